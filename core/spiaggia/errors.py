@@ -1,0 +1,28 @@
+"""The errors that spiaggia raises on purpose. Each message names the cause and the cure."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+
+class SpiaggiaError(Exception):
+    """Something went wrong that the user can put right."""
+
+
+class InputError(SpiaggiaError, ValueError):
+    """A bad setting, name, file or folder."""
+
+
+class DamageError(SpiaggiaError):
+    """Stored results are missing or differ from what was written."""
+
+
+class BotError(SpiaggiaError):
+    """A user's bot raised an exception or chose an illegal move."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence naming the closest known word, with a leading space; empty if none is close."""
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""
