@@ -1,0 +1,132 @@
+"""Cards and decks. A card's number is its place in the deck, from 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from spiaggia.errors import InputError
+from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES
+from spiaggia.game.settings import quoted
+
+RULEBOOK_JOKERS = ("spiaggia", "camping", "lido", "alloggio")
+COLUMNS = ("series", "centre", "corner1", "corner2", "corner3", "corner4", "photo")
+
+
+@dataclass(frozen=True)
+class Card:
+    """`series` is empty for a special. `photo` is a beach's name and its half, `a` or `b`, or empty."""
+
+    series: str
+    centre: str
+    corners: tuple[str, str, str, str]
+    photo: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.corners, tuple | list) or len(self.corners) != 4:
+            raise InputError(f"A card needs four corners, not {quoted(self.corners)}.")
+        object.__setattr__(self, "corners", tuple(self.corners))
+        if not all(isinstance(name, str) for name in self.row) or not all((self.centre, *self.corners)):
+            raise InputError(f"A card needs a name for its centre and for each corner, not {quoted(self.row)}.")
+        if self.photo and (not self.beach or self.half not in ("a", "b")):
+            raise InputError(f"The photo {quoted(self.photo)} must be a beach's name and then a or b, as in beach01a.")
+
+    @property
+    def special(self) -> bool:
+        return not self.series
+
+    @property
+    def beach(self) -> str:
+        return self.photo[:-1]
+
+    @property
+    def half(self) -> str:
+        return self.photo[-1:]
+
+    @property
+    def row(self) -> tuple[str, ...]:
+        """The card's cells in a deck file, in the order of `COLUMNS`."""
+        return (self.series, self.centre, *self.corners, self.photo)
+
+    @classmethod
+    def from_row(cls, row: Sequence[str]) -> Card:
+        series, centre, first, second, third, fourth, photo = row
+        return cls(series, centre, (first, second, third, fourth), photo)
+
+
+@dataclass(frozen=True)
+class Deck:
+    """`reconstructed` marks cards that were drawn at random, not copied from the box."""
+
+    name: str
+    cards: tuple[Card, ...]
+    reconstructed: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", tuple(self.cards))
+        if not all(isinstance(card, Card) for card in self.cards):
+            raise InputError("A deck is made of Card objects.")
+        if not 1 <= len(self.cards) <= MAX_CARDS:
+            raise InputError(f"A deck takes 1 to {MAX_CARDS} cards, but this one has {len(self.cards)}.")
+        if len(self.figures) > MAX_FIGURES:
+            raise InputError(f"A deck takes up to {MAX_FIGURES} figures, but this one has {len(self.figures)}.")
+        for number, problem in joker_problems(self.cards):
+            raise InputError(f"Card {number}: {problem}")
+
+    @cached_property
+    def figures(self) -> tuple[str, ...]:
+        """Every figure: the centres in order of first appearance, then those found only on corners."""
+        centres = [card.centre for card in self.cards]
+        return tuple(dict.fromkeys(centres + [figure for card in self.cards for figure in card.corners]))
+
+    @cached_property
+    def jokers(self) -> tuple[str, ...]:
+        """The specials' centres, and the rulebook's four jokers even where they sit only on corners."""
+        centres = {card.centre for card in self.cards if card.special}
+        return tuple(figure for figure in self.figures if figure in centres or figure in RULEBOOK_JOKERS)
+
+    @cached_property
+    def series(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(card.series for card in self.cards if card.series))
+
+    @cached_property
+    def beaches(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(card.beach for card in self.cards if card.photo))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole deck, ready for JSON."""
+        cards = [
+            {"series": card.series, "centre": card.centre, "corners": list(card.corners), "photo": card.photo}
+            for card in self.cards
+        ]
+        return {"name": self.name, "reconstructed": self.reconstructed, "cards": cards}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Deck:
+        try:
+            cards = tuple(Card(**card) for card in stored["cards"])
+            return cls(str(stored["name"]), cards, bool(stored.get("reconstructed", False)))
+        except (KeyError, TypeError) as error:
+            raise InputError("A deck needs a name, and cards with a series, centre, corners and photo.") from error
+
+
+def joker_problems(cards: Sequence[Card]) -> Iterator[tuple[int, str]]:
+    """The cards that put a joker in a series, by number. Where cards disagree, the fewer are taken to be wrong."""
+    for number, card in enumerate(cards):
+        specials = sum(other.special for other in cards if other.centre == card.centre)
+        in_series = sum(not other.special for other in cards if other.centre == card.centre)
+        joker = card.centre in RULEBOOK_JOKERS or specials > in_series
+        if joker and not card.special:
+            yield number, f"{quoted(card.centre)} is a joker, so its card is a special. Leave the series empty."
+        elif card.special and not joker:
+            yield number, f"{quoted(card.centre)} is a tipo on other cards, so this one needs a series too."
+
+
+@cache
+def default_deck() -> Deck:
+    """The deck that ships with the package. Its corners and photos are a reconstruction."""
+    _header, *lines = (files("spiaggia.game") / "reconstructed.csv").read_text(encoding="utf-8").splitlines()
+    return Deck("reconstructed", tuple(Card.from_row(line.split(",")) for line in lines), reconstructed=True)

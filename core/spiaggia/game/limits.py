@@ -1,0 +1,12 @@
+"""The stated limits. Each is set above real use, so that a slip is refused at once."""
+
+MAX_FILE_BYTES = 5_000_000
+MAX_UNPACKED_BYTES = 50_000_000  # a workbook is a zip archive
+MAX_ROWS = 10_000
+MAX_COLUMNS = 256
+MAX_NAME_LENGTH = 100
+MAX_CARDS = 64  # a set of cards is one 64-bit mask
+MAX_FIGURES = 32
+MAX_VARIANTS = 100_000
+MAX_THREADS = 1024
+MAX_GAMES = 10**12
