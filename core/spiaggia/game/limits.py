@@ -1,7 +1,7 @@
 """The stated limits. Each is set above real use, so that a slip is refused at once."""
 
 MAX_FILE_BYTES = 5_000_000
-MAX_UNPACKED_BYTES = 50_000_000  # a workbook is a zip archive
+MAX_UNPACKED_BYTES = 20_000_000  # a workbook is a zip archive
 MAX_ROWS = 10_000
 MAX_COLUMNS = 256
 MAX_NAME_LENGTH = 100

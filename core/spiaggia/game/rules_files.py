@@ -19,7 +19,7 @@ _PRESETS = Path(__file__).with_name("presets")
 _SECTIONS = "for_players"
 _MOST_MENDED_LINES = 100
 _MOST_NESTING = 20
-_LOOKALIKES = str.maketrans("“”„‘’\u00a0", "\"\"\"'' ")
+_LOOKALIKES = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 _BARE_WORD = re.compile(r"^(\s*[\w.-]+\s*=\s*)([A-Za-z][\w:-]*)(?=\s*(#|$))")
 _STRING_OR_SWITCH = re.compile(r""""[^"]*"|'[^']*'|\b(true|false)\b""", re.IGNORECASE)
 
