@@ -70,6 +70,8 @@ def _unmatched_figures(deck: Deck) -> Iterator[str]:
 
 def _unmatched_photos(deck: Deck) -> Iterator[str]:
     photos = dict.fromkeys(card.photo for card in deck.cards if card.photo)
+    if not photos:
+        yield "No card has a photo, so beaches never score."
     if lone := [photo for photo in photos if not {photo[:-1] + "a", photo[:-1] + "b"} <= photos.keys()]:
         yield f"No card has the other half of {_listed(lone)}. A half alone never scores."
 

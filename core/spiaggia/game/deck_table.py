@@ -38,7 +38,7 @@ def needs_apostrophe(name: str) -> bool:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE).lower()).split())
+    return " ".join(unicodedata.normalize("NFKC", cell.translate(_INVISIBLE)).lower().split())
 
 
 def _name(cell: str) -> str:
@@ -142,16 +142,19 @@ def _row_problems(header: _Header, row: int, names: list[str]) -> Iterator[_Prob
         return
     if empty := [heading for heading, name in zip(COLUMNS[1:6], names[1:6], strict=True) if not name]:
         yield row, header.column(empty[0]), f"no figure for {', '.join(empty)}. Fill in the centre and four corners."
+    for column, cell in enumerate(cells):
+        if not header.sheet.name and len(re.findall("[,;\t|]", cell.partition("\n")[2])) >= len(COLUMNS) - 1:
+            yield row, column, "an open quote swallows the rows below. Close or remove it."
     for heading, name in zip(COLUMNS, names, strict=True):
         if len(name) > MAX_NAME_LENGTH:
-            yield row, header.column(heading), f"the name is over {MAX_NAME_LENGTH} characters. Is a quote left open?"
+            yield row, header.column(heading), f"the name is over {MAX_NAME_LENGTH} characters. Shorten it."
         elif _CONTROL.search(name):
             yield row, header.column(heading), f"{quoted(name)} has a control character. Type it again."
     if names[-1] and not _is_photo(names[-1]):
         yield row, header.column("photo"), f"{quoted(names[-1])} must be a beach and then a or b, as in beach01a."
     width = len(header.sheet.rows[header.row])
     if stray := [column for column in range(width, len(cells)) if cells[column].strip()]:
-        yield row, stray[0], f"{quoted(cells[stray[0]])} lies past the header's last column. Remove a separator?"
+        yield row, stray[0], f"{quoted(cells[stray[0]])} lies past the header's last column. Remove the extra cell."
 
 
 def _is_photo(name: str) -> bool:

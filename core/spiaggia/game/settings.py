@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from spiaggia.errors import InputError, did_you_mean
@@ -15,7 +16,7 @@ _FALSE = ("false", "no", "off", "0", "falso")
 
 def key_form(text: str) -> str:
     """A key or a choice as the code spells it: lower case, with underscores for dashes and spaces."""
-    return re.sub(r"[-\s]+", "_", text.strip().lower())
+    return re.sub(r"[-\s]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
 
 
 def quoted(raw: object) -> str:
