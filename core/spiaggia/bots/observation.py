@@ -1,0 +1,72 @@
+"""What a Python bot or a person is shown. Seats, slots and corners count from 1; cards are numbers into `deck.cards`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from spiaggia.game.deck import Deck
+from spiaggia.game.rules import Rules
+
+
+class Move(NamedTuple):
+    """Attach `card` to a corner of the card in a table slot."""
+
+    card: int
+    slot: int
+    corner: int
+
+    @property
+    def stop(self) -> bool:
+        return self.slot == 0
+
+
+STOP = Move(-1, 0, 0)  # ends the wave, under play=optional
+
+
+class Slot(NamedTuple):
+    """`card` is None while the slot is empty. `attached` has a card or None for each corner."""
+
+    card: int | None
+    attached: tuple[int | None, ...]
+
+    @property
+    def free(self) -> tuple[int, ...]:
+        """The corners that can take a card."""
+        return () if self.card is None else tuple(c for c, card in enumerate(self.attached, 1) if card is None)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that one seat can know. Tuples by seat have seat 1 first, and `table[0]` is slot 1.
+
+    In `hands` and `draw_pile`, None is a card that this seat cannot place. `totals` are from earlier rounds.
+    `power` and `laid` belong to the turn of `mover`. A bot that draws its luck from `random` is reproducible.
+    """
+
+    rules: Rules = field(repr=False)
+    deck: Deck = field(repr=False)
+    round: int
+    seat: int
+    mover: int
+    starter: int
+    hand: tuple[int, ...]
+    table: tuple[Slot, ...]
+    hands: tuple[tuple[int | None, ...], ...]
+    piles: tuple[tuple[int, ...], ...]
+    draw_pile: tuple[int | None, ...]
+    totals: tuple[int, ...]
+    power: int
+    laid: int
+    passes: int
+    rescues: int
+    random: Random = field(compare=False, repr=False)
+
+    def captures(self, move: Move) -> bool:
+        return not move.stop and len(self.table[move.slot - 1].free) == 1
+
+    def figure(self, move: Move) -> str:
+        """The figure on the corner that a move covers; empty for STOP."""
+        card = None if move.stop else self.table[move.slot - 1].card
+        return "" if card is None else self.deck.cards[card].corners[move.corner - 1]

@@ -1,0 +1,80 @@
+"""Sets as the bits of an int64, and short lists as its bytes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from spiaggia.engine.compiling import FEATURES, phase
+
+_I64 = ir.IntType(64)
+EVERY_BYTE = 0x0101010101010101
+
+
+@intrinsic
+def count(_: Any, members: Any) -> Any:
+    """The number of members."""
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest(_: Any, members: Any) -> Any:
+    """The lowest member of a set that is not empty."""
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.cttz(args[0], cgutils.true_bit)
+
+
+@intrinsic
+def shift_down(_: Any, word: Any, places: Any) -> Any:
+    """`word >> places`, filling with zeros."""
+    return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.lshr(*args)
+
+
+@intrinsic
+def _deposit(_: Any, source: Any, members: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(_I64, [_I64, _I64])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64"), args)
+
+    return types.int64(types.int64, types.int64), emit
+
+
+if "bmi2" in FEATURES:
+
+    @phase
+    def nth(members: int, n: int) -> int:
+        """The member that has `n` others below it."""
+        return lowest(_deposit(1 << n, members))
+
+else:
+
+    @phase
+    def nth(members: int, n: int) -> int:
+        for _ in range(n):
+            members &= members - 1
+        return lowest(members)
+
+
+@phase
+def bit(member: int) -> int:
+    return 1 << (member & 63)
+
+
+@phase
+def has(members: int, member: int) -> bool:
+    return members & bit(member) != 0
+
+
+@phase
+def byte_at(word: int, place: int) -> int:
+    return (word >> 8 * place) & 255
+
+
+@phase
+def without_byte(word: int, place: int) -> int:
+    """The list with one byte taken out, and the later ones moved down."""
+    below = (1 << 8 * place) - 1
+    return word & below | shift_down(word, 8) & ~below

@@ -1,0 +1,1 @@
+"""Many rounds at once, one byte of each vector per round."""

@@ -1,0 +1,73 @@
+"""The vector twin of `engine/streams.py`: a stream in each lane, and WIDTH shuffles at once."""
+
+from __future__ import annotations
+
+from spiaggia.engine.compiling import Array, Record, phase, routine
+from spiaggia.engine.lanes.state import put
+from spiaggia.engine.lanes.vectors import (
+    WIDTH,
+    Lanes,
+    Mask,
+    lanes_of,
+    load,
+    lookup,
+    rows_to_words,
+    scale,
+    splat,
+    store,
+    where,
+    widen,
+)
+from spiaggia.engine.setup import JOKER
+from spiaggia.engine.streams import DEAL, stream_key
+
+
+@phase
+def start_stream(streams: Array, lane: int, key: int) -> None:
+    for word in range(4):
+        streams[word, lane] = (key >> 16 * word) & 0xFFFF
+
+
+@phase
+def next_word(streams: Array, drawing: Mask) -> Lanes:
+    """Only the streams in `drawing` move on."""
+    a, b, c, counter = load(streams[0]), load(streams[1]), load(streams[2]), load(streams[3])
+    word = a + b + counter
+    put(drawing, streams[0], b ^ b >> 5)
+    put(drawing, streams[1], c + (c << 3))
+    put(drawing, streams[2], (c << 6 | c >> 10) + word)
+    put(drawing, streams[3], counter + 1)
+    return word
+
+
+@phase
+def below(streams: Array, drawing: Mask, bound: Lanes) -> Lanes:
+    return scale(next_word(streams, drawing), widen(bound))
+
+
+@phase
+def exactly_below(streams: Array, bound: int) -> Lanes:
+    word, unfair = next_word(streams, splat(True)), 65536 % bound
+    while lanes_of(word * bound < unfair):
+        again = word * bound < unfair
+        word = where(again, next_word(streams, again), word)
+    return scale(word, widen(splat(bound)))
+
+
+@routine
+def shuffle(setup: Record, s: Record, seed: int, first: int, round_: int) -> None:
+    """Shuffle for the WIDTH games from `first` on, into `orders` and `order_words`."""
+    for lane in range(WIDTH):
+        start_stream(s.deal_stream, lane, stream_key(seed, first + lane, round_, DEAL))
+    words = setup.cards + 7 >> 3
+    for i in range(setup.cards):
+        j = exactly_below(s.deal_stream, i + 1)
+        for word in range(i + 7 >> 3):  # rows from i on hold nothing yet, so they may be changed too
+            for k in range(8):
+                put(load(s.orders[word, k]) == j, s.orders[word, k], i)
+        store(s.orders[i >> 3, i & 7], j)
+    for word in range(words):
+        for k in range(8):
+            card = load(s.orders[word, k])
+            store(s.orders[word, k], card | lookup(setup.centres, card) & JOKER)
+        rows_to_words(s.orders[word], s.order_words[word])

@@ -1,0 +1,260 @@
+"""Vectors of unsigned integers for Numba, as wide as the CPU's own.
+
+A vector has one element per lane. Operators work lane by lane, and a plain number stands for itself in every lane.
+Comparisons give masks. A *row* is an array with one element per lane: `load` and `store` move whole rows, and
+`row[lane]` reaches one lane. Only `lookup` names a CPU's instructions; LLVM chooses the rest.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from spiaggia.engine.compiling import CHECKED, FEATURES
+
+WIDTH = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16
+
+Lanes: TypeAlias = Any  # a vector of bytes, or of 16-bit words
+Mask: TypeAlias = Any  # a vector of truths
+
+
+class Vector(types.Type):
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        super().__init__(name=f"Vector{bits}")
+
+
+def _llvm(bits: int) -> Any:
+    return ir.VectorType(ir.IntType(bits), WIDTH)
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, _llvm(kind.bits))
+
+
+MASK, BYTES, WORDS = Vector(1), Vector(8), Vector(16)
+_I8, _I32 = ir.IntType(8), ir.IntType(32)
+
+
+def _constant(value: int, bits: int = 8) -> Any:
+    return ir.Constant(_llvm(bits), [value] * WIDTH)
+
+
+def _shuffle(builder: Any, x: Any, y: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(x, y, ir.Constant(ir.VectorType(_I32, len(order)), order))
+
+
+def _spread(builder: Any, value: Any, bits: int) -> Any:
+    """A vector as it is, or a number in every lane."""
+    if isinstance(value.type, ir.VectorType):
+        return value
+    if value.type.width != bits:
+        value = (builder.trunc if value.type.width > bits else builder.zext)(value, ir.IntType(bits))
+    one = builder.insert_element(ir.Constant(_llvm(bits), None), value, _I32(0))
+    return _shuffle(builder, one, one, [0] * WIDTH)
+
+
+def _common(*kinds: Any) -> Vector:
+    return next((kind for kind in kinds if isinstance(kind, Vector)), BYTES)
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    kind = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def _define(operation: Any, emit: Callable[..., Any], result: Vector | None = None) -> None:
+    @type_callable(operation)
+    def typing(_: Any) -> Any:
+        return lambda x, y: (result or _common(x, y)) if isinstance(x, Vector) or isinstance(y, Vector) else None
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return emit(builder, *(_spread(builder, arg, _common(*signature.args).bits) for arg in args))
+
+    for other in (Vector, types.Integer, types.Boolean):
+        lower_builtin(operation, Vector, other)(lower)
+        if other is not Vector:
+            lower_builtin(operation, other, Vector)(lower)
+
+
+for _name, _method in {
+    "add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"
+}.items():  # fmt: skip
+    for _prefix in ("", "i"):
+        _define(getattr(operator, f"__{_prefix}{_name}__"), getattr(ir.IRBuilder, _method))
+for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
+    _define(getattr(operator, _name), lambda builder, x, y, sign=_sign: builder.icmp_unsigned(sign, x, y), MASK)
+
+
+@type_callable(operator.invert)
+def _type_invert(_: Any) -> Any:
+    return lambda x: x if isinstance(x, Vector) else None
+
+
+@lower_builtin(operator.invert, Vector)
+def _lower_invert(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.xor(args[0], _constant(-1, signature.return_type.bits))
+
+
+def _emitter(emit: Callable[..., Any]) -> Any:
+    return lambda context, builder, signature, args: emit(builder, *args)
+
+
+def address(context: Any, builder: Any, kind: Any, array: Any, pointee: Any, start: Any = None) -> Any:
+    """A pointer to a `pointee` at element `start` of a flat array, checked when Numba checks bounds."""
+    struct = context.make_array(kind)(context, builder, array)
+    start = context.get_constant(types.intp, 0) if start is None else start
+    if CHECKED:
+        bits = pointee.count * pointee.element.width if isinstance(pointee, ir.VectorType) else pointee.width
+        for index in (start, builder.add(start, start.type(bits // kind.dtype.bitwidth - 1))):
+            cgutils.do_boundscheck(context, builder, index, struct.nitems)
+    return builder.bitcast(builder.gep(struct.data, [start]), pointee.as_pointer())
+
+
+@intrinsic
+def splat(_: Any, number: Any) -> Any:
+    """The number in every lane: a mask for a truth, else bytes."""
+    kind = MASK if isinstance(number, types.Boolean) else BYTES
+    return kind(number), _emitter(lambda builder, x: _spread(builder, x, kind.bits))
+
+
+@intrinsic
+def load(_: Any, row: Any) -> Any:
+    bits = row.dtype.bitwidth
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(address(context, builder, row, args[0], _llvm(bits)), align=1)
+
+    return Vector(bits)(row), emit
+
+
+@intrinsic
+def store(_: Any, row: Any, value: Any) -> Any:
+    bits = row.dtype.bitwidth
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(_spread(builder, args[1], bits), address(context, builder, row, args[0], _llvm(bits)), align=1)
+
+    return types.void(row, value), emit
+
+
+@intrinsic
+def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    kind = _common(chosen, otherwise)
+    emit = _emitter(lambda b, m, x, y: b.select(m, _spread(b, x, kind.bits), _spread(b, y, kind.bits)))
+    return kind(MASK, chosen, otherwise), emit
+
+
+@intrinsic
+def lanes_of(_: Any, mask: Any) -> Any:
+    """The lanes where the mask is true, as the bits of an int64."""
+    return types.int64(MASK), _emitter(lambda b, m: b.zext(b.bitcast(m, ir.IntType(WIDTH)), ir.IntType(64)))
+
+
+@intrinsic
+def count_bits(_: Any, x: Any) -> Any:
+    return BYTES(BYTES), _emitter(lambda b, v: _call(b, f"llvm.ctpop.v{WIDTH}i8", v.type, v))
+
+
+@intrinsic
+def least(_: Any, x: Any, y: Any) -> Any:
+    return BYTES(BYTES, y), _emitter(lambda b, v, w: _call(b, f"llvm.umin.v{WIDTH}i8", v.type, v, _spread(b, w, 8)))
+
+
+@intrinsic
+def widen(_: Any, x: Any) -> Any:
+    return WORDS(BYTES), _emitter(lambda b, v: b.zext(v, _llvm(16)))
+
+
+@intrinsic
+def scale(_: Any, words: Any, bounds: Any) -> Any:
+    """`words × bounds / 65536`, as bytes."""
+
+    def emit(builder: Any, x: Any, y: Any) -> Any:
+        product = builder.mul(builder.zext(x, _llvm(32)), builder.zext(y, _llvm(32)))
+        return builder.trunc(builder.trunc(builder.lshr(product, _constant(16, 32)), _llvm(16)), _llvm(8))
+
+    return BYTES(WORDS, WORDS), _emitter(emit)
+
+
+@intrinsic
+def lookup(_: Any, table: Any, index: Any) -> Any:
+    """`table[index & 63]` in every lane, from an array of 64 bytes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def part(start: int, length: int) -> Any:
+            at = context.get_constant(types.intp, start)
+            return builder.load(address(context, builder, table, args[0], ir.VectorType(_I8, length), at), align=1)
+
+        if "avx512vbmi" in FEATURES:
+            return _call(builder, "llvm.x86.avx512.permvar.qi.512", _llvm(8), part(0, 64), args[1])
+        low = builder.and_(args[1], _constant(63))
+        if "ssse3" in FEATURES:  # a byte shuffle reads a table of 16, so take the right one of four
+            name = {64: "avx512.pshuf.b.512", 32: "avx2.pshuf.b", 16: "ssse3.pshuf.b.128"}[WIDTH]
+            found = None
+            for start in range(0, 64, 16):
+                quarter = _shuffle(builder, part(start, 16), part(start, 16), [lane % 16 for lane in range(WIDTH)])
+                here = _call(builder, f"llvm.x86.{name}", _llvm(8), quarter, low)
+                later = builder.icmp_signed(">", low, _constant(start - 1))
+                found = here if found is None else builder.select(later, here, found)
+            return found
+        found = _constant(0)
+        for lane in map(_I32, range(WIDTH)):
+            at = builder.zext(builder.extract_element(low, lane), ir.IntType(64))
+            found = builder.insert_element(found, builder.load(address(context, builder, table, args[0], _I8, at)), lane)
+        return found
+
+    return BYTES(table, BYTES), emit
+
+
+def _transposer(first: list[int], second: list[int], unzip: bool) -> Any:
+    """Three rounds of two-vector shuffles turn eight bytes per lane into eight rows, or back."""
+
+    def typer(_: Any, source: Any, target: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+            start = address(context, builder, source, args[0], ir.VectorType(_I8, 8 * WIDTH))
+            rows = [builder.load(builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1) for i in range(8)]
+            for _round in range(3):
+                if unzip:
+                    rows = [_shuffle(builder, *rows[i : i + 2], order) for order in (first, second) for i in (0, 2, 4, 6)]
+                else:
+                    rows = [_shuffle(builder, rows[i], rows[i + 4], order) for i in range(4) for order in (first, second)]
+            start = address(context, builder, target, args[1], ir.VectorType(_I8, 8 * WIDTH))
+            for i, row in enumerate(rows):
+                builder.store(row, builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1)
+
+        return types.void(source, target), emit
+
+    return intrinsic(typer)
+
+
+_ZIPPED = [lane + WIDTH * side for lane in range(WIDTH) for side in (0, 1)]
+# words_to_rows(words, rows): byte i of each lane's int64 goes to row i. rows_to_words(rows, words) undoes it.
+words_to_rows = _transposer(list(range(0, 2 * WIDTH, 2)), list(range(1, 2 * WIDTH, 2)), unzip=True)
+rows_to_words = _transposer(_ZIPPED[:WIDTH], _ZIPPED[WIDTH:], unzip=False)
+
+
+@intrinsic
+def read_word(_: Any, array: Any, start: Any) -> Any:
+    """Eight bytes from anywhere in a flat array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(address(context, builder, array, args[0], ir.IntType(64), args[1]), align=1)
+
+    return types.int64(array, types.intp), emit
+
+
+@intrinsic
+def write_word(_: Any, array: Any, start: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], address(context, builder, array, args[0], ir.IntType(64), args[1]), align=1)
+
+    return types.void(array, types.intp, types.int64), emit

@@ -1,0 +1,89 @@
+"""What an engine writes about one round of each game in a batch."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spiaggia.engine.bits import count
+from spiaggia.engine.compiling import Array, Record, phase
+
+PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no round comes near 65,536 turns
+TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
+DECK_OUT, STALEMATE = range(2)
+ENDS = ("deck_out", "stalemate")
+# The rows of `details`. TRACE is a hash of every move in order; the BLOCKING masks hold the table's cards and
+# the figures on their free corners when a round ends in a stalemate.
+DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, BLOCKING_CARDS, BLOCKING_FIGURES = range(9)
+_PADDING = 64  # the last axis is whole vectors
+
+
+class Outcome(NamedTuple):
+    """The last axis is the game. `details` and `opening` cost time, and have no games unless they are wanted."""
+
+    starter: Array  # [game], the only input
+    end: Array
+    rescues: Array
+    piles: Array  # [seat, game]
+    counts: Array
+    parts: Array  # [part, seat, game]
+    details: Array  # [detail, game]
+    opening: Array  # [seat, game]: the hand as dealt
+
+
+def blank_outcome(players: int, games: int, detailed: bool, rounds: tuple[int, ...] = ()) -> Outcome:
+    """Zeroed arrays. With `rounds=(n,)`, each has a first axis of rounds."""
+    padded = -(-games // _PADDING) * _PADDING
+
+    def zeros(kind: type, *shape: int) -> Array:
+        return np.zeros((*rounds, *shape), kind)
+
+    return Outcome(
+        starter=zeros(np.uint8, padded),
+        end=zeros(np.uint8, padded),
+        rescues=zeros(np.uint8, padded),
+        piles=zeros(np.int64, players, padded),
+        counts=zeros(np.int64, players, padded),
+        parts=zeros(np.uint8, 4, players, padded),
+        details=zeros(np.int64, BLOCKING_FIGURES + 1, padded * detailed),
+        opening=zeros(np.int64, players, padded * detailed),
+    )
+
+
+@phase
+def wants_details(out: Outcome) -> bool:
+    return out.details.shape[1] > 0
+
+
+@phase
+def turn_counts(laid: int, prize: bool) -> int:
+    """What one turn adds to its seat's `counts`."""
+    return laid << 16 * PLAYS | (laid == 0) << 16 * PASSES | prize << 16 * PRIZES | 1 << 16 * TURNS
+
+
+@phase
+def note_decision(details: Array, game: int, choices: int, seat: int, card: int, corner: int) -> None:
+    """A stop has card EMPTY and corner 0."""
+    details[DECISIONS, game] += 1
+    details[CHOICES, game] += choices
+    details[FORCED, game] += choices == 1
+    details[TRACE, game] = details[TRACE, game] * 1_000_003 + (seat << 12 | card << 5 | corner) + 1
+
+
+@phase
+def note_blocker(setup: Record, details: Array, game: int, card: int, free: int) -> None:
+    details[BLOCKING_CARDS, game] |= 1 << card
+    for corner in range(4):
+        details[BLOCKING_FIGURES, game] |= (free >> corner & 1) << (setup.corners[corner, card] & 31)
+
+
+@phase
+def pile_worth(setup: Record, bot: int, pile: int, card: int) -> int:
+    """What a ranking bot gives for capturing `card`, for the series and the beach that it would help."""
+    series = count(pile & setup.same_series[card])
+    worth = setup.beach_worth[bot] * (count(pile & setup.other_half[card]) > count(pile & setup.same_half[card]))
+    if setup.same_series[card]:
+        now, then, later = setup.full_series[series], setup.full_series[(series + 1) & 63], setup.full_series[(series + 2) & 63]
+        worth += setup.series_worth[bot] * (then > now) + setup.near_series_worth[bot] * (later > then)
+    return worth

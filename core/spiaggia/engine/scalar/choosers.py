@@ -1,0 +1,105 @@
+"""The fast bots' choices. They read only the mover's own hand and pile, and the table."""
+
+from __future__ import annotations
+
+from numba import int64
+
+from spiaggia.bots.ranking import FILL, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
+from spiaggia.engine.bits import count, has, lowest, nth
+from spiaggia.engine.compiling import Record, phase, routine
+from spiaggia.engine.outcome import pile_worth
+from spiaggia.engine.scalar.position import STOP, free_corners, hand_card, legal, move_of
+from spiaggia.engine.setup import OPTIONAL, RANDOM
+from spiaggia.engine.streams import below
+
+
+@phase
+def choose_move(setup: Record, at: Record) -> int:
+    bot = setup.seat_bot[at.seat]
+    return choose_random(setup, at) if setup.method[bot] == RANDOM else choose_ranked(setup, at, bot)
+
+
+@phase
+def choose_random(setup: Record, at: Record) -> int:
+    first, second, third = legal(at, 0), legal(at, 1), legal(at, 2)
+    in_first = count(first)
+    in_two = in_first + count(second)
+    total = in_two + count(third)
+    pick = below(at.stream, total + (setup.play == OPTIONAL))
+    if pick == total:
+        return STOP
+    past_first, past_second = -int64(pick >= in_first), -int64(pick >= in_two)  # masks, to avoid branches
+    moves = first ^ (first ^ second) & past_first ^ (second ^ third) & past_second
+    skipped = in_first & past_first ^ (in_first ^ in_two) & past_second
+    return nth(moves, pick - skipped) - 64 * (past_first + past_second)
+
+
+@routine
+def choose_ranked(setup: Record, at: Record, bot: int) -> int:
+    """The move of highest value, as bots/ranking.py sets out."""
+    seat, size = at.seat, at.sizes[at.seat]
+    jokers = 0
+    for place in range(size):
+        jokers += has(setup.specials, hand_card(at, seat, place))
+    spare = jokers + at.power
+    prize = setup.prize_worth[bot] * (at.laid < setup.prize_at <= at.laid + size)
+    best, best_kind, best_corner = 0, 0, 0
+    for slot in range(setup.table_size):
+        free, target = free_corners(at, slot), at.table[slot]
+        if not free:
+            continue
+        matched = twins = 0
+        for place in range(size):
+            card = hand_card(at, seat, place)
+            if has(setup.specials, card):
+                twins |= setup.matches[target, card] & free
+            else:
+                matched |= setup.matches[target, card] & free
+        wild = free & setup.joker_corners[target]
+        missing = free & ~wild & ~matched
+        situation = count(free) - 1 + 4 * min(count(missing), 3) + 16 * min(spare, 3)
+        worth = 0
+        if count(free) == 1 or (setup.plans[bot] and count(missing) <= spare):
+            worth = setup.special_worth[bot] * has(setup.specials, target)
+            if setup.plans[bot] and spare:
+                worth += pile_worth(setup, bot, at.piles[seat], target)
+        for kind in range(KINDS):
+            if kind == MATCH:
+                corners = matched
+            elif kind == FILL:
+                corners = wild * (jokers < size)
+            elif kind == TWIN:
+                corners = twins * setup.joker_power
+            elif kind == JOKER_ON_TIPO:
+                corners = missing * (jokers > 0)
+            elif kind == JOKER_ON_JOKER:
+                corners = (wild & ~(twins * setup.joker_power)) * (jokers > 0)
+            else:
+                corners = missing * (at.power > 0 and jokers < size)
+            value = setup.values[bot, kind, situation] + worth + prize * (kind != FILL and kind != JOKER_ON_JOKER)
+            if corners and value > best:
+                best, best_kind, best_corner = value, kind, 4 * slot + lowest(corners)
+    if setup.play == OPTIONAL and best < setup.stop_below[bot]:
+        return STOP
+    return move_of(_choose_card(setup, at, best_kind, best_corner), best_corner)
+
+
+@phase
+def _choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
+    """The first card in the hand that makes this kind of move; of tipi to get rid of, the first that matches nothing."""
+    fallback = -1
+    for place in range(at.sizes[at.seat]):
+        card = hand_card(at, at.seat, place)
+        if has(setup.specials, card) == (kind in (MATCH, FILL, POWER)):
+            continue
+        if kind in (MATCH, TWIN):
+            ideal = has(setup.matches[at.table[corner >> 2], card], corner & 3)
+        else:
+            ideal = True
+            for slot in range(setup.table_size):
+                ideal &= setup.matches[at.table[slot] & 63, card] & free_corners(at, slot) == 0
+        if ideal:
+            return place
+        if fallback < 0:
+            fallback = place
+    return fallback

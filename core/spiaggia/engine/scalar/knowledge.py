@@ -1,0 +1,92 @@
+"""What each seat can know, with a perfect memory, and worlds that agree with it.
+
+A card that has been face up (`shown`) stays traceable: everyone sees where it goes under the deck and who draws
+it. Only `swap_hands` makes seats know different things (`known`). A player who must move and does not has
+nothing that fits, so `lacks` holds, for each place in a hand, the cards that cannot be there.
+"""
+
+from __future__ import annotations
+
+from spiaggia.engine.bits import bit, count, has, lowest, nth
+from spiaggia.engine.compiling import Array, Record, phase, routine
+from spiaggia.engine.scalar.position import add_to_hand, hand_card, hand_mask
+from spiaggia.engine.setup import OPTIONAL, PLACES
+from spiaggia.engine.streams import exactly_below
+
+_ATTEMPTS = 50
+
+
+@phase
+def known_to(at: Record, seat: int) -> int:
+    """The cards whose place `seat` knows."""
+    return at.shown | at.known[seat] | hand_mask(at, seat)
+
+
+@routine
+def note_stuck(setup: Record, at: Record) -> None:
+    """The mover's turn is ending, before any refill or prize."""
+    fitting = 0
+    corners = at.free if setup.play != OPTIONAL else 0
+    while corners:
+        corner = lowest(corners)
+        corners &= corners - 1
+        fitting |= setup.takers[at.table[corner >> 2], corner & 3]
+    for place in range(PLACES):
+        earlier = 0 if at.laid else at.lacks[at.seat, place]
+        at.lacks[at.seat, place] = earlier | fitting if place < at.sizes[at.seat] else 0
+
+
+@phase
+def note_swap(setup: Record, at: Record, seat: int) -> None:
+    """`seat` is about to put its hand under the deck in card order. Whoever knows only part of it loses track."""
+    hand = hand_mask(at, seat)
+    for viewer in range(setup.players):
+        known = at.known[viewer] | at.shown
+        at.known[viewer] = known | hand if viewer == seat or hand & ~known == 0 else known & ~hand
+    at.shown = 0
+    for place in range(PLACES):
+        at.lacks[seat, place] = 0
+
+
+@phase
+def _pick(stream: Array, cards: int) -> int:
+    return nth(cards, exactly_below(stream, count(cards)))
+
+
+@phase
+def _deal_hidden_hands(setup: Record, at: Record, world: Record, stream: Array, known: int, hidden: int) -> tuple[int, bool]:
+    """Returns the hidden cards left over, and whether every hand agrees with `lacks`."""
+    agrees = True
+    for seat in range(setup.players):
+        if seat == at.seat:
+            continue
+        world.hands[seat] = world.sizes[seat] = 0
+        traced = hand_mask(at, seat) & known
+        while traced:  # in card order, since the order within a hand is private
+            add_to_hand(world, seat, lowest(traced))
+            traced &= traced - 1
+        for place in range(at.sizes[seat]):
+            if not has(known, hand_card(at, seat, place)):
+                possible = hidden & ~at.lacks[seat, place]
+                agrees &= possible != 0
+                card = _pick(stream, possible if possible else hidden)
+                hidden &= ~bit(card)
+                add_to_hand(world, seat, card)
+    return hidden, agrees
+
+
+@routine
+def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> None:
+    """`world` is a copy of `at`: deal again the cards that the mover cannot place."""
+    known = known_to(at, at.seat)
+    hidden = ~known & ((bit(setup.cards - 1) << 1) - 1)
+    rest = hidden
+    for _ in range(_ATTEMPTS):
+        rest, agrees = _deal_hidden_hands(setup, at, world, stream, known, hidden)
+        if agrees:
+            break
+    for index in range(at.top, at.bottom):
+        if not has(known, at.deck[index & 63]):
+            card = _pick(stream, rest)
+            rest &= ~bit(card)
+            world.deck[index & 63] = card

@@ -1,0 +1,110 @@
+"""The state of one round, and the plain questions that can be asked of it.
+
+A hand is a list in the order drawn, packed a card to a byte. The legal moves of a pair of slots are one word,
+with a byte for each place in the hand and a bit for each corner. A move is its bit's index over the three words:
+
+    move = 64 × pair + 8 × place + corner within the pair
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from spiaggia.engine.bits import EVERY_BYTE, byte_at, count, shift_down
+from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.setup import CARDS, OPTIONAL, PAIRS, PLACES, SEATS, SLOTS
+
+STOP = -1  # the move that ends a wave
+
+POSITION = np.dtype(
+    [
+        ("seat", np.int64),
+        ("over", np.int64),
+        ("end", np.int64),
+        ("free", np.int64),  # the table's free corners
+        ("power", np.int64),
+        ("laid", np.int64),  # this turn
+        ("waved", np.int64),  # whether this wave has had a move
+        ("passes", np.int64),  # in a row
+        ("rescues", np.int64),
+        ("ran_out", np.int64),  # whether a draw has taken the deck's last card
+        ("turns_left", np.int64),  # a rollout's horizon; 0 for none
+        ("top", np.int64),  # the deck is a ring, from `top` up to `bottom`
+        ("bottom", np.int64),
+        ("earned", np.int64),
+        ("spent", np.int64),
+        ("longest_turn", np.int64),
+        ("fits", np.int64, PAIRS),  # the mover's moves that fit, free corner or not
+        ("hands", np.int64, SEATS),
+        ("sizes", np.int64, SEATS),
+        ("piles", np.int64, SEATS),
+        ("counts", np.int64, SEATS),
+        ("stream", np.uint16, 4),
+        ("table", np.uint8, SLOTS + 2),
+        ("attached", np.uint8, 4 * SLOTS),
+        ("deck", np.uint8, CARDS),
+        ("spare", np.uint8, CARDS),  # room to shuffle in
+        # See knowledge.py.
+        ("shown", np.int64),
+        ("known", np.int64, SEATS),
+        ("lacks", np.int64, (SEATS, PLACES)),
+    ],
+    align=True,
+)
+
+
+@phase
+def legal(at: Record, pair: int) -> int:
+    """The legal moves on a pair of slots."""
+    size = at.sizes[at.seat]
+    whole_hand = shift_down(-1, 64 - 8 * size & 63) * (size > 0)
+    return (whole_hand if at.power else at.fits[pair]) & byte_at(at.free, pair) * EVERY_BYTE
+
+
+@phase
+def can_move(at: Record) -> bool:
+    return legal(at, 0) | legal(at, 1) | legal(at, 2) != 0
+
+
+@phase
+def count_choices(setup: Record, at: Record) -> int:
+    return count(legal(at, 0)) + count(legal(at, 1)) + count(legal(at, 2)) + (setup.play == OPTIONAL)
+
+
+@phase
+def move_of(place: int, corner: int) -> int:
+    return 64 * (corner >> 3) + 8 * place + (corner & 7)
+
+
+@phase
+def place_of(move: int) -> int:
+    return move >> 3 & 7
+
+
+@phase
+def corner_of(move: int) -> int:
+    return 8 * (move >> 6 & 3) + (move & 7)
+
+
+@phase
+def hand_card(at: Record, seat: int, place: int) -> int:
+    return byte_at(at.hands[seat], place) & 63
+
+
+@phase
+def hand_mask(at: Record, seat: int) -> int:
+    mask = 0
+    for place in range(at.sizes[seat]):
+        mask |= 1 << hand_card(at, seat, place)
+    return mask
+
+
+@phase
+def add_to_hand(at: Record, seat: int, card: int) -> None:
+    at.hands[seat] |= card << 8 * at.sizes[seat]
+    at.sizes[seat] += 1
+
+
+@phase
+def free_corners(at: Record, slot: int) -> int:
+    return at.free >> 4 * slot & 15

@@ -1,0 +1,89 @@
+"""Whole rounds on the scalar engine."""
+
+from __future__ import annotations
+
+from spiaggia.engine.compiling import Array, Record, entry, phase, routine
+from spiaggia.engine.outcome import (
+    EARNED,
+    LONGEST_TURN,
+    SPENT,
+    STALEMATE,
+    Outcome,
+    note_blocker,
+    note_decision,
+    wants_details,
+)
+from spiaggia.engine.scalar.choosers import choose_move
+from spiaggia.engine.scalar.phases import deal, lay, settle
+from spiaggia.engine.scalar.position import (
+    STOP,
+    corner_of,
+    count_choices,
+    free_corners,
+    hand_card,
+    hand_mask,
+    place_of,
+)
+from spiaggia.engine.scalar.scoring import pile_parts
+from spiaggia.engine.setup import EMPTY
+from spiaggia.engine.streams import BOTS, DEAL, shuffle, start_stream, stream_key
+
+
+@phase
+def shuffle_deck(setup: Record, at: Record, seed: int, game: int, round_: int) -> None:
+    start_stream(at.stream, stream_key(seed, game, round_, DEAL))
+    shuffle(at.stream, at.deck, at.spare, setup.cards)
+    start_stream(at.stream, stream_key(seed, game, round_, BOTS))
+
+
+@routine
+def start_round(setup: Record, at: Record, out: Outcome, column: int) -> bool:
+    """Deal the shuffled deck for the game in `column` of the outcome. Returns whether the starter is stuck."""
+    stuck = deal(setup, at, out.starter[column] & 7)
+    if wants_details(out):
+        for seat in range(setup.players):
+            out.opening[seat, column] = hand_mask(at, seat)
+    return stuck
+
+
+@phase
+def note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) -> None:
+    if wants_details(out):
+        card, corner = (EMPTY, 0) if move == STOP else (hand_card(at, at.seat, place_of(move)), corner_of(move))
+        note_decision(out.details, column, count_choices(setup, at), at.seat, card, corner)
+
+
+@routine
+def finish_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
+    out.end[column], out.rescues[column] = at.end, at.rescues
+    for seat in range(setup.players):
+        out.piles[seat, column], out.counts[seat, column] = at.piles[seat], at.counts[seat]
+        for part, amount in enumerate(pile_parts(setup, at.piles[seat])):
+            out.parts[part, seat, column] = amount
+    if wants_details(out):
+        out.details[EARNED, column], out.details[SPENT, column] = at.earned, at.spent
+        out.details[LONGEST_TURN, column] = at.longest_turn
+        if at.end == STALEMATE:
+            for slot in range(setup.table_size):
+                note_blocker(setup, out.details, column, at.table[slot], free_corners(at, slot))
+
+
+@routine
+def play_out(setup: Record, at: Record, out: Outcome, column: int) -> None:
+    """Let the fast bots play to the end of the round, or of the position's horizon."""
+    while not at.over:
+        move = choose_move(setup, at)
+        note_move(setup, at, move, out, column)
+        if lay(setup, at, move):
+            settle(setup, at, True)
+    finish_round(setup, at, out, column)
+
+
+@entry
+def play_rounds(setups: Array, positions: Array, seed: int, first: int, games: int, round_: int, out: Outcome) -> None:
+    """Play one round of each of `games` games, from game number `first`."""
+    setup, at = setups[0], positions[0]
+    for column in range(games):
+        shuffle_deck(setup, at, seed, first + column, round_)
+        settle(setup, at, start_round(setup, at, out, column))
+        play_out(setup, at, out, column)

@@ -1,0 +1,71 @@
+"""The scalar engine one step at a time, for Python to call. Each takes arrays of one setup and one position."""
+
+from __future__ import annotations
+
+from spiaggia.engine.bits import lowest
+from spiaggia.engine.compiling import Array, entry
+from spiaggia.engine.outcome import Outcome
+from spiaggia.engine.scalar import phases, rounds
+from spiaggia.engine.scalar.choosers import choose_move
+from spiaggia.engine.scalar.knowledge import known_to, sample_world
+from spiaggia.engine.scalar.position import corner_of, hand_card, legal, place_of
+from spiaggia.engine.setup import PAIRS
+
+
+@entry
+def shuffle(setups: Array, positions: Array, seed: int, game: int, round_: int) -> None:
+    rounds.shuffle_deck(setups[0], positions[0], seed, game, round_)
+
+
+@entry
+def start_round(setups: Array, positions: Array, out: Outcome, column: int) -> bool:
+    return rounds.start_round(setups[0], positions[0], out, column)
+
+
+@entry
+def list_moves(positions: Array, listed: Array) -> int:
+    """Fill rows of (move, card, slot, corner), and return how many."""
+    at, row = positions[0], 0
+    for pair in range(PAIRS):
+        moves = legal(at, pair)
+        while moves:
+            move = 64 * pair + lowest(moves)
+            moves &= moves - 1
+            listed[row, 0], listed[row, 1] = move, hand_card(at, at.seat, place_of(move))
+            listed[row, 2], listed[row, 3] = 1 + (corner_of(move) >> 2), 1 + (corner_of(move) & 3)
+            row += 1
+    return row
+
+
+@entry
+def fast_move(setups: Array, positions: Array) -> int:
+    return choose_move(setups[0], positions[0])
+
+
+@entry
+def lay(setups: Array, positions: Array, move: int, out: Outcome, column: int) -> bool:
+    rounds.note_move(setups[0], positions[0], move, out, column)
+    return phases.lay(setups[0], positions[0], move)
+
+
+@entry
+def resolve(setups: Array, positions: Array) -> bool:
+    return phases.resolve(setups[0], positions[0])
+
+
+@entry
+def finish_round(setups: Array, positions: Array, out: Outcome, column: int) -> None:
+    rounds.finish_round(setups[0], positions[0], out, column)
+
+
+@entry
+def known_cards(positions: Array, seat: int) -> int:
+    return known_to(positions[0], seat)
+
+
+@entry
+def deal_again(setups: Array, positions: Array, worlds: Array, stream: Array) -> None:
+    """Fill `worlds` with positions that the mover cannot tell from the true one."""
+    for index in range(len(worlds)):
+        worlds[index] = positions[0]
+        sample_world(setups[0], positions[0], worlds[index], stream)

@@ -1,0 +1,187 @@
+"""`search:N`: information-set Monte Carlo, with N simulations a decision.
+
+A simulation deals again the cards that the mover cannot place, makes a candidate move, and lets `careful` play
+every seat until just past the mover's next turn. Its value is the mover's points less the others' average. All
+candidates meet the same worlds, and sequential halving spends the later simulations on the better half.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spiaggia.engine.bits import has, lowest
+from spiaggia.engine.compiling import Array, Record, entry, phase, routine
+from spiaggia.engine.lanes.rounds import roll_out
+from spiaggia.engine.lanes.state import new_state
+from spiaggia.engine.outcome import BEACHES, FULL_SERIES, SPECIALS, TIPI, Outcome, blank_outcome
+from spiaggia.engine.scalar.choosers import choose_move, choose_ranked
+from spiaggia.engine.scalar.knowledge import sample_world
+from spiaggia.engine.scalar.phases import lay, settle
+from spiaggia.engine.scalar.position import POSITION, STOP, corner_of, hand_card, legal, place_of
+from spiaggia.engine.scalar.rounds import finish_round, note_move, play_out, shuffle_deck, start_round
+from spiaggia.engine.scalar.scoring import points
+from spiaggia.engine.setup import OPTIONAL, PAIRS, SEARCHING, SEATS
+from spiaggia.engine.streams import SEARCH, exactly_below, mix, start_stream, stream_key
+
+_BATCH = 512  # rollouts under way at once
+_MOST_MOVES = 193
+_FEWEST_EACH = 4  # a small budget goes to fewer candidates
+# Careful's own move starts ahead by this many points × √worlds, so that noise alone seldom displaces it.
+_HEAD_START = 0.75
+
+
+class Workshop(NamedTuple):
+    """The search's memory. `rollout` is the setup with `careful` in every seat."""
+
+    rollout: Array
+    worlds: Array
+    out: Outcome
+    moves: Array
+    values: Array
+    stream: Array
+    simulations: Array  # a running count
+
+
+def new_workshop(rollout: Array) -> Workshop:
+    return Workshop(
+        rollout,
+        np.zeros(_BATCH, POSITION),
+        blank_outcome(SEATS, _BATCH, detailed=False),
+        np.zeros(_MOST_MOVES, np.int64),
+        np.zeros(_MOST_MOVES, np.int64),
+        np.zeros(4, np.uint16),
+        np.zeros(1, np.int64),
+    )
+
+
+def rollout_lanes(engine: str) -> Array | None:
+    """Lanes to roll out on, or None for the scalar engine. Each compiles only what it uses."""
+    return new_state() if engine == "lanes" else None
+
+
+@phase
+def _likeness(setup: Record, at: Record, move: int) -> int:
+    """Equal for moves that put the same figure on like corners of the same card."""
+    card, corner = hand_card(at, at.seat, place_of(move)), corner_of(move)
+    target = at.table[corner >> 2]
+    any_joker = has(setup.joker_corners[target], corner & 3) and not has(setup.matches[target, card], corner & 3)
+    return setup.centres[card] << 16 | (corner >> 2) << 8 | (255 if any_joker else setup.corners[corner & 3, target])
+
+
+@phase
+def _list_candidates(setup: Record, at: Record, shop: Workshop, budget: int) -> int:
+    """One move of each likeness, careful's own first. Returns how many."""
+    moves, likenesses = shop.moves, shop.values
+    moves[0] = choose_ranked(shop.rollout[0], at, 0)
+    likenesses[0] = -1 if moves[0] == STOP else _likeness(setup, at, moves[0])
+    listed = 1
+    if setup.play == OPTIONAL and moves[0] != STOP:
+        moves[1], likenesses[1], listed = STOP, -1, 2
+    for pair in range(PAIRS):
+        options = legal(at, pair)
+        while options:
+            move = 64 * pair + lowest(options)
+            options &= options - 1
+            likeness, new = _likeness(setup, at, move), True
+            for other in range(listed):
+                new &= likenesses[other] != likeness
+            if new:
+                moves[listed], likenesses[listed] = move, likeness
+                listed += 1
+    while listed > max(min(2, budget), budget // _FEWEST_EACH):
+        listed -= 1
+        moves[1 + exactly_below(shop.stream, listed)] = moves[listed]
+    return listed
+
+
+@routine
+def _simulate(setup: Record, at: Record, shop: Workshop, lanes: Array | None, candidates: int, worlds: int) -> None:
+    """Add to each candidate's value its results in `worlds` new worlds."""
+    rollout, out = shop.rollout[0], shop.out
+    for done in range(0, worlds, _BATCH // candidates):
+        games = candidates * min(worlds - done, _BATCH // candidates)
+        for first in range(0, games, candidates):
+            shop.worlds[first] = at
+            sample_world(setup, at, shop.worlds[first], shop.stream)
+            shop.worlds[first].turns_left = setup.players + 1
+            for candidate in range(candidates - 1, -1, -1):
+                if candidate:
+                    shop.worlds[first + candidate] = shop.worlds[first]
+                world = shop.worlds[first + candidate]
+                settle(rollout, world, lay(rollout, world, shop.moves[candidate]))
+        if lanes is None:
+            for game in range(games):
+                play_out(rollout, shop.worlds[game], out, game)
+        else:
+            roll_out(rollout, lanes[0], shop.worlds, games, out)
+        for seat in range(setup.players):
+            weight = setup.players - 1 if seat == at.seat else -1
+            for first in range(0, games, candidates):
+                for candidate in range(candidates):
+                    part = out.parts[:, seat, first + candidate]
+                    scored = points(setup, part[TIPI], part[SPECIALS], part[FULL_SERIES], part[BEACHES])
+                    shop.values[candidate] += weight * scored
+        shop.simulations[0] += games
+
+
+@phase
+def _keep_best(shop: Workshop, candidates: int, kept: int, own_move: int, head_start: int) -> None:
+    """Move the `kept` best candidates to the front; the earlier wins a tie."""
+    moves, values = shop.moves, shop.values
+    for rank in range(kept):
+        best = rank
+        for other in range(rank + 1, candidates):
+            lead = values[other] - values[best] + head_start * ((moves[other] == own_move) - (moves[best] == own_move))
+            if lead > 0:
+                best = other
+        moves[rank], moves[best] = moves[best], moves[rank]
+        values[rank], values[best] = values[best], values[rank]
+
+
+@routine
+def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | None, key: int) -> int:
+    budget = setup.simulations[setup.seat_bot[at.seat]]
+    start_stream(shop.stream, key)
+    candidates = _list_candidates(setup, at, shop, budget)
+    own_move, seen = shop.moves[0], 0
+    for candidate in range(candidates):
+        shop.values[candidate] = 0
+    while candidates > 1 and budget >= candidates:
+        stages = 0
+        while 1 << stages < candidates:
+            stages += 1
+        worlds = max(1, budget // (stages * candidates))
+        _simulate(setup, at, shop, lanes, candidates, worlds)
+        budget -= worlds * candidates
+        seen += worlds
+        kept = candidates + 1 >> 1
+        _keep_best(shop, candidates, kept, own_move, int(_HEAD_START * (setup.players - 1) * np.sqrt(seen)))
+        candidates = kept
+    return shop.moves[0]
+
+
+@entry
+def search_move(setups: Array, positions: Array, shop: Workshop, lanes: Array | None, seed: int, game: int, round_: int, decision: int) -> int:
+    """`decision` counts the round's decisions so far, by any seat."""
+    return choose_searched(setups[0], positions[0], shop, lanes, mix(stream_key(seed, game, round_, SEARCH), decision))
+
+
+@entry
+def play_rounds(setups: Array, positions: Array, shop: Workshop, lanes: Array | None, seed: int, first: int, games: int, round_: int, out: Outcome) -> None:
+    """Like the scalar engine's `play_rounds`, for a table with search bots."""
+    setup, at = setups[0], positions[0]
+    for column in range(games):
+        shuffle_deck(setup, at, seed, first + column, round_)
+        settle(setup, at, start_round(setup, at, out, column))
+        decision = 0
+        while not at.over:
+            if setup.method[setup.seat_bot[at.seat]] == SEARCHING:
+                move = search_move(setups, positions, shop, lanes, seed, first + column, round_, decision)
+            else:
+                move = choose_move(setup, at)
+            note_move(setup, at, move, out, column)
+            settle(setup, at, lay(setup, at, move))
+            decision += 1
+        finish_round(setup, at, out, column)
