@@ -7,8 +7,8 @@ slot, then the first kind, then the lowest corner. It never puts a joker or a po
 
     value = values[kind][situation] + the card's worth, if the move captures it + prize_worth, if it applies
 
-A bot that `plans` also counts the worth of a card that it can go on to capture. The limits below keep every value
-within a byte.
+A bot that `plans` also counts the worth of a card that it can go on to capture, and when two cards vie for its
+spare jokers and powers, it adds what each would do for its pile. The limits below keep every value within a byte.
 """
 
 from __future__ import annotations

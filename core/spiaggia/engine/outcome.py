@@ -16,7 +16,7 @@ ENDS = ("deck_out", "stalemate")
 # The rows of `details`. TRACE is a hash of every move in order; the BLOCKING masks hold the table's cards and
 # the figures on their free corners when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, BLOCKING_CARDS, BLOCKING_FIGURES = range(9)
-_PADDING = 64  # the last axis is whole vectors
+_PADDING = 128  # the last axis is whole vectors
 
 
 class Outcome(NamedTuple):
@@ -84,6 +84,10 @@ def pile_worth(setup: Record, bot: int, pile: int, card: int) -> int:
     series = count(pile & setup.same_series[card])
     worth = setup.beach_worth[bot] * (count(pile & setup.other_half[card]) > count(pile & setup.same_half[card]))
     if setup.same_series[card]:
-        now, then, later = setup.full_series[series], setup.full_series[(series + 1) & 63], setup.full_series[(series + 2) & 63]
+        now, then, later = (
+            setup.full_series[series],
+            setup.full_series[(series + 1) & 63],
+            setup.full_series[(series + 2) & 63],
+        )
         worth += setup.series_worth[bot] * (then > now) + setup.near_series_worth[bot] * (later > then)
     return worth

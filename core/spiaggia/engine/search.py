@@ -163,13 +163,32 @@ def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | No
 
 
 @entry
-def search_move(setups: Array, positions: Array, shop: Workshop, lanes: Array | None, seed: int, game: int, round_: int, decision: int) -> int:
+def search_move(
+    setups: Array,
+    positions: Array,
+    shop: Workshop,
+    lanes: Array | None,
+    seed: int,
+    game: int,
+    round_: int,
+    decision: int,
+) -> int:
     """`decision` counts the round's decisions so far, by any seat."""
     return choose_searched(setups[0], positions[0], shop, lanes, mix(stream_key(seed, game, round_, SEARCH), decision))
 
 
 @entry
-def play_rounds(setups: Array, positions: Array, shop: Workshop, lanes: Array | None, seed: int, first: int, games: int, round_: int, out: Outcome) -> None:
+def play_rounds(
+    setups: Array,
+    positions: Array,
+    shop: Workshop,
+    lanes: Array | None,
+    seed: int,
+    first: int,
+    games: int,
+    round_: int,
+    out: Outcome,
+) -> None:
     """Like the scalar engine's `play_rounds`, for a table with search bots."""
     setup, at = setups[0], positions[0]
     for column in range(games):

@@ -71,6 +71,7 @@ _BOTS: list[Any] = [
     ("beach_worth", np.int64, SEATS),
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
+    ("reads_piles", np.int64),  # whether any bot plans
     ("watching", np.int64),  # whether to keep track of what each seat knows
 ]
 SETUP = np.dtype(
@@ -106,6 +107,7 @@ def encode(rules: Rules, deck: Deck, bots: Sequence[Bot]) -> Array:
         if bot.ranking:
             for name, value in bot.ranking._asdict().items():
                 record[name][index] = value
+    record["reads_piles"] = record["plans"].any()
     return setup
 
 

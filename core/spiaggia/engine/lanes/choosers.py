@@ -7,28 +7,32 @@ and the corner as a bit of that pair's byte. `places` bounds the size of the cho
 from __future__ import annotations
 
 from spiaggia.bots.ranking import FILL, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
-from spiaggia.engine.bits import lowest
 from spiaggia.engine.compiling import Record, phase
-from spiaggia.engine.lanes.state import corners_of, flag, pairs_in
+from spiaggia.engine.lanes.state import corners_of, flag, pairs_in, slots_in
 from spiaggia.engine.lanes.streams import below
-from spiaggia.engine.lanes.vectors import Lanes, Mask, count_bits, lanes_of, least, load, lookup, splat, store, where
-from spiaggia.engine.outcome import Outcome, pile_worth
-from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, RANDOM
+from spiaggia.engine.lanes.vectors import Lanes, Mask, count_bits, lanes_in, least, load, lookup, splat, store, where
+from spiaggia.engine.loops import upto
+from spiaggia.engine.outcome import pile_worth
+from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS
 
 Choice = tuple[Mask, Lanes, Lanes, Lanes]
 
 
 @phase
-def choose_move(setup: Record, s: Record, out: Outcome, choosing: Mask, places: int) -> Choice:
+def choose_move(setup: Record, s: Record, choosing: Mask, places: int) -> Choice:
     moving, place, pair, corner = splat(False), splat(0), splat(0), splat(0)
     for bot in range(setup.bot_count):
         mine = choosing if setup.bot_count == 1 else choosing & (lookup(setup.seat_bot, load(s.seat)) == bot)
         if setup.method[bot] == RANDOM:
             moves, its_place, its_pair, its_corner = choose_random(setup, s, mine, places)
         else:
-            moves, its_place, its_pair, its_corner = choose_ranked(setup, s, out, mine, places, bot)
+            moves, its_place, its_pair, its_corner = choose_ranked(setup, s, mine, places, bot)
         moving |= moves
-        place, pair, corner = where(moves, its_place, place), where(moves, its_pair, pair), where(moves, its_corner, corner)
+        place, pair, corner = (
+            where(moves, its_place, place),
+            where(moves, its_pair, pair),
+            where(moves, its_corner, corner),
+        )
     return moving, place, pair, corner
 
 
@@ -36,10 +40,10 @@ def choose_move(setup: Record, s: Record, out: Outcome, choosing: Mask, places: 
 def count_moves(setup: Record, s: Record, places: int) -> Lanes:
     """Also leaves each card's `legal` corners, and the number of moves `earlier` than those."""
     total, powered = splat(0), flag(s.power)
-    for pair in range(pairs_in(setup)):
+    for pair in upto(pairs_in(setup), PAIRS):
         free = load(s.free[pair])
         open_to_all = where(powered, free, load(s.wild[pair]) & free)
-        for place in range(places):
+        for place in upto(places, PLACES):
             card = load(s.hands[0, place])
             legal = where(card >= JOKER, free, load(s.matches[pair, place]) & free | open_to_all)
             legal = where(card == EMPTY, 0, legal)
@@ -70,8 +74,8 @@ def choose_random(setup: Record, s: Record, choosing: Mask, places: int) -> Choi
     choosing &= total != 0
     pick = below(s.stream, choosing, total + (setup.play == OPTIONAL))
     row, corners, earlier = splat(0), splat(0), splat(0)
-    for pair in range(pairs_in(setup)):
-        for place in range(places):
+    for pair in upto(pairs_in(setup), PAIRS):
+        for place in upto(places, PLACES):
             reached = load(s.earlier[pair, place]) <= pick
             row = where(reached, 8 * pair + place, row)
             corners = where(reached, load(s.legal[pair, place]), corners)
@@ -80,15 +84,16 @@ def choose_random(setup: Record, s: Record, choosing: Mask, places: int) -> Choi
 
 
 @phase
-def weigh_piles(setup: Record, s: Record, out: Outcome, weighing: Mask, bot: int) -> None:
-    for slot in range(setup.table_size):
+def weigh_piles(setup: Record, s: Record, choosing: Mask, spare: Lanes, bot: int) -> None:
+    """Fill `s.worth` where two cards vie for the spare jokers and powers."""
+    rivals = splat(0)
+    for slot in upto(setup.table_size, SLOTS):
         store(s.worth[slot], 0)
-    lanes = lanes_of(weighing)
-    while lanes:
-        lane = lowest(lanes)
-        lanes &= lanes - 1
-        pile = out.piles[s.seat[lane], s.column[lane]]
-        for slot in range(setup.table_size):
+        missing = load(s.free[slot >> 1]) & corners_of(slot) & ~(load(s.wild[slot >> 1]) | load(s.shown[slot >> 1]))
+        rivals += where(count_bits(missing) - 1 < spare, 1, 0)
+    for lane in lanes_in(choosing & (rivals > 1)):
+        pile = s.piles[s.seat[lane], lane]
+        for slot in upto(setup.table_size, SLOTS):
             s.worth[slot, lane] = pile_worth(setup, bot, pile, s.table[slot, lane] & 63)
 
 
@@ -100,27 +105,30 @@ def better(best: tuple[Lanes, Lanes, Lanes], value: Lanes, corners: Lanes, label
 
 
 @phase
-def choose_ranked(setup: Record, s: Record, out: Outcome, choosing: Mask, places: int, bot: int) -> Choice:
+def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: int) -> Choice:
     """The move of highest value, as bots/ranking.py sets out."""
     jokers, size = splat(0), splat(0)
-    for place in range(places):
+    for place in upto(places, PLACES):
         jokers += where(load(s.hands[0, place]) >= JOKER, 1, 0)
         size += where(load(s.hands[0, place]) != EMPTY, 1, 0)
     spare, laid, values, plans = jokers + load(s.power), load(s.laid), setup.values[bot], setup.plans[bot] != 0
     with_joker, with_tipo = where(jokers != 0, 255, 0), where(jokers < size, 255, 0)
     with_power = where(flag(s.power), with_tipo, 0)
     prize = where((laid < setup.prize_at) & (laid + size >= setup.prize_at), setup.prize_worth[bot], 0)
+    for pair in upto(pairs_in(setup), PAIRS):
+        shown = splat(0)
+        for place in upto(places, PLACES):
+            shown |= load(s.matches[pair, place])
+        store(s.shown[pair], shown)
     if plans:
-        weigh_piles(setup, s, out, choosing & (spare != 0), bot)
+        weigh_piles(setup, s, choosing, spare, bot)
 
     best = splat(0), splat(0), splat(0)
-    for pair in range(pairs_in(setup)):
-        shown = splat(0)
-        for place in range(places):
-            shown |= load(s.matches[pair, place])
-        wild = load(s.wild[pair])
+    for pair in upto(pairs_in(setup), PAIRS):
+        shown, wild = load(s.shown[pair]), load(s.wild[pair])
         twins = shown & wild & -setup.joker_power
-        for slot in range(2 * pair, min(2 * pair + 2, setup.table_size)):
+        for second in upto(slots_in(setup, pair), 2):
+            slot = 2 * pair + second
             free = load(s.free[pair]) & corners_of(slot)
             missing = free & ~(wild | shown)
             situation = count_bits(free) - 1 + (least(count_bits(missing), 3) << 2) + (least(spare, 3) << 4)
@@ -141,7 +149,12 @@ def choose_ranked(setup: Record, s: Record, out: Outcome, choosing: Mask, places
 
     enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
     pair_chosen, corner = best[2] >> 3, lowest_bit(best[1])
-    return choosing & (best[0] >= enough), choose_card(setup, s, places, best[2] & 7, pair_chosen, corner), pair_chosen, corner
+    return (
+        choosing & (best[0] >= enough),
+        choose_card(setup, s, places, best[2] & 7, pair_chosen, corner),
+        pair_chosen,
+        corner,
+    )
 
 
 @phase
@@ -149,12 +162,12 @@ def choose_card(setup: Record, s: Record, places: int, kind: Lanes, pair_chosen:
     """The first card in the hand that makes this kind of move; of cards to get rid of, the first that matches nothing."""
     matching = (kind == MATCH) | (kind == TWIN)
     sort = where((kind == MATCH) | (kind == FILL) | (kind == POWER), 0, JOKER)
-    for pair in range(pairs_in(setup)):
+    for pair in upto(pairs_in(setup), PAIRS):
         store(s.legal[pair, 0], where(matching, where(pair_chosen == pair, corner, 0), load(s.free[pair])))
     first = splat(255)
-    for place in range(places):
+    for place in upto(places, PLACES):
         hits = splat(0)
-        for pair in range(pairs_in(setup)):
+        for pair in upto(pairs_in(setup), PAIRS):
             hits |= load(s.matches[pair, place]) & load(s.legal[pair, 0])
         rank = where((hits != 0) ^ matching, 8 + place, place)
         first = where(load(s.hands[0, place]) & (JOKER | EMPTY) == sort, least(first, rank), first)

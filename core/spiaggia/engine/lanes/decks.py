@@ -7,7 +7,7 @@ from numba import int64
 from spiaggia.engine.bits import lowest
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.lanes.state import CROWDED, STRIP, corners_of
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, lanes_of, load, read_word, store, words_to_rows, write_word
+from spiaggia.engine.lanes.vectors import WIDTH, Lanes, lanes_in, load, read_word, store, words_to_rows, write_word
 from spiaggia.engine.setup import CARDS, EMPTY, JOKER, REDEAL_TABLE
 
 MARGIN = 8  # `peek` looks up to a hand's length above the top
@@ -50,10 +50,8 @@ def rewind(s: Record, lane: int) -> None:
 
 @phase
 def make_room(s: Record) -> None:
-    lanes = lanes_of(load(s.bottom) >= CROWDED)
-    while lanes:
-        rewind(s, lowest(lanes))
-        lanes &= lanes - 1
+    for lane in lanes_in(load(s.bottom) >= CROWDED):
+        rewind(s, lane)
 
 
 @routine

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from spiaggia.engine.bits import byte_at, lowest, shift_down
+from spiaggia.engine.bits import byte_at, shift_down
 from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.lanes.decks import MARGIN
 from spiaggia.engine.lanes.scoring import score_piles
 from spiaggia.engine.lanes.state import STRIP, flag, pairs_in, put
 from spiaggia.engine.lanes.step import step
 from spiaggia.engine.lanes.streams import shuffle, start_stream
-from spiaggia.engine.lanes.vectors import WIDTH, lanes_of, store, write_word
+from spiaggia.engine.lanes.vectors import WIDTH, any_lane, lanes_in, store, write_word
+from spiaggia.engine.loops import upto
 from spiaggia.engine.outcome import Outcome, wants_details
-from spiaggia.engine.setup import CARDS, EMPTY, JOKER
+from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS
 from spiaggia.engine.streams import BOTS, stream_key
-
-_ALL_LANES = (1 << WIDTH) - 1 if WIDTH < 64 else -1
 
 
 @phase
@@ -25,9 +24,9 @@ def clear_idle_lanes(setup: Record, s: Record) -> None:
         put(idle, row, 0)
     put(idle, s.top, dealt)
     put(idle, s.bottom, setup.cards)
-    for pair in range(pairs_in(setup)):
+    for pair in upto(pairs_in(setup), PAIRS):
         put(idle, s.free[pair], byte_at((1 << 4 * setup.table_size) - 1, pair))
-    for turn in range(setup.players):
+    for turn in upto(setup.players, SEATS):
         put(idle, s.hands[turn, setup.hand_size], EMPTY)
 
 
@@ -38,16 +37,16 @@ def deal(setup: Record, s: Record, out: Outcome, lane: int, column: int) -> None
     for word in range(CARDS // 8):
         write_word(s.decks, STRIP * lane + 8 * word, s.order_words[word, column & WIDTH - 1])
     card, hand_size = STRIP * lane, setup.hand_size
-    for turn in range(setup.players):
-        for place in range(hand_size):
+    for turn in upto(setup.players, SEATS):
+        for place in upto(hand_size, PLACES - 1):
             s.hands[turn, place, lane] = s.decks[card + place]
         card += hand_size
-    for slot in range(setup.table_size):
+    for slot in upto(setup.table_size, SLOTS):
         s.table[slot, lane] = s.decks[card + slot]
     if wants_details(out):
-        for turn in range(setup.players):
+        for turn in upto(setup.players, SEATS):
             seat = (out.starter[column] + turn) % setup.players
-            for place in range(hand_size):
+            for place in upto(hand_size, PLACES - 1):
                 out.opening[seat, column] |= 1 << (s.hands[turn, place, lane] & 63)
 
 
@@ -56,18 +55,18 @@ def play_rounds(setups: Array, states: Array, seed: int, first: int, games: int,
     """Play one round of each of `games` games, from game number `first`."""
     setup, s = setups[0], states[0]
     store(s.live, 0)
-    idle, column = _ALL_LANES, 0
-    while column < games or lanes_of(flag(s.live)):
-        if idle:
-            clear_idle_lanes(setup, s)
-        while idle and column < games:
+    column = 0
+    while column < games or any_lane(flag(s.live)):
+        clear_idle_lanes(setup, s)
+        for lane in lanes_in(~flag(s.live)):
+            if column == games:
+                break
             if column & WIDTH - 1 == 0:
                 shuffle(setup, s, seed, first + column, round_)
-            deal(setup, s, out, lowest(idle), column)
-            start_stream(s.stream, lowest(idle), stream_key(seed, first + column, round_, BOTS))
-            idle &= idle - 1
+            deal(setup, s, out, lane, column)
+            start_stream(s.stream, lane, stream_key(seed, first + column, round_, BOTS))
             column += 1
-        idle = step(setup, s, out)
+        step(setup, s, out)
     score_piles(setup, s, out, games)
 
 
@@ -78,7 +77,7 @@ def marked(setup: Record, card: int) -> int:
 
 
 @phase
-def take_over(setup: Record, s: Record, out: Outcome, lane: int, column: int, at: Record) -> None:
+def take_over(setup: Record, s: Record, lane: int, column: int, at: Record) -> None:
     """Carry on from a scalar position that is not over."""
     s.live[lane], s.column[lane], s.seat[lane] = 1, column, at.seat
     s.power[lane], s.laid[lane], s.waved[lane], s.passes[lane] = at.power, at.laid, at.waved, at.passes
@@ -87,13 +86,14 @@ def take_over(setup: Record, s: Record, out: Outcome, lane: int, column: int, at
     for index in range(at.bottom - at.top):
         s.decks[STRIP * lane + MARGIN + index] = marked(setup, at.deck[at.top + index & 63] & 63)
     seat = at.seat
-    for turn in range(setup.players):
+    for turn in upto(setup.players, SEATS):
+        s.piles[seat, lane] = at.piles[seat]
         hand, size = at.hands[seat], at.sizes[seat]
-        for place in range(setup.hand_size + 1):
+        for place in upto(setup.hand_size + 1, PLACES):
             s.hands[turn, place, lane] = marked(setup, hand & 63) if place < size else EMPTY
             hand = shift_down(hand, 8)
         seat = seat + 1 if seat + 1 < setup.players else 0
-    for slot in range(setup.table_size):
+    for slot in upto(setup.table_size, SLOTS):
         s.table[slot, lane] = marked(setup, at.table[slot])
         s.free[slot >> 1, lane] = byte_at(at.free, slot >> 1)
         for corner in range(4 * slot, 4 * slot + 4):
@@ -106,16 +106,17 @@ def take_over(setup: Record, s: Record, out: Outcome, lane: int, column: int, at
 def roll_out(setup: Record, s: Record, positions: Array, games: int, out: Outcome) -> None:
     """Play the first `games` positions to their horizons, and score the piles."""
     store(s.live, 0)
-    idle, column = _ALL_LANES, 0
     clear_idle_lanes(setup, s)
-    while column < games or lanes_of(flag(s.live)):
-        while idle and column < games:
-            at = positions[column]
-            for seat in range(setup.players):
-                out.piles[seat, column] = at.piles[seat]
-            if not at.over:
-                take_over(setup, s, out, lowest(idle), column, at)
-                idle &= idle - 1
+    column = 0
+    while column < games or any_lane(flag(s.live)):
+        for lane in lanes_in(~flag(s.live)):
+            while column < games and positions[column].over:
+                for seat in range(setup.players):
+                    out.piles[seat, column] = positions[column].piles[seat]
+                column += 1
+            if column == games:
+                break
+            take_over(setup, s, lane, column, positions[column])
             column += 1
-        idle = step(setup, s, out)
+        step(setup, s, out)
     score_piles(setup, s, out, games)

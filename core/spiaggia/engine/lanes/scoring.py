@@ -31,7 +31,9 @@ def score_piles(setup: Record, s: Record, out: Outcome, games: int) -> None:
                 tipi += held
                 full_series += lookup(setup.full_series, held)
             for beach in range(setup.beach_count):
-                beaches += least(count_among(piles, setup.beaches[beach, 0]), count_among(piles, setup.beaches[beach, 1]))
+                beaches += least(
+                    count_among(piles, setup.beaches[beach, 0]), count_among(piles, setup.beaches[beach, 1])
+                )
             store(out.parts[TIPI, seat, start:], tipi)
             store(out.parts[SPECIALS, seat, start:], count_among(piles, setup.specials))
             store(out.parts[FULL_SERIES, seat, start:], full_series)

@@ -13,7 +13,7 @@ from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.vectors import WIDTH, Lanes, Mask, load, store, where
 from spiaggia.engine.setup import CARDS, PAIRS, PLACES, SEATS, SLOTS
 
-STRIP = 256
+STRIP = 320  # 256 cards, and a cache line more, so that the strips spread over the whole cache
 CROWDED = 192  # a step adds at most 32 cards, so a deck that reaches this far moves back to its strip's start
 
 
@@ -30,8 +30,10 @@ STATE = np.dtype(
         _rows("table", SLOTS),
         _rows("attached", 4 * SLOTS),
         _rows("free", PAIRS),
+        _rows("piles", SEATS, kind=np.int64),  # by seat, unlike the hands
+        _rows("counts", SEATS, kind=np.int64),
         _rows("stream", 4, kind=np.uint16),
-        _rows("column", kind=np.int64),  # the lane's game in the outcome
+        _rows("column", kind=np.uint32),  # the lane's game in the outcome
         # Worked out at the start of each step.
         _rows("wild", PAIRS),  # the corners that show a joker
         _rows("matches", PAIRS, PLACES),  # the corners that show the centre of each of the mover's cards
@@ -39,15 +41,18 @@ STATE = np.dtype(
         _rows("centres", PLACES),
         _rows("legal", PAIRS, PLACES),
         _rows("earlier", PAIRS, PLACES),
+        _rows("shown", PAIRS),  # the corners that show the centre of any of the mover's cards
         _rows("worth", SLOTS),
+        _rows("captured", PLACES),  # by move of the wave, until `collect`
+        _rows("freed", PLACES, 2, kind=np.uint16),
         _rows("window", 2, 8),
         _rows("words", kind=np.int64),
-        *map(_rows, ("offset", "slot", "prize", "choices", "card", "corner", "earned", "spent")),
+        *map(_rows, ("offset", "prize", "choices", "card", "corner", "earned", "spent", "end")),
         # The next WIDTH shuffles, as rows, and as words of eight cards.
         _rows("orders", CARDS // 8, 8),
         _rows("order_words", CARDS // 8, kind=np.int64),
         _rows("deal_stream", 4, kind=np.uint16),
-        ("decks", np.uint8, (STRIP * WIDTH + 2 * CARDS,)),
+        ("decks", np.uint8, (STRIP * WIDTH,)),
     ]
 )
 
@@ -77,7 +82,12 @@ def flag(row: Array) -> Mask:
 
 @phase
 def pairs_in(setup: Record) -> int:
-    return min(setup.table_size + 1 >> 1, PAIRS)
+    return setup.table_size + 1 >> 1
+
+
+@phase
+def slots_in(setup: Record, pair: int) -> int:
+    return min(setup.table_size - 2 * pair, 2)
 
 
 @phase

@@ -8,7 +8,7 @@ from spiaggia.engine.lanes.vectors import (
     WIDTH,
     Lanes,
     Mask,
-    lanes_of,
+    any_lane,
     load,
     lookup,
     rows_to_words,
@@ -48,7 +48,7 @@ def below(streams: Array, drawing: Mask, bound: Lanes) -> Lanes:
 @phase
 def exactly_below(streams: Array, bound: int) -> Lanes:
     word, unfair = next_word(streams, splat(True)), 65536 % bound
-    while lanes_of(word * bound < unfair):
+    while any_lane(word * bound < unfair):
         again = word * bound < unfair
         word = where(again, next_word(streams, again), word)
     return scale(word, widen(splat(bound)))

@@ -2,7 +2,7 @@
 
 A vector has one element per lane. Operators work lane by lane, and a plain number stands for itself in every lane.
 Comparisons give masks. A *row* is an array with one element per lane: `load` and `store` move whole rows, and
-`row[lane]` reaches one lane. Only `lookup` names a CPU's instructions; LLVM chooses the rest.
+`row[lane]` reaches one lane. Only `lookup` and `scale` name a CPU's instructions; LLVM chooses the rest.
 """
 
 from __future__ import annotations
@@ -14,11 +14,14 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from spiaggia.engine.compiling import CHECKED, FEATURES
 
-WIDTH = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16
+_REGISTER = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16
+_X86_FAMILY, _X86_SUFFIX = {64: ("avx512", ".512"), 32: ("avx2", ""), 16: ("", "")}[_REGISTER]
+WIDTH = 2 * _REGISTER  # a move is one long chain of dependent instructions, and two chains overlap
 
 Lanes: TypeAlias = Any  # a vector of bytes, or of 16-bit words
 Mask: TypeAlias = Any  # a vector of truths
@@ -69,6 +72,20 @@ def _common(*kinds: Any) -> Vector:
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def _by_register(builder: Any, emit: Callable[..., Any], *vectors: Any) -> Any:
+    """Apply an instruction of the CPU's own to each register's worth of some vectors."""
+    size = 8 * _REGISTER // vectors[0].type.element.width
+    parts = [
+        emit(*(_shuffle(builder, vector, vector, list(range(start, start + size))) for vector in vectors))
+        for start in range(0, WIDTH, size)
+    ]
+    while len(parts) > 1:
+        parts = [
+            _shuffle(builder, x, y, list(range(2 * x.type.count))) for x, y in zip(parts[::2], parts[1::2], strict=True)
+        ]
+    return parts[0]
 
 
 def _define(operation: Any, emit: Callable[..., Any], result: Vector | None = None) -> None:
@@ -153,10 +170,39 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return kind(MASK, chosen, otherwise), emit
 
 
+_LANE_BITS = ir.IntType(WIDTH)
+
+
+class _LaneIterator(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("LaneIterator", types.int64)
+
+
+@register_model(_LaneIterator)
+class _LaneIteratorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _LaneIterator) -> None:
+        super().__init__(manager, kind, _LANE_BITS.as_pointer())
+
+
 @intrinsic
-def lanes_of(_: Any, mask: Any) -> Any:
-    """The lanes where the mask is true, as the bits of an int64."""
-    return types.int64(MASK), _emitter(lambda b, m: b.zext(b.bitcast(m, ir.IntType(WIDTH)), ir.IntType(64)))
+def lanes_in(_: Any, mask: Any) -> Any:
+    """The lanes where the mask is true, to loop over."""
+    return _LaneIterator()(MASK), _emitter(lambda b, m: cgutils.alloca_once_value(b, b.bitcast(m, _LANE_BITS)))
+
+
+@lower_builtin("iternext", _LaneIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next_lane(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    left = builder.load(args[0])
+    result.set_valid(builder.icmp_unsigned("!=", left, _LANE_BITS(0)))
+    lane = builder.trunc(builder.cttz(left, cgutils.true_bit), _I8)
+    result.yield_(builder.zext(lane, ir.IntType(64)))
+    builder.store(builder.and_(left, builder.sub(left, _LANE_BITS(1))), args[0])
+
+
+@intrinsic
+def any_lane(_: Any, mask: Any) -> Any:
+    return types.boolean(MASK), _emitter(lambda b, m: b.icmp_unsigned("!=", b.bitcast(m, _LANE_BITS), _LANE_BITS(0)))
 
 
 @intrinsic
@@ -179,6 +225,9 @@ def scale(_: Any, words: Any, bounds: Any) -> Any:
     """`words × bounds / 65536`, as bytes."""
 
     def emit(builder: Any, x: Any, y: Any) -> Any:
+        if "sse2" in FEATURES:  # LLVM would multiply in 32 bits, at twice the cost
+            name = f"llvm.x86.{_X86_FAMILY or 'sse2'}.pmulhu.w{_X86_SUFFIX}"
+            return builder.trunc(_by_register(builder, lambda v, w: _call(builder, name, v.type, v, w), x, y), _llvm(8))
         product = builder.mul(builder.zext(x, _llvm(32)), builder.zext(y, _llvm(32)))
         return builder.trunc(builder.trunc(builder.lshr(product, _constant(16, 32)), _llvm(16)), _llvm(8))
 
@@ -194,22 +243,31 @@ def lookup(_: Any, table: Any, index: Any) -> Any:
             at = context.get_constant(types.intp, start)
             return builder.load(address(context, builder, table, args[0], ir.VectorType(_I8, length), at), align=1)
 
-        if "avx512vbmi" in FEATURES:
-            return _call(builder, "llvm.x86.avx512.permvar.qi.512", _llvm(8), part(0, 64), args[1])
-        low = builder.and_(args[1], _constant(63))
-        if "ssse3" in FEATURES:  # a byte shuffle reads a table of 16, so take the right one of four
-            name = {64: "avx512.pshuf.b.512", 32: "avx2.pshuf.b", 16: "ssse3.pshuf.b.128"}[WIDTH]
+        def permute(index: Any) -> Any:
+            return _call(builder, "llvm.x86.avx512.permvar.qi.512", index.type, part(0, 64), index)
+
+        def shuffle_quarters(index: Any) -> Any:
+            """A byte shuffle reads a table of 16, so take the right one of four."""
+            name = f"{_X86_FAMILY}.pshuf.b{_X86_SUFFIX}" if _X86_FAMILY else "ssse3.pshuf.b.128"
             found = None
             for start in range(0, 64, 16):
-                quarter = _shuffle(builder, part(start, 16), part(start, 16), [lane % 16 for lane in range(WIDTH)])
-                here = _call(builder, f"llvm.x86.{name}", _llvm(8), quarter, low)
-                later = builder.icmp_signed(">", low, _constant(start - 1))
+                quarter = _shuffle(builder, part(start, 16), part(start, 16), [i % 16 for i in range(_REGISTER)])
+                here = _call(builder, f"llvm.x86.{name}", index.type, quarter, index)
+                later = builder.icmp_signed(">", index, ir.Constant(index.type, [start - 1] * _REGISTER))
                 found = here if found is None else builder.select(later, here, found)
             return found
+
+        if "avx512vbmi" in FEATURES:
+            return _by_register(builder, permute, args[1])
+        low = builder.and_(args[1], _constant(63))
+        if "ssse3" in FEATURES:
+            return _by_register(builder, shuffle_quarters, low)
         found = _constant(0)
         for lane in map(_I32, range(WIDTH)):
             at = builder.zext(builder.extract_element(low, lane), ir.IntType(64))
-            found = builder.insert_element(found, builder.load(address(context, builder, table, args[0], _I8, at)), lane)
+            found = builder.insert_element(
+                found, builder.load(address(context, builder, table, args[0], _I8, at)), lane
+            )
         return found
 
     return BYTES(table, BYTES), emit
@@ -221,12 +279,19 @@ def _transposer(first: list[int], second: list[int], unzip: bool) -> Any:
     def typer(_: Any, source: Any, target: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
             start = address(context, builder, source, args[0], ir.VectorType(_I8, 8 * WIDTH))
-            rows = [builder.load(builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1) for i in range(8)]
+            rows = [
+                builder.load(builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1)
+                for i in range(8)
+            ]
             for _round in range(3):
                 if unzip:
-                    rows = [_shuffle(builder, *rows[i : i + 2], order) for order in (first, second) for i in (0, 2, 4, 6)]
+                    rows = [
+                        _shuffle(builder, *rows[i : i + 2], order) for order in (first, second) for i in (0, 2, 4, 6)
+                    ]
                 else:
-                    rows = [_shuffle(builder, rows[i], rows[i + 4], order) for i in range(4) for order in (first, second)]
+                    rows = [
+                        _shuffle(builder, rows[i], rows[i + 4], order) for i in range(4) for order in (first, second)
+                    ]
             start = address(context, builder, target, args[1], ir.VectorType(_I8, 8 * WIDTH))
             for i, row in enumerate(rows):
                 builder.store(row, builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1)

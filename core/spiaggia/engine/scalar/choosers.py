@@ -34,6 +34,15 @@ def choose_random(setup: Record, at: Record) -> int:
     return nth(moves, pick - skipped) - 64 * (past_first + past_second)
 
 
+@phase
+def _shown(setup: Record, at: Record, slot: int) -> int:
+    """The slot's free corners that show the centre of a card in the mover's hand."""
+    shown = 0
+    for place in range(at.sizes[at.seat]):
+        shown |= setup.matches[at.table[slot] & 63, hand_card(at, at.seat, place)]
+    return shown & free_corners(at, slot)
+
+
 @routine
 def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     """The move of highest value, as bots/ranking.py sets out."""
@@ -43,25 +52,22 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         jokers += has(setup.specials, hand_card(at, seat, place))
     spare = jokers + at.power
     prize = setup.prize_worth[bot] * (at.laid < setup.prize_at <= at.laid + size)
+    rivals = 0  # the cards that vie for the spare jokers and powers
+    for slot in range(setup.table_size if setup.plans[bot] and spare else 0):
+        covered = setup.joker_corners[at.table[slot] & 63] | _shown(setup, at, slot)
+        rivals += 0 < count(free_corners(at, slot) & ~covered) <= spare
     best, best_kind, best_corner = 0, 0, 0
     for slot in range(setup.table_size):
         free, target = free_corners(at, slot), at.table[slot]
         if not free:
             continue
-        matched = twins = 0
-        for place in range(size):
-            card = hand_card(at, seat, place)
-            if has(setup.specials, card):
-                twins |= setup.matches[target, card] & free
-            else:
-                matched |= setup.matches[target, card] & free
-        wild = free & setup.joker_corners[target]
-        missing = free & ~wild & ~matched
+        wild, shown = free & setup.joker_corners[target], _shown(setup, at, slot)
+        matched, twins, missing = shown & ~wild, shown & wild * setup.joker_power, free & ~(wild | shown)
         situation = count(free) - 1 + 4 * min(count(missing), 3) + 16 * min(spare, 3)
         worth = 0
         if count(free) == 1 or (setup.plans[bot] and count(missing) <= spare):
             worth = setup.special_worth[bot] * has(setup.specials, target)
-            if setup.plans[bot] and spare:
+            if rivals > 1:
                 worth += pile_worth(setup, bot, at.piles[seat], target)
         for kind in range(KINDS):
             if kind == MATCH:
@@ -69,11 +75,11 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
             elif kind == FILL:
                 corners = wild * (jokers < size)
             elif kind == TWIN:
-                corners = twins * setup.joker_power
+                corners = twins
             elif kind == JOKER_ON_TIPO:
                 corners = missing * (jokers > 0)
             elif kind == JOKER_ON_JOKER:
-                corners = (wild & ~(twins * setup.joker_power)) * (jokers > 0)
+                corners = (wild & ~twins) * (jokers > 0)
             else:
                 corners = missing * (at.power > 0 and jokers < size)
             value = setup.values[bot, kind, situation] + worth + prize * (kind != FILL and kind != JOKER_ON_JOKER)

@@ -54,7 +54,9 @@ def _pick(stream: Array, cards: int) -> int:
 
 
 @phase
-def _deal_hidden_hands(setup: Record, at: Record, world: Record, stream: Array, known: int, hidden: int) -> tuple[int, bool]:
+def _deal_hidden_hands(
+    setup: Record, at: Record, world: Record, stream: Array, known: int, hidden: int
+) -> tuple[int, bool]:
     """Returns the hidden cards left over, and whether every hand agrees with `lacks`."""
     agrees = True
     for seat in range(setup.players):
