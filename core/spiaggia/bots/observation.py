@@ -1,4 +1,4 @@
-"""What a Python bot or a person is shown. Seats, slots and corners count from 1; cards are numbers into `deck.cards`."""
+"""What a Python bot or a person is shown. Seats, slots and corners count from 1; cards index `deck.cards`."""
 
 from __future__ import annotations
 

@@ -13,9 +13,9 @@ PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no rou
 TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
 DECK_OUT, STALEMATE = range(2)
 ENDS = ("deck_out", "stalemate")
-# The rows of `details`. TRACE is a hash of every move in order; the BLOCKING masks hold the table's cards and
-# the figures on their free corners when a round ends in a stalemate.
-DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, BLOCKING_CARDS, BLOCKING_FIGURES = range(9)
+# The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
+# BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
+DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
 _PADDING = 128  # the last axis is whole vectors
 
 

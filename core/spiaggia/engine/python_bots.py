@@ -17,8 +17,8 @@ def _position(table: Table) -> str:
     seen = table.observe(table.mover)
     slots = "; ".join(f"card {slot.card} with free corners {list(slot.free)}" for slot in seen.table)
     return (
-        f"game {table.game + 1}, round {table.round}, move {table.decisions + 1}, seat {seen.seat} (seed {table.seed}). "
-        f"Hand: {list(seen.hand)}. Table: {slots}. Powers: {seen.power}."
+        f"game {table.game + 1}, round {table.round}, move {table.decisions + 1}, seat {seen.seat} "
+        f"(seed {table.seed}). Hand: {list(seen.hand)}. Table: {slots}. Powers: {seen.power}."
     )
 
 

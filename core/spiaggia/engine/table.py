@@ -21,7 +21,7 @@ def cards_in(mask: int) -> tuple[int, ...]:
 
 
 class Table:
-    """Seats count from 1 here. `on_step` is called after each move (with it) and each draw or end of turn (with None)."""
+    """Seats count from 1. `on_step` is called after each move (with it) and each draw or end of turn (with None)."""
 
     def __init__(self, variant: Variant, seed: int, engine: str = "lanes") -> None:
         self.variant, self.rules, self.seed, self.engine = variant, variant.rules, seed, engine

@@ -159,7 +159,7 @@ def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: in
 
 @phase
 def choose_card(setup: Record, s: Record, places: int, kind: Lanes, pair_chosen: Lanes, corner: Lanes) -> Lanes:
-    """The first card in the hand that makes this kind of move; of cards to get rid of, the first that matches nothing."""
+    """The first card that makes this kind of move; of cards to get rid of, the first that matches nothing."""
     matching = (kind == MATCH) | (kind == TWIN)
     sort = where((kind == MATCH) | (kind == FILL) | (kind == POWER), 0, JOKER)
     for pair in upto(pairs_in(setup), PAIRS):

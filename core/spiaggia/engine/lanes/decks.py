@@ -7,7 +7,8 @@ from numba import int64
 from spiaggia.engine.bits import lowest
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.lanes.state import CROWDED, STRIP, corners_of
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, lanes_in, load, read_word, store, words_to_rows, write_word
+from spiaggia.engine.lanes.vectors import WIDTH, Lanes, lanes_in, load, store
+from spiaggia.engine.lanes.words import read_word, words_to_rows, write_word
 from spiaggia.engine.setup import CARDS, EMPTY, JOKER, REDEAL_TABLE
 
 MARGIN = 8  # `peek` looks up to a hand's length above the top

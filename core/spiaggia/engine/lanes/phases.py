@@ -12,21 +12,10 @@ from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import STRIP, bump, corners_of, flag, pairs_in, put, slots_in
-from spiaggia.engine.lanes.vectors import (
-    Lanes,
-    Mask,
-    lanes_in,
-    least,
-    load,
-    lookup,
-    splat,
-    store,
-    where,
-    widen,
-    write_word,
-)
+from spiaggia.engine.lanes.vectors import Lanes, Mask, lanes_in, least, load, lookup, splat, store, where, widen
+from spiaggia.engine.lanes.words import write_word
 from spiaggia.engine.loops import upto
-from spiaggia.engine.outcome import LONGEST_TURN, Outcome, turn_counts, wants_details
+from spiaggia.engine.outcome import LONGEST_TURN, PRIZED, Outcome, turn_counts, wants_details
 from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
 
 _NO_FIGURE, _COVERED, NO_SLOT = 0x7F, 0x7E, 255
@@ -214,6 +203,8 @@ def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
     if setup.prize_to == TO_PILE:
         for lane in lanes_in(load(s.prize) != EMPTY):
             s.piles[s.seat[lane], lane] |= bit(s.prize[lane])
+            if wants_details(out):
+                out.details[PRIZED, s.column[lane]] |= bit(s.prize[lane])
     if wants_details(out):
         for lane in lanes_in(closing):
             out.details[LONGEST_TURN, s.column[lane]] = max(out.details[LONGEST_TURN, s.column[lane]], s.laid[lane])

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from spiaggia.engine.bits import byte_at, lowest
 from spiaggia.engine.compiling import Array, Record, phase, routine
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, count_bits, least, load, lookup, splat, store, words_to_rows
+from spiaggia.engine.lanes.vectors import WIDTH, Lanes, count_bits, least, load, lookup, splat, store
+from spiaggia.engine.lanes.words import words_to_rows
 from spiaggia.engine.outcome import BEACHES, FULL_SERIES, SPECIALS, TIPI, Outcome
 
 

@@ -4,20 +4,8 @@ from __future__ import annotations
 
 from spiaggia.engine.compiling import Array, Record, phase, routine
 from spiaggia.engine.lanes.state import put
-from spiaggia.engine.lanes.vectors import (
-    WIDTH,
-    Lanes,
-    Mask,
-    any_lane,
-    load,
-    lookup,
-    rows_to_words,
-    scale,
-    splat,
-    store,
-    where,
-    widen,
-)
+from spiaggia.engine.lanes.vectors import WIDTH, Lanes, Mask, any_lane, load, lookup, scale, splat, store, where, widen
+from spiaggia.engine.lanes.words import rows_to_words
 from spiaggia.engine.setup import JOKER
 from spiaggia.engine.streams import DEAL, stream_key
 

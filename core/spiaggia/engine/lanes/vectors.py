@@ -21,7 +21,8 @@ from spiaggia.engine.compiling import CHECKED, FEATURES
 
 _REGISTER = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16
 _X86_FAMILY, _X86_SUFFIX = {64: ("avx512", ".512"), 32: ("avx2", ""), 16: ("", "")}[_REGISTER]
-WIDTH = 2 * _REGISTER  # a move is one long chain of dependent instructions, and two chains overlap
+# A move is one long chain of dependent instructions, and two chains overlap. Only AVX-512 has the registers for that.
+WIDTH = 128 if _REGISTER == 64 else _REGISTER
 
 Lanes: TypeAlias = Any  # a vector of bytes, or of 16-bit words
 Mask: TypeAlias = Any  # a vector of truths
@@ -51,7 +52,7 @@ def _constant(value: int, bits: int = 8) -> Any:
     return ir.Constant(_llvm(bits), [value] * WIDTH)
 
 
-def _shuffle(builder: Any, x: Any, y: Any, order: list[int]) -> Any:
+def rearrange(builder: Any, x: Any, y: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(x, y, ir.Constant(ir.VectorType(_I32, len(order)), order))
 
 
@@ -62,7 +63,7 @@ def _spread(builder: Any, value: Any, bits: int) -> Any:
     if value.type.width != bits:
         value = (builder.trunc if value.type.width > bits else builder.zext)(value, ir.IntType(bits))
     one = builder.insert_element(ir.Constant(_llvm(bits), None), value, _I32(0))
-    return _shuffle(builder, one, one, [0] * WIDTH)
+    return rearrange(builder, one, one, [0] * WIDTH)
 
 
 def _common(*kinds: Any) -> Vector:
@@ -78,12 +79,13 @@ def _by_register(builder: Any, emit: Callable[..., Any], *vectors: Any) -> Any:
     """Apply an instruction of the CPU's own to each register's worth of some vectors."""
     size = 8 * _REGISTER // vectors[0].type.element.width
     parts = [
-        emit(*(_shuffle(builder, vector, vector, list(range(start, start + size))) for vector in vectors))
+        emit(*(rearrange(builder, vector, vector, list(range(start, start + size))) for vector in vectors))
         for start in range(0, WIDTH, size)
     ]
     while len(parts) > 1:
         parts = [
-            _shuffle(builder, x, y, list(range(2 * x.type.count))) for x, y in zip(parts[::2], parts[1::2], strict=True)
+            rearrange(builder, x, y, list(range(2 * x.type.count)))
+            for x, y in zip(parts[::2], parts[1::2], strict=True)
         ]
     return parts[0]
 
@@ -102,11 +104,10 @@ def _define(operation: Any, emit: Callable[..., Any], result: Vector | None = No
             lower_builtin(operation, other, Vector)(lower)
 
 
-for _name, _method in {
-    "add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"
-}.items():  # fmt: skip
+_RENAMED = {"and": "and_", "or": "or_", "lshift": "shl", "rshift": "lshr"}
+for _name in ("add", "sub", "mul", "and", "or", "xor", "lshift", "rshift"):
     for _prefix in ("", "i"):
-        _define(getattr(operator, f"__{_prefix}{_name}__"), getattr(ir.IRBuilder, _method))
+        _define(getattr(operator, f"__{_prefix}{_name}__"), getattr(ir.IRBuilder, _RENAMED.get(_name, _name)))
 for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _define(getattr(operator, _name), lambda builder, x, y, sign=_sign: builder.icmp_unsigned(sign, x, y), MASK)
 
@@ -251,7 +252,7 @@ def lookup(_: Any, table: Any, index: Any) -> Any:
             name = f"{_X86_FAMILY}.pshuf.b{_X86_SUFFIX}" if _X86_FAMILY else "ssse3.pshuf.b.128"
             found = None
             for start in range(0, 64, 16):
-                quarter = _shuffle(builder, part(start, 16), part(start, 16), [i % 16 for i in range(_REGISTER)])
+                quarter = rearrange(builder, part(start, 16), part(start, 16), [i % 16 for i in range(_REGISTER)])
                 here = _call(builder, f"llvm.x86.{name}", index.type, quarter, index)
                 later = builder.icmp_signed(">", index, ir.Constant(index.type, [start - 1] * _REGISTER))
                 found = here if found is None else builder.select(later, here, found)
@@ -271,55 +272,3 @@ def lookup(_: Any, table: Any, index: Any) -> Any:
         return found
 
     return BYTES(table, BYTES), emit
-
-
-def _transposer(first: list[int], second: list[int], unzip: bool) -> Any:
-    """Three rounds of two-vector shuffles turn eight bytes per lane into eight rows, or back."""
-
-    def typer(_: Any, source: Any, target: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            start = address(context, builder, source, args[0], ir.VectorType(_I8, 8 * WIDTH))
-            rows = [
-                builder.load(builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1)
-                for i in range(8)
-            ]
-            for _round in range(3):
-                if unzip:
-                    rows = [
-                        _shuffle(builder, *rows[i : i + 2], order) for order in (first, second) for i in (0, 2, 4, 6)
-                    ]
-                else:
-                    rows = [
-                        _shuffle(builder, rows[i], rows[i + 4], order) for i in range(4) for order in (first, second)
-                    ]
-            start = address(context, builder, target, args[1], ir.VectorType(_I8, 8 * WIDTH))
-            for i, row in enumerate(rows):
-                builder.store(row, builder.gep(builder.bitcast(start, _llvm(8).as_pointer()), [_I32(i)]), align=1)
-
-        return types.void(source, target), emit
-
-    return intrinsic(typer)
-
-
-_ZIPPED = [lane + WIDTH * side for lane in range(WIDTH) for side in (0, 1)]
-# words_to_rows(words, rows): byte i of each lane's int64 goes to row i. rows_to_words(rows, words) undoes it.
-words_to_rows = _transposer(list(range(0, 2 * WIDTH, 2)), list(range(1, 2 * WIDTH, 2)), unzip=True)
-rows_to_words = _transposer(_ZIPPED[:WIDTH], _ZIPPED[WIDTH:], unzip=False)
-
-
-@intrinsic
-def read_word(_: Any, array: Any, start: Any) -> Any:
-    """Eight bytes from anywhere in a flat array."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(address(context, builder, array, args[0], ir.IntType(64), args[1]), align=1)
-
-    return types.int64(array, types.intp), emit
-
-
-@intrinsic
-def write_word(_: Any, array: Any, start: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], address(context, builder, array, args[0], ir.IntType(64), args[1]), align=1)
-
-    return types.void(array, types.intp, types.int64), emit

@@ -92,7 +92,7 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
 
 @phase
 def _choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
-    """The first card in the hand that makes this kind of move; of tipi to get rid of, the first that matches nothing."""
+    """The first card that makes this kind of move; of cards to get rid of, the first that matches nothing."""
     fallback = -1
     for place in range(at.sizes[at.seat]):
         card = hand_card(at, at.seat, place)

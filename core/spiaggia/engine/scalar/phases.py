@@ -54,7 +54,7 @@ def put_under(at: Record, card: int) -> None:
 def deal(setup: Record, at: Record, starter: int) -> bool:
     """Start a round from the shuffled cards in `at.deck`. Returns whether the starter is stuck."""
     at.over = at.end = at.free = at.power = at.laid = at.waved = at.passes = at.rescues = at.ran_out = 0
-    at.turns_left = at.top = at.earned = at.spent = at.longest_turn = at.shown = 0
+    at.turns_left = at.top = at.earned = at.spent = at.prized = at.longest_turn = at.shown = 0
     at.bottom = setup.cards
     at.seat = starter
     for _ in range(setup.players):
@@ -159,6 +159,7 @@ def take_prize(setup: Record, at: Record) -> bool:
     card = take(at)
     if setup.prize_to == TO_PILE:
         at.piles[at.seat] |= bit(card)
+        at.prized |= bit(card)
         at.shown |= bit(card)
     else:
         add_to_hand(at, at.seat, card)

@@ -33,6 +33,7 @@ POSITION = np.dtype(
         ("bottom", np.int64),
         ("earned", np.int64),
         ("spent", np.int64),
+        ("prized", np.int64),
         ("longest_turn", np.int64),
         ("fits", np.int64, PAIRS),  # the mover's moves that fit, free corner or not
         ("hands", np.int64, SEATS),

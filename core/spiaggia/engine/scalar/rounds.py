@@ -6,6 +6,7 @@ from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.outcome import (
     EARNED,
     LONGEST_TURN,
+    PRIZED,
     SPENT,
     STALEMATE,
     Outcome,
@@ -62,7 +63,7 @@ def finish_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
             out.parts[part, seat, column] = amount
     if wants_details(out):
         out.details[EARNED, column], out.details[SPENT, column] = at.earned, at.spent
-        out.details[LONGEST_TURN, column] = at.longest_turn
+        out.details[LONGEST_TURN, column], out.details[PRIZED, column] = at.longest_turn, at.prized
         if at.end == STALEMATE:
             for slot in range(setup.table_size):
                 note_blocker(setup, out.details, column, at.table[slot], free_corners(at, slot))
