@@ -1,0 +1,1 @@
+"""Games told event by event, for replays, reports and play in the terminal."""
