@@ -1,0 +1,176 @@
+"""The game as a PettingZoo AEC environment. An episode is a whole game; docs/pettingzoo.md has the encodings."""
+
+from __future__ import annotations
+
+import operator
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from spiaggia.bots import Bot
+from spiaggia.bots.observation import STOP, Move, Observation
+from spiaggia.engine.compiling import Array
+from spiaggia.engine.table import Table
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import InputError
+from spiaggia.game.deck import Deck, default_deck
+from spiaggia.game.deck_files import load_deck
+from spiaggia.game.rules import Rules
+from spiaggia.game.rules_files import load_settings
+from spiaggia.story.views import view_lines
+from spiaggia.story.words import winners_of
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "The environment needs PettingZoo. Install spiaggia with its extra: pip install '.[pettingzoo]'",
+        name=error.name,
+    ) from error
+
+_HIGHEST = 2**17  # above any total that the settings allow
+
+
+def env(
+    rules: Rules | Mapping[str, object] | str | Path | None = None,
+    deck: Deck | str | Path | None = None,
+    render_mode: str | None = None,
+) -> AECEnv:
+    """`rules` may also be changed settings, a rules file or a preset, and `deck` a deck file."""
+    if isinstance(rules, str | Path):
+        rules = load_settings(rules).rules()
+    elif not isinstance(rules, Rules):
+        rules = Rules.from_dict({} if rules is None else rules)
+    if not isinstance(deck, Deck):
+        deck = default_deck() if deck is None else load_deck(deck)
+    return OrderEnforcingWrapper(SpiaggiaEnv(rules, deck, render_mode))
+
+
+def encode_observation(seen: Observation) -> Array:
+    """Rows with an entry for each card, then the counts. Seats go in turn order from the observer's."""
+    players, slots = seen.rules.players, seen.rules.table_size
+    seats = [(seen.seat - 1 + step) % players for step in range(players)]
+    rows = np.zeros((2 * players + slots + 2, len(seen.deck.cards)), np.float32)
+    hands, piles, table = rows[:players], rows[players : 2 * players], rows[2 * players : -2]
+    attached, draw_pile = rows[-2:]
+    for row, seat in enumerate(seats):
+        hands[row, [card for card in seen.hands[seat] if card is not None]] = 1
+        piles[row, list(seen.piles[seat])] = 1
+    for row, slot in enumerate(seen.table):
+        if slot.card is not None:
+            table[row, slot.card] = 1
+    covers = [card for slot in seen.table for card in slot.attached]
+    for numbered, cards in ((attached, covers), (draw_pile, list(seen.draw_pile))):
+        for place, card in enumerate(cards, 1):
+            if card is not None:
+                numbered[card] = place
+    counts = [
+        *(corner in slot.free for slot in seen.table for corner in range(1, 5)),
+        *(len(seen.hands[seat]) for seat in seats),
+        *(seen.totals[seat] for seat in seats),
+        *(seats.index(seat - 1) for seat in (seen.mover, seen.starter, 1)),
+        *(seen.round, len(seen.draw_pile), seen.power, seen.laid, seen.passes, seen.rescues),
+    ]
+    return np.concatenate([rows.ravel(), np.array(counts, np.float32)])
+
+
+class SpiaggiaEnv(AECEnv):
+    """Agents act only where the rules leave a decision: draws, passes and rescues happen between steps."""
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "spiaggia_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+
+    def __init__(self, rules: Rules, deck: Deck, render_mode: str | None = None) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi"):
+            raise InputError(f"Unknown render_mode {render_mode!r}. Use 'ansi' or None.")
+        self.render_mode = render_mode
+        self.variant = Variant("environment", rules, deck, (Bot("agent", "person"),) * rules.players)
+        self.possible_agents = [f"seat_{seat}" for seat in range(1, rules.players + 1)]
+        cards, slots = range(len(deck.cards)), range(1, rules.table_size + 1)
+        self.moves = [*(Move(card, slot, corner) for card in cards for slot in slots for corner in range(1, 5)), STOP]
+        self._actions = {move: action for action, move in enumerate(self.moves)}
+        self._seed, self._next_game = secrets.randbits(63), 0
+
+        rows, counts = 2 * rules.players + rules.table_size + 2, 4 * rules.table_size + 2 * rules.players + 9
+        self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, _HIGHEST, (rows * len(cards) + counts,), np.float32),
+                action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        """With a seed, deal that seed's game 1. Without, deal the next game."""
+        if seed is not None:
+            if not 0 <= seed < 2**63:
+                raise InputError(f"A seed must be from 0 to {2**63 - 1}, not {seed}.")
+            self._seed, self._next_game = int(seed), 0
+        self._table = Table(self.variant, self._seed)
+        self._table.start_game(self._next_game)
+        self._next_game += 1
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._table.start_round()
+        self._go_on()
+
+    def step(self, action: int | None) -> None:
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        legal = {self._actions[move]: move for move in self._table.legal_moves()}
+        try:
+            move = legal[operator.index(action)]  # type: ignore[arg-type]
+        except (KeyError, TypeError):
+            raise InputError(
+                f"Action {action!r} is not legal for {self.agent_selection}. Choose one that action_mask allows."
+            ) from None
+        self._table.make(move)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Reach the next decision, through any rounds that have none, or end the game."""
+        table = self._table
+        while table.round_over and table.round < table.rules.rounds:
+            table.start_round()
+        self.agent_selection: str = self.possible_agents[table.mover - 1]
+        if table.round_over:
+            winners = winners_of(table.totals)
+            for seat, agent in enumerate(self.possible_agents, 1):
+                self.rewards[agent] = (seat in winners) / len(winners)
+                self.terminations[agent] = True
+                self.infos[agent] = {"total": table.totals[seat - 1]}
+            self._accumulate_rewards()
+
+    def observation_of(self, agent: str) -> Observation:
+        """What `observe` encodes, as a Python bot would be given it."""
+        return self._table.observe(self.possible_agents.index(agent) + 1)
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        seen, mask = self.observation_of(agent), np.zeros(len(self.moves), np.int8)
+        if seen.seat == seen.mover:
+            mask[[self._actions[move] for move in self._table.legal_moves()]] = 1
+        return {"observation": encode_observation(seen), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """The selected agent's view, under `render_mode="ansi"`."""
+        return "\n".join(view_lines(self.observation_of(self.agent_selection))) if self.render_mode else None
+
+    def close(self) -> None:
+        """Nothing is held open."""
