@@ -149,7 +149,7 @@ def _play_game(table: Table, seat: int) -> None:
                 table.make(python_move(table, bot) if bot.method == "python" else table.compiled_move(bot))
         say()
         for other, (score, parts, total) in enumerate(zip(*round_scores(table), table.totals, strict=True), 1):
-            say(f"  {seat_name(other, seat):6}  total {total:3}  this round {score_words(score, parts)}")
+            _say_wrapped(f"{seat_name(other, seat):6}  {score_words(score, parts)}, total {total}")
     say()
     say(result_words(table.totals, seat))
 

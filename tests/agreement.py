@@ -1,0 +1,127 @@
+"""Holds the engines to the naive rules. As a script, it checks generated variants under Numba's current settings."""
+
+import sys
+
+import numpy as np
+
+import naive
+from helpers import assert_same_rows, barren_deck, bot_move, generated_variant, play, rows, variant
+from spiaggia.engine import compiling, outcome
+from spiaggia.engine.table import Table
+from spiaggia.game.deck import Card, Deck
+
+WILD = Deck("wild", [Card("", "lido", ("lido",) * 4, f"baia{'ab'[number % 2]}") for number in range(64)])
+EXTREMES = {
+    "tightest deal": variant("players=8,hand_size=7,table_size=6", deck=Deck("tight", WILD.cards[:63])),
+    "smallest deck": variant("players=2,hand_size=2,table_size=1", deck=Deck("small", WILD.cards[:6])),
+    "nothing fits": variant(deck=barren_deck()),
+    "many turns": variant("players=8,hand_size=2,stalemate=swap_hands,rounds=1", deck=barren_deck(64)),
+    "many redeals": variant("table_size=6,stalemate=redeal_table,rounds=1", deck=barren_deck(23)),
+    "longest turn": variant("players=2,hand_size=2,table_size=1,deck_out=finish_turn,series_size=1", deck=WILD),
+    "most choices": variant("players=2,hand_size=7,table_size=6,play=optional,prize_at=1", deck=WILD),
+    "many moves": variant("players=2,hand_size=2,table_size=6,stalemate=redeal_table,prize_at=0,rounds=2"),
+    "most rounds": variant("players=3,rounds=20,starter=trailing,table_size=1,order_bonus=[0,1,50]"),
+}
+
+
+def signed(number):
+    return (number + 2**63) % 2**64 - 2**63
+
+
+def mask(members):
+    return signed(sum(1 << member for member in set(members)))
+
+
+def assert_same_position(table, at, moves):
+    assert table.mover == at.seat
+    assert [list(table.hand(seat)) for seat in range(1, len(at.hands) + 1)] == at.hands
+    assert [(card, list(attached)) for card, attached in table.slots()] == list(zip(at.table, at.attached, strict=True))
+    assert (table.draw_pile(), table.at["power"], table.at["laid"]) == (at.deck, at.power, at.laid)
+    assert {None if move.stop else tuple(move) for move in table.legal_moves()} == set(moves)
+
+
+def follow_round(table, starter):
+    """Play the table's round beside the naive rules. Returns the naive round's rows."""
+    rules, deck = table.rules, table.variant.deck
+    trace, captured = 0, set()
+
+    def choose(at, moves):
+        nonlocal trace
+        assert not table.round_over
+        assert_same_position(table, at, moves)
+        move = bot_move(table)
+        table.make(move)
+        card, corner = (64, 0) if move.stop else (move.card, 4 * move.slot + move.corner - 5)
+        trace = signed(trace * 1_000_003 + ((at.seat - 1) << 12 | card << 5 | corner) + 1)
+        if not move.stop and at.attached[move.slot - 1].count(None) == 1:
+            captured.add(at.table[move.slot - 1])
+        return None if move.stop else tuple(move)
+
+    round_ = naive.Round(rules, deck, table.order, starter, choose)
+    result, at = round_.play(), round_.at
+    assert table.round_over
+    blockers = list(zip(at.table, at.attached, strict=True)) if result.end == "stalemate" else []
+    blocked = [deck.cards[card].corners[c] for card, covers in blockers for c in range(4) if covers[c] is None]
+    details = {
+        outcome.DECISIONS: result.decisions,
+        outcome.CHOICES: result.choices,
+        outcome.FORCED: result.forced,
+        outcome.EARNED: result.powers_earned,
+        outcome.SPENT: result.powers_spent,
+        outcome.LONGEST_TURN: result.longest_turn,
+        outcome.TRACE: trace,
+        outcome.PRIZED: mask(set().union(*result.piles) - captured),
+        outcome.BLOCKING_CARDS: mask(card for card, _ in blockers),
+        outcome.BLOCKING_FIGURES: mask(map(deck.figures.index, blocked)),
+    }
+    fields = {
+        outcome.PLAYS: result.plays,
+        outcome.PASSES: result.passes,
+        outcome.PRIZES: result.prizes,
+        outcome.TURNS: result.turns,
+    }
+    one_each = rules.changed(dict.fromkeys(("tipo_points", "special_points", "series_points", "photo_points"), 1))
+    dealt_at = [(seat + 1 - starter) % rules.players * rules.hand_size for seat in range(rules.players)]
+    return {
+        "starter": starter - 1,
+        "end": outcome.ENDS.index(result.end),
+        "rescues": result.rescues,
+        "piles": [mask(pile) for pile in result.piles],
+        "counts": sum(np.array(by_seat, np.int64) << 16 * field for field, by_seat in fields.items()),
+        "parts": np.transpose([naive.points(one_each, deck, pile) for pile in result.piles]),
+        "details": [details[row] for row in sorted(details)],
+        "opening": [mask(table.order[start : start + rules.hand_size]) for start in dealt_at],
+        "bonuses": result.order_points,
+        "scores": result.scores,
+    }
+
+
+def follow_game(table, game):
+    table.start_game(game, detailed=True)
+    totals, rounds = np.zeros(table.rules.players, int), []
+    for number in range(1, table.rules.rounds + 1):
+        table.start_round()
+        rounds.append(follow_round(table, naive.next_starter(table.rules, number, totals)))
+        totals += rounds[-1]["scores"]
+    return {name: np.array([round_[name] for round_ in rounds]) for name in rounds[0]} | {"totals": totals}
+
+
+def check(played, seed, engines, games=300, followed=(0, 299)):
+    """The `followed` games against the naive rules, and all games against the other engine. Returns the rows."""
+    first, *others = (play(played, engine, games, seed) for engine in engines)
+    for other in others:
+        assert_same_rows(other, first)
+    table = Table(played, seed, "scalar")
+    for game in followed:
+        wanted = follow_game(table, game)
+        assert_same_rows({name: array[..., 0] for name, array in rows(table.results).items()}, wanted)
+        assert_same_rows({name: array[..., game] for name, array in first.items()}, wanted)
+    return first
+
+
+if __name__ == "__main__":
+    variants = [*EXTREMES.values(), *map(generated_variant, range(*map(int, sys.argv[1:])))]
+    for seed, played in enumerate(variants):
+        print(played.name, file=sys.stderr)
+        check(played, seed, ["lanes"], followed=[299])
+    print(compiling.CHECKED, len(variants))

@@ -1,0 +1,16 @@
+"""Prints the number of lanes, and a signature for each engine named, on the CPU that Numba is told to compile for."""
+
+import sys
+
+from agreement import EXTREMES
+from helpers import generated_variant, signature, variant
+
+
+def sample():
+    return [variant(), variant(bots="careful"), *EXTREMES.values(), *map(generated_variant, range(30))]
+
+
+if __name__ == "__main__":
+    from spiaggia.engine.lanes.vectors import WIDTH
+
+    print(WIDTH, *(signature(sample(), engine) for engine in sys.argv[1:]))

@@ -1,0 +1,134 @@
+"""Variants, tables and rows for the tests of the engines."""
+
+import hashlib
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from spiaggia.bots import Bot, make_bot, make_bots, seat_bots
+from spiaggia.bots.ranking import WEIGHTS, Weights
+from spiaggia.engine.games import Dealer
+from spiaggia.engine.table import Table
+from spiaggia.engine.variant import Variant
+from spiaggia.game.deck import RULEBOOK_JOKERS, Card, Deck, default_deck
+from spiaggia.game.parsing import parse_assignments
+from spiaggia.game.rules import SETTINGS, Rules
+
+ENGINES = ("scalar", "lanes")
+
+
+def variant(settings="", bots="random", deck=None):
+    rules = Rules().changed(parse_assignments(settings) if settings else {})
+    return Variant(settings, rules, deck or default_deck(), seat_bots(make_bots(bots), rules.players))
+
+
+def barren_deck(cards=24):
+    """No card fits any corner."""
+    return Deck("barren", [Card("luna", "a", ("b",) * 4)] * cards)
+
+
+def dealt_table(played, seed=1, game=0, order=None, engine="scalar"):
+    table = Table(played, seed, engine)
+    table.start_game(game, detailed=True)
+    table.start_round(order)
+    return table
+
+
+def bot_move(table):
+    return table.compiled_move(table.variant.bots[table.mover - 1])
+
+
+def decisions(table):
+    """Yield at each decision of the round; the mover's bot then moves."""
+    while not table.round_over:
+        yield table
+        table.make(bot_move(table))
+
+
+def rows(results):
+    """Every array by name, without its padding."""
+    named = {**results.rounds._asdict(), "bonuses": results.bonuses, "scores": results.scores, "totals": results.totals}
+    return {name: array[..., : results.games] for name, array in named.items()}
+
+
+def play(played, engine, games, seed=1, first=0, detailed=True):
+    return rows(Dealer(played, seed, engine).play(first, games, detailed))
+
+
+def assert_same_rows(found, wanted):
+    for name in wanted:
+        np.testing.assert_array_equal(found[name], wanted[name], err_msg=name)
+
+
+def signature(variants, engine, games=200):
+    digest = hashlib.sha256()
+    for played in variants:
+        for _, array in sorted(play(played, engine, games).items()):
+            digest.update(array.astype("<i8").tobytes())
+    return digest.hexdigest()[:16]
+
+
+def run_script(name, *arguments, **environment):
+    """The output of a script in this folder, run with its own Numba settings."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_CPU_")}
+    command = [sys.executable, str(Path(__file__).with_name(name)), *map(str, arguments)]
+    done = subprocess.run(command, env=inherited | environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+def _up_to_limits(dice, low, high):
+    return dice.choice((low, high, dice.randint(low, high), dice.randint(low, high)))
+
+
+def generated_deck(dice, fewest):
+    size = _up_to_limits(dice, fewest, 64)
+    figures = _up_to_limits(dice, 2, 32)
+    jokers = [*RULEBOOK_JOKERS, "faro", "molo"][-dice.randint(1, min(6, figures - 1)) :]
+    tipi = [f"tipo{number}" for number in range(figures - len(jokers))]
+    specials, joker_corners = dice.choice((0, 0.1, 0.15, 0.5, 1)), dice.choice((0, 0.1, 0.25, 0.6))
+    series, beaches, photos = dice.choice((1, 4, 9, 1000)), dice.choice((1, 3, 32)), dice.choice((0, 0.7, 1))
+
+    def card():
+        corners = tuple(dice.choice(jokers if dice.random() < joker_corners else tipi) for _ in range(4))
+        photo = f"beach{dice.randrange(beaches)}{dice.choice('ab')}" if dice.random() < photos else ""
+        if dice.random() < specials:
+            return Card("", dice.choice(jokers), corners, photo)
+        return Card(f"series{dice.randrange(series)}", dice.choice(tipi), corners, photo)
+
+    return Deck("generated", [card() for _ in range(size)])
+
+
+def generated_rules(dice):
+    values = {}
+    for name, setting in SETTINGS.items():
+        if isinstance(setting.default, bool):
+            values[name] = dice.random() < 0.7
+        elif isinstance(setting.default, str):
+            values[name] = dice.choice(setting.choices)
+        elif isinstance(setting.default, int):
+            values[name] = _up_to_limits(dice, setting.low, setting.high)
+    values["rounds"] = dice.randint(1, 3)
+    values["prize_at"] = dice.choice((1, 2, 4, values["prize_at"]))
+    values["max_rescues"] = dice.choice((1, 3, 10, values["max_rescues"]))
+    values["order_bonus"] = dice.choice(((), tuple(_up_to_limits(dice, 0, 50) for _ in range(values["players"]))))
+    return Rules(**values)
+
+
+def generated_careful(dice):
+    weights = {name: _up_to_limits(dice, weight["low"], weight["high"]) for name, weight in WEIGHTS.items()}
+    return Bot("careful:generated", "ranking", Weights(**weights))
+
+
+def generated_variant(number, bots=None):
+    """Settings, deck and bots from the whole of their ranges, with the limits favoured."""
+    dice = random.Random(number)
+    rules = generated_rules(dice)
+    deck = generated_deck(dice, rules.players * rules.hand_size + rules.table_size + 1)
+    pool = [make_bot("random"), make_bot("greedy"), generated_careful(dice), generated_careful(dice)]
+    pool = make_bots(bots) if bots else dice.sample(pool, dice.randint(1, 4))
+    return Variant(f"generated {number}", rules, deck, tuple(dice.choice(pool) for _ in range(rules.players)))

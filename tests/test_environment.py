@@ -1,0 +1,124 @@
+"""The PettingZoo environment."""
+
+import importlib
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+from helpers import barren_deck, dealt_table, variant
+from spiaggia.environment import env
+from spiaggia.errors import InputError
+from spiaggia.game.deck import Card, Deck
+from spiaggia.story.telling import tell_game
+
+RULES = [None, {"players": 2, "play": "optional", "stalemate": "swap_hands"}, {"players": 8, "table_size": 6}]
+# PettingZoo advises against dictionary observations, except in its own card games.
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
+
+
+def finish(game, choose):
+    """Each agent's reward and total."""
+    ends = {}
+    for agent in game.agent_iter():
+        observation, reward, over, _, info = game.last()
+        if over:
+            ends[agent] = reward, info["total"]
+        game.step(None if over else choose(agent, observation["action_mask"]))
+    return [ends[agent] for agent in game.possible_agents]
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_pettingzoos_api_test_passes(rules):
+    game = env(rules)
+    for seed, agent in enumerate(game.possible_agents):
+        game.action_space(agent).seed(seed)
+    api_test(game, num_cycles=150)
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_pettingzoos_seed_test_passes(rules):
+    seed_test(lambda: env(rules), num_cycles=50)
+
+
+def test_episodes_are_the_games_of_a_run():
+    game = env({"play": "optional"})
+    for number, seed in ((1, 7), (2, None)):
+        story = tell_game(variant("play=optional"), 7, number)
+        moves = iter(move for told in story["rounds"] for move in told["moves"])
+
+        def choose(agent, mask, moves=moves):
+            move = next(moves)
+            action = 56 * 12 if "stop" in move else 12 * move["card"] + 4 * move["slot"] + move["corner"] - 5
+            assert agent == f"seat_{move['seat']}" and mask[action]
+            return action
+
+        game.reset(seed=seed)
+        wins = [(seat in story["winners"]) / len(story["winners"]) for seat in range(1, 5)]
+        assert finish(game, choose) == list(zip(wins, story["totals"], strict=True))
+
+
+def test_an_observation_shows_the_own_hand_and_the_table_and_only_the_mover_has_actions():
+    game, table = env(), dealt_table(variant(), seed=3)
+    game.reset(seed=3)
+    seen = game.observe("seat_2")
+    rows, counts = seen["observation"][: 13 * 56].reshape(13, 56), seen["observation"][13 * 56 :]
+    expected = [(0, card) for card in sorted(table.hand(2))] + list(enumerate((s.card for s in table.slots()), 8))
+    assert list(map(tuple, np.argwhere(rows))) == expected
+    assert counts.tolist() == [*[1] * 12, *[4] * 4, *[0] * 4, 3, 3, 3, 1, 37, 0, 0, 0, 0]
+    assert not seen["action_mask"].any()
+    assert game.observe("seat_1")["action_mask"].sum() == len(table.legal_moves())
+
+
+def test_a_game_without_a_move_is_over_at_once_and_the_win_is_shared():
+    game = env(deck=barren_deck())
+    game.reset(seed=1)
+    assert finish(game, None) == [(0.25, 0)] * 4
+
+
+def test_rounds_without_a_move_are_skipped():
+    deck = Deck("sparse", [*barren_deck(40).cards, Card("", "lido", ("b",) * 4)])
+    game, rounds = env({"rounds": 20, "players": 2}, deck), []
+
+    def choose(agent, mask):
+        rounds.append(game.unwrapped.observation_of(agent).round)
+        return mask.argmax()
+
+    game.reset(seed=1)
+    finish(game, choose)
+    told = tell_game(variant("rounds=20,players=2", deck=deck), 1, 1)["rounds"]
+    assert rounds == [number for number, round_ in enumerate(told, 1) if round_["moves"]]
+    assert 0 < len(rounds) < 20
+
+
+@pytest.mark.parametrize("action", [None, -1, 56 * 12, 10**6, 1.5, "a"])
+def test_an_illegal_action_is_refused(action):
+    game = env()
+    game.reset(seed=3)
+    with pytest.raises(InputError, match="not legal for seat_1"):
+        game.step(action)
+
+
+def test_ansi_rendering_gives_the_movers_view():
+    game = env("printed", render_mode="ansi")
+    game.reset(seed=3)
+    assert "Your hand: " in game.render()
+    with pytest.raises(InputError, match="render_mode"):
+        env(render_mode="human")
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pettingzoo", None)
+    monkeypatch.delitem(sys.modules, "spiaggia.environment")
+    with pytest.raises(ModuleNotFoundError, match=r"pip install .*\[pettingzoo\]"):
+        importlib.import_module("spiaggia.environment")
+
+
+def test_the_example_in_the_docs_runs(capsys):
+    page = (Path(__file__).parents[1] / "docs" / "pettingzoo.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    rewards = [float(line.split()[1]) for line in capsys.readouterr().out.splitlines()]
+    assert len(rewards) == 3 and sum(rewards) == pytest.approx(1)
