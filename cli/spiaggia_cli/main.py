@@ -1,18 +1,71 @@
 """The `spiaggia` command: its subcommands, and how errors become exit statuses."""
 
+import io
+import logging
+import os
 import sys
+from typing import Annotated
 
 import typer
 
 from spiaggia.errors import InputError, SpiaggiaError
+from spiaggia_cli import bench_command, deck_commands, folder_commands, play_command, rules_command, study_commands
+from spiaggia_cli.interrupts import answer_interrupts
 from spiaggia_cli.terminal import warn
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (*study_commands.COMMANDS, *folder_commands.COMMANDS, rules_command.rules):
+    app.command()(command)
+app.command()(play_command.play)
+app.command()(bench_command.bench)
+app.add_typer(deck_commands.app, name="deck")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"spiaggia {version('spiaggia')}")
+        raise typer.Exit
+
+
+@app.callback()
+def spiaggia(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """A balance laboratory for the card game Tipi da spiaggia. Start with: spiaggia run --games 1M"""
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
 
 
 def main() -> None:
+    answer_interrupts()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that play
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    log = logging.getLogger("spiaggia")
+    log.addHandler(_ToStderr())
+    log.setLevel(logging.INFO)
+    log.propagate = False
     try:
-        app()
-    except SpiaggiaError as error:
+        try:
+            app(prog_name="spiaggia")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except BrokenPipeError:  # the reader has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (SpiaggiaError, OSError) as error:
         warn(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

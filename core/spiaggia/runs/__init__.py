@@ -1,0 +1,1 @@
+"""Playing shards of games, and keeping them in a folder."""

@@ -1,0 +1,1 @@
+"""Each kind of study: what it plays, and what it concludes."""

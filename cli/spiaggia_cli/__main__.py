@@ -1,0 +1,3 @@
+from spiaggia_cli.main import main
+
+main()

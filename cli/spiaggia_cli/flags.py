@@ -1,0 +1,80 @@
+"""The flags that several commands share, declared once."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from spiaggia.game.parsing import parse_assignments
+
+
+def _flag(name: str, metavar: str, help: str, kind: Any = str) -> Any:
+    return Annotated[kind | None, typer.Option(name, metavar=metavar, help=help)]
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+FLAGS = {
+    "games": _flag("--games", "N", "Games for each variant: 5000, 1e6 or 1M."),
+    "seed": _flag("--seed", "N", "Decides every deal. Default 1."),
+    "players": _flag("--players", "N", "Short for --set players=N."),
+    "rounds": _flag("--rounds", "N", "Short for --set rounds=N."),
+    "bots": _flag(
+        "--bots",
+        "A[,B...]",
+        "One for all seats, or one per seat: random, greedy (the default), careful, search:N or FILE.py:FUNCTION.",
+    ),
+    "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as house."),
+    "settings": _flag(
+        "--set", "KEY=VALUE", "Change a setting; `spiaggia rules` lists them. May be repeated.", list[str]
+    ),
+    "deck": _flag("--deck", "FILE", "A deck as CSV, TSV or xlsx, in place of the reconstructed one."),
+    "precision": _flag(
+        "--precision", "PP", "Play until win shares are known to this many percentage points. --games is the cap."
+    ),
+    "decks": _flag("--decks", "N", "Repeat over N decks with redrawn corners."),
+    "tolerance": _flag(
+        "--tolerance", "PP", "How far from its fair share a seat may be, in percentage points. Default 1."
+    ),
+    "seconds_per_move": _flag("--seconds-per-move", "S", "For the estimate of minutes a round. Default 5."),
+    "rank": _flag(
+        "--rank", "METRIC", "Rank a sweep by this, lowest first; --rank=-METRIC for highest. Default seat_spread."
+    ),
+    "keep": _flag(
+        "--keep", "rounds|games|none", "The finest table to store. Default: rounds for run, games for a study."
+    ),
+    "out": _flag("--out", "DIR", "Where to store the results. Default: a folder under results/runs."),
+    "threads": _flag("--threads", "N", "Default: one per core."),
+    "engine": _flag("--engine", "auto|lanes|scalar", "The results are the same. Default auto: the faster."),
+    "scheduler": _flag("--scheduler", "ADDRESS", "Play on the Dask cluster with this scheduler."),
+}
+GAME = ("players", "rounds", "bots", "rules", "settings", "deck")
+MACHINE = ("out", "threads", "engine", "scheduler")
+
+
+def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Add shared flags to a command. Those that are given reach it as its first argument, a dict of options."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = list(inspect.signature(command).parameters.values())[1:]
+        wanted = [name for name in FLAGS if name in names and name not in {parameter.name for parameter in own}]
+
+        @functools.wraps(command)
+        def with_options(**given: Any) -> None:
+            options = {name: value for name in wanted if (value := given.pop(name)) not in (None, [])}
+            if "settings" in options:
+                options["settings"] = parse_assignments(",".join(options["settings"]))
+            command(options, **given)
+
+        shared = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=FLAGS[name])
+            for name in wanted
+        ]
+        last = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own if parameter.name == "as_json"]
+        parameters = [*(parameter for parameter in own if parameter.name != "as_json"), *shared, *last]
+        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return with_options
+
+    return decorate

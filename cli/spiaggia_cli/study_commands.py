@@ -1,0 +1,170 @@
+"""The commands that play games. Each is the library's function of the same name."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spiaggia_cli.flags import GAME, MACHINE, Json, with_flags
+from spiaggia_cli.interrupts import working_in
+from spiaggia_cli.progress import progress_shown
+from spiaggia_cli.showing import show
+
+Options = dict[str, Any]
+_STUDY = ("games", "seed", "keep", *GAME, *MACHINE)
+_VARIANTS = (*_STUDY, "precision", "decks", "tolerance", "seconds_per_move")
+_VS = "KEY=VALUE[,KEY=VALUE] (bots=, deck= and rules= too), a rules file, a preset or a deck file. May be repeated."
+Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", help=_VS)]
+
+
+def _play(function: str, options: Options, as_json: bool, **own: Any) -> None:
+    from spiaggia import api
+
+    with progress_shown() as progress:
+        study = getattr(api, function)(**own, **options, progress=progress, on_open=working_in)
+    show(study.summary(), as_json)
+
+
+@with_flags(*_VARIANTS)
+def run(options: Options, as_json: Json = False) -> None:
+    """Play games, and say whether the seats are fair and the rounds finish.
+
+    Plays 1M games by default, or 1,000 with search or Python bots. The same command carries an interrupted run on,
+    and a larger --games extends it.
+    """
+    _play("run", options, as_json)
+
+
+@with_flags(*_VARIANTS)
+def compare(options: Options, vs: Rivals = None, as_json: Json = False) -> None:
+    """Play variants against a baseline, on the same deals.
+
+    Example: spiaggia compare --vs prize_at=1 --vs starter=rotate,rounds=4
+    """
+    _play("compare", options, as_json, vs=vs or [])
+
+
+@with_flags(*_VARIANTS, "rank")
+def sweep(
+    options: Options,
+    grid: Annotated[list[str], typer.Argument(metavar="KEY=VALUES...", help="Values: a,b or 2..6 or 0..20..5 or all.")],
+    as_json: Json = False,
+) -> None:
+    """Play every combination of some settings, and rank them.
+
+    Example: spiaggia sweep players=2..6 stalemate=all --rank stalemate_rate
+
+    The keys may also be bots, deck and rules. Plays 100,000 games a variant by default.
+    """
+    _play("sweep", options, as_json, grid=grid)
+
+
+@with_flags(*_STUDY)
+def cards(options: Options, as_json: Json = False) -> None:
+    """Measure how often each card is captured, blocks the table, and helps its holder."""
+    _play("cards", options, as_json)
+
+
+@with_flags(*_STUDY, "seconds_per_move")
+def tune(
+    options: Options,
+    goal: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--goal",
+            metavar="GOAL",
+            help=(
+                "seats=0.5, stalemates=0.1%, minutes=8..12, or METRIC<X, METRIC>X. May be repeated. Default: "
+                "seats=1 and stalemates=0.1%."
+            ),
+        ),
+    ] = None,
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--allow",
+            metavar="KEY[=VALUES]",
+            help=(
+                "A setting that may change, or order_bonus, or corners. May be repeated. Default: stalemate, "
+                "starter, rounds=2..6, prize_at=0,1 and order_bonus."
+            ),
+        ),
+    ] = None,
+    trials: Annotated[
+        str | None, typer.Option("--trials", metavar="N", help="Sets of changes to try. Default 100.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the fewest rule changes that meet your goals.
+
+    Example: spiaggia tune --goal seats=0.5 --goal stalemates=0.1% --goal minutes=8..12
+
+    Writes the winner as rules.toml and deck.csv in the study's folder.
+    """
+    _play("tune", options, as_json, goal=goal, allow=allow, trials=trials)
+
+
+@with_flags(*_STUDY)
+def tournament(
+    options: Options,
+    bots: Annotated[
+        str | None,
+        typer.Option("--bots", metavar="A,B[,C...]", help="Any number of bots. Default random,greedy,careful."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play every seating of some bots on the same deals. --games counts the deals."""
+    _play("tournament", options, as_json, bots=bots)
+
+
+@with_flags(*_STUDY)
+def ladder(
+    options: Options,
+    bots: Annotated[
+        str | None,
+        typer.Option(
+            "--bots",
+            metavar="A,B[,C...]",
+            help="The rungs, weakest first. Default: random, greedy, and search with 4, 16, 64 and 256.",
+        ),
+    ] = None,
+    vs: Rivals = None,
+    as_json: Json = False,
+) -> None:
+    """Measure how much skill pays: each bot plays a table of the one below.
+
+    With --vs, ranks sets of rules by depth. Plays 200 deals by default, in about a minute on two cores.
+    """
+    _play("ladder", options, as_json, bots=bots, vs=vs)
+
+
+@with_flags(*_STUDY)
+def train(
+    options: Options,
+    bots: Annotated[
+        str | None,
+        typer.Option("--bots", metavar="careful[:FILE]", help="The weights to start from. Default: the shipped ones."),
+    ] = None,
+    generations: Annotated[
+        str | None, typer.Option("--generations", metavar="N", help="Of 32 candidates each. Default 24.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option("--against", metavar="BOT", help="Train against this bot, and not by self-play.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Train the careful bot's weights by self-play. Writes weights.toml in the study's folder."""
+    _play("train", options, as_json, bots=bots, generations=generations, against=against)
+
+
+@with_flags("games", "seed", "keep", *MACHINE)
+def study(
+    options: Options,
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="Every results folder has one: study.toml.")],
+    as_json: Json = False,
+) -> None:
+    """Run a study from a TOML file."""
+    _play("run_study", options, as_json, file=file)
+
+
+COMMANDS = (run, compare, sweep, cards, tune, tournament, ladder, train, study)

@@ -1,0 +1,1 @@
+"""Showing and exporting what a study found."""

@@ -1,0 +1,78 @@
+"""What `tune` aims for: a range for a metric, such as `seats=0.5`, `stalemates<0.1%` or `minutes=8..12`."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import NamedTuple
+
+from spiaggia.errors import InputError
+from spiaggia.game.settings import key_form, quoted
+from spiaggia.stats.estimates import Confidence, Estimate
+from spiaggia.stats.glossary import metric, metric_name
+from spiaggia.stats.reading import Reading
+from spiaggia.studies.options import number
+
+SEATS = "seats"  # the largest gap between a seat's win share and the fair share
+MET, MISSED, TOO_CLOSE = "met", "missed", "too close to call"
+_NICKNAMES = {"stalemates": "stalemate_rate", "ties": "tie_rate", "comebacks": "comeback_rate", "passes": "pass_rate"}
+_FORM = re.compile(r"([\w -]+?)\s*(<=?|>=?|=)\s*([^<>=]+)")
+
+
+class Goal(NamedTuple):
+    name: str
+    low: float | None
+    high: float | None
+
+    @property
+    def unit(self) -> str:
+        return "pp" if self.name == SEATS else metric(self.name).unit
+
+    def __str__(self) -> str:
+        scale, unit = (100, " pp" if self.unit == "pp" else "%") if self.unit else (1, "")
+        low, high = (None if end is None else f"{scale * end:g}" for end in (self.low, self.high))
+        if self.name == SEATS:
+            return f"seats within {high}{unit} of the fair share" + (f", but over {low}" if low else "")
+        limits = f"{low} to {high}" if low and high else f"over {low}" if low else f"under {high}"
+        return f"{metric(self.name).label.lower()} {limits}{unit}"
+
+    def estimate(self, reading: Reading) -> Estimate:
+        if self.name != SEATS:
+            return reading.metrics(Confidence())[self.name]
+        fair = 1 / len(reading.shares)
+        seats = [Confidence(len(reading.shares)).estimate(share) for share in reading.shares]
+        return {
+            "value": max(abs(seat["value"] - fair) for seat in seats),
+            "low": max(max(seat["low"] - fair, fair - seat["high"], 0) for seat in seats),
+            "high": max(max(seat["high"] - fair, fair - seat["low"]) for seat in seats),
+        }
+
+    def miss(self, value: float) -> float:
+        """0 within the goal. Outside it grows slowly, so that no one goal drowns the others."""
+        excess = max(0 if self.low is None else self.low - value, 0 if self.high is None else value - self.high, 0)
+        return math.log1p(excess / (abs((self.high or 0) - (self.low or 0)) or 0.001))
+
+    def status(self, estimate: Estimate) -> str:
+        if not self.miss(estimate["low"]) and not self.miss(estimate["high"]):
+            return MET
+        under, over = (
+            self.low is not None and estimate["high"] < self.low,
+            self.high is not None and estimate["low"] > self.high,
+        )
+        return MISSED if under or over else TOO_CLOSE
+
+
+def parse_goal(text: str, players: int) -> Goal:
+    """Shares are typed in percent, with or without the sign. A lone `=` sets an upper limit."""
+    found = _FORM.fullmatch(text.strip())
+    ends = [number(end.strip().removesuffix("%").removesuffix("pp")) for end in found[3].split("..")] if found else []
+    if not found or len(ends) > 2 or not all(map(math.isfinite, ends)) or ends != sorted(ends):
+        raise InputError(
+            f"Cannot read the goal {quoted(text)}. Write it like seats=0.5, stalemates=0.1% or minutes=8..12."
+        )
+    name = key_form(found[1])
+    name = name if name == SEATS else metric_name(_NICKNAMES.get(name, name), players)
+    ends = [end / 100 for end in ends] if Goal(name, None, None).unit else ends
+    if len(ends) == 2:
+        return Goal(name, *ends)
+    return Goal(name, ends[0], None) if found[2].startswith(">") else Goal(name, None, ends[0])
