@@ -7,14 +7,14 @@ import secrets
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from spiaggia.errors import InputError
 from spiaggia.game.limits import MAX_GAMES
-from spiaggia_cli.terminal import say, warn
+from spiaggia_cli.flags import GAME, with_flags
+from spiaggia_cli.terminal import say
 
 if TYPE_CHECKING:
     from spiaggia.bots import Bot
@@ -40,48 +40,28 @@ class _Quit(Exception):
     """The person has left."""
 
 
+@with_flags(*GAME)
 def play(
-    seat: Annotated[int, typer.Option(help="Your seat. Seat 1 starts.")] = 1,
+    options: dict[str, Any],
+    seat: Annotated[int, typer.Option(metavar="N", help="Your seat. Seat 1 starts.")] = 1,
     bots: Annotated[
         str,
         typer.Option(metavar="BOT[,BOT...]", help="The opponents: one for all, one per other seat, or one per seat."),
     ] = "careful",
-    players: Annotated[int | None, typer.Option(help="Short for --set players=N.")] = None,
-    rounds: Annotated[int | None, typer.Option(help="Short for --set rounds=N.")] = None,
-    source: Annotated[
-        str | None, typer.Option("--rules", metavar="FILE|PRESET", help="A rules file or a preset.")
-    ] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")
-    ] = None,
-    deck_file: Annotated[Path | None, typer.Option("--deck", metavar="FILE", help="A deck file.")] = None,
-    seed: Annotated[int | None, typer.Option(help="Decides the deals. Random if not given.")] = None,
-    game: Annotated[int, typer.Option(help="Which of the seed's games to deal.")] = 1,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Decides the deals. Random if not given.")] = None,
+    game: Annotated[int, typer.Option(metavar="K", help="Which of the seed's games to deal.")] = 1,
 ) -> None:
-    """Play a game against bots."""
-    from spiaggia.bots import make_bots
+    """Play a game against bots, to check our reading of the rules."""
     from spiaggia.engine.table import Table
     from spiaggia.engine.variant import Variant
-    from spiaggia.game.deck import default_deck
-    from spiaggia.game.deck_checks import deck_warnings
-    from spiaggia.game.deck_files import load_deck
-    from spiaggia.game.parsing import parse_assignments
-    from spiaggia.game.rules_files import RulesFile, load_settings
+    from spiaggia.studies.options import MAX_SEED, whole
+    from spiaggia.studies.recipe import Recipe
 
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    if not 0 <= seed < 2**63:
-        raise InputError(f"--seed must be from 0 to {2**63 - 1}, not {seed}.")
-    if not 1 <= game <= MAX_GAMES:
-        raise InputError(f"--game must be from 1 to {MAX_GAMES:,}, not {game}.")
-    typed = [f"{name}={value}" for name, value in (("players", players), ("rounds", rounds)) if value is not None]
-    typed += changes or []
-    overrides = parse_assignments(",".join(typed)) if typed else {}
-    rules = (RulesFile() if source is None else load_settings(source)).rules(overrides)
-    deck = default_deck() if deck_file is None else load_deck(deck_file)
-    table = Table(Variant("play", rules, deck, _seated(make_bots(bots), seat, rules.players)), seed, "scalar")
-    for warning in deck_warnings(deck):
-        warn(f"Warning: {warning}")
-
+    seed = whole({} if seed is None else {"seed": seed}, "seed", secrets.randbelow(1_000_000), 0, MAX_SEED)
+    whole({"game": game}, "game", 1, 1, MAX_GAMES)
+    recipe = Recipe.from_options(options, bots)
+    rules = recipe.rules()
+    table = Table(Variant("play", rules, recipe.deck, _seated(recipe.bots, seat, rules.players)), seed, "scalar")
     table.start_game(game - 1)
     _welcome(table, seat)
     try:

@@ -7,7 +7,8 @@ slot, then the first kind, then the lowest corner. It never puts a joker or a po
 
     value = values[kind][situation] + the card's worth, if the move captures it + prize_worth, if it applies
 
-A bot that `plans` also counts the worth of a card that it can go on to capture, and when two cards vie for its
+A bot that `plans` remembers the cards that went under the deck: a corner that one of the next FORESIGHT cards will
+match is not missing. It also counts the worth of a card that it can go on to capture, and when two cards vie for its
 spare jokers and powers, it adds what each would do for its pile. The limits below keep every value within a byte.
 """
 
@@ -24,6 +25,7 @@ JOKER_ON_TIPO = 3
 JOKER_ON_JOKER = 4
 POWER = 5  # a tipo that does not fit
 KINDS, SITUATIONS = 6, 64
+FORESIGHT = 3  # cards
 _NEUTRAL, _HIGHEST = 70, 155
 
 

@@ -38,7 +38,7 @@ AFTER_CARD = _code("draw", "after_card")
 REPLACE_AT_ONCE, REPLACE_AT_END = _code("replace", "at_once"), _code("replace", "end_of_turn")
 TO_PILE = _code("prize_to", "pile")
 FINISH_TURN = _code("deck_out", "finish_turn")
-END_ROUND, REDEAL_TABLE = _code("stalemate", "end_round"), _code("stalemate", "redeal_table")
+END_ROUND, REDEAL_TABLE, SWAP_HANDS = (_code("stalemate", name) for name in ("end_round", "redeal_table", "swap_hands"))
 
 _DECK: list[Any] = [
     ("cards", np.int64),
@@ -71,7 +71,7 @@ _BOTS: list[Any] = [
     ("beach_worth", np.int64, SEATS),
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
-    ("reads_piles", np.int64),  # whether any bot plans
+    ("any_plans", np.int64),
     ("watching", np.int64),  # whether to keep track of what each seat knows
 ]
 SETUP = np.dtype(
@@ -107,7 +107,7 @@ def encode(rules: Rules, deck: Deck, bots: Sequence[Bot]) -> Array:
         if bot.ranking:
             for name, value in bot.ranking._asdict().items():
                 record[name][index] = value
-    record["reads_piles"] = record["plans"].any()
+    record["any_plans"] = record["plans"].any()
     return setup
 
 

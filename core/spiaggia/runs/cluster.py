@@ -82,7 +82,7 @@ def on_cluster(client: Any, tasks: Iterable[Task], save: Callable[[Shard], None]
             playing |= {client.submit(play_shard, task, pure=False) for task in itertools.islice(waiting, room)}
             if not playing:
                 return
-            with contextlib.suppress(TimeoutError):
+            with contextlib.suppress(TimeoutError), client.as_current():
                 for future in wait(playing, timeout=1, return_when="FIRST_COMPLETED").done:
                     save(_fetch(client, future))
                     playing.remove(future)

@@ -14,7 +14,7 @@ from spiaggia.game.deck import Deck
 from spiaggia.game.rules import Rules
 from spiaggia.game.settings import quoted, whole_number
 
-MAX_SEED = 2**62
+MAX_SEED = 2**63 - 2**16  # leaves room for the further seeds that a study takes
 DEFAULT_TOLERANCE = 1.0
 DEFAULT_SECONDS_PER_MOVE = 5.0
 

@@ -20,7 +20,7 @@ from spiaggia.studies.recipe import assignments
 
 CORNERS, BONUS, FIT = "corners", "order_bonus", "fit"
 SHORTLIST_GAMES, FINAL_GAMES = 4, 10  # times the games of a trial
-_ASKED_TOGETHER, _FITTING_STEPS = 4, 3
+_ASKED_TOGETHER, _FITTING_STEPS, _MOST_COMBINED = 4, 3, 16
 Changes = dict[str, Any]
 
 
@@ -28,9 +28,13 @@ Changes = dict[str, Any]
 class Trial:
     changes: Changes
     arm: int
-    miss: float
+    misses: tuple[float, ...]  # by goal
     sure: bool  # whether every goal's interval lies within it
     better_bonus: tuple[int, ...]
+
+    @property
+    def miss(self) -> float:
+        return sum(self.misses)
 
     @property
     def rank(self) -> tuple[float, int]:
@@ -87,11 +91,9 @@ class Tuner:
         for (n, variant), arm in zip(variants.items(), numbers, strict=True):
             reading = Reading(self.lab.tally(arm), variant, manifest.design["seconds_per_move"])
             judged = [(goal, goal.estimate(reading)) for goal in self.goals]
-            miss, sure = (
-                sum(goal.miss(e["value"]) for goal, e in judged),
-                all(goal.status(e) == MET for goal, e in judged),
-            )
-            found[n] = trial = Trial(wanted[n], arm, miss, sure, fitted_bonus(reading))
+            misses = tuple(goal.miss(estimate["value"]) for goal, estimate in judged)
+            sure = all(goal.status(estimate) == MET for goal, estimate in judged)
+            found[n] = trial = Trial(wanted[n], arm, misses, sure, fitted_bonus(reading))
             if not stage:
                 self.trials.setdefault(arm, trial)
         return found
@@ -122,12 +124,23 @@ class Tuner:
         for size in range(len(self.axes) + 1):
             sets = list(itertools.islice(self._sets_of(size), left + 1))
             if len(sets) > left:
+                self._combine()
                 self._explore(left)
                 self._prune()
                 return
             found, left, self.exhausted = self.attempt(sets), left - len(sets), size
             if any(trial and trial.sure for trial in found):
                 return
+
+    def _combine(self) -> None:
+        """Goals often have separate cures, so try together the changes that do best for each goal alone."""
+        trials = list(self.trials.values())
+        by_goal = zip(*(trial.misses for trial in trials), strict=True)
+        sizes = [len(trial.changes) for trial in trials]
+        cures = [[trials[n] for *_, n in sorted(zip(misses, sizes, itertools.count()))[:2]] for misses in by_goal]
+        picks = itertools.islice(itertools.product(*cures), _MOST_COMBINED)
+        merged = [{key: value for trial in pick for key, value in trial.changes.items()} for pick in picks]
+        self.attempt([{key: changes[key] for key in self.axes if key in changes} for changes in merged])
 
     def _explore(self, trials: int) -> None:
         import optuna

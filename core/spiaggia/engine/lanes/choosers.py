@@ -6,14 +6,15 @@ and the corner as a bit of that pair's byte. `places` bounds the size of the cho
 
 from __future__ import annotations
 
-from spiaggia.bots.ranking import FILL, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
 from spiaggia.engine.compiling import Record, phase
-from spiaggia.engine.lanes.state import corners_of, flag, pairs_in, slots_in
+from spiaggia.engine.lanes.decks import peek
+from spiaggia.engine.lanes.state import NO_FIGURE, corners_of, flag, pairs_in, slots_in
 from spiaggia.engine.lanes.streams import below
 from spiaggia.engine.lanes.vectors import Lanes, Mask, count_bits, lanes_in, least, load, lookup, splat, store, where
 from spiaggia.engine.loops import upto
 from spiaggia.engine.outcome import pile_worth
-from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS
+from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS, SWAP_HANDS
 
 Choice = tuple[Mask, Lanes, Lanes, Lanes]
 
@@ -84,12 +85,30 @@ def choose_random(setup: Record, s: Record, choosing: Mask, places: int) -> Choi
 
 
 @phase
+def find_coming(setup: Record, s: Record) -> None:
+    top, trusted = load(s.top), ~flag(s.rescues) | (setup.stalemate != SWAP_HANDS)
+    peek(s, top, FORESIGHT)
+    for index in range(FORESIGHT):
+        seen = trusted & (top + index >= load(s.recycled)) & (top + index < load(s.settled))
+        store(s.centres[index], where(seen, lookup(setup.centres, load(s.window[0, index])), NO_FIGURE))
+    for slot in upto(setup.table_size, SLOTS):
+        coming = load(s.coming[slot >> 1]) & -(slot & 1)
+        for corner in range(4):
+            figure, matched = lookup(setup.corners[corner], load(s.table[slot])), splat(False)
+            for index in range(FORESIGHT):
+                matched |= load(s.centres[index]) == figure
+            coming = where(matched, coming + (1 << 4 * (slot & 1) + corner), coming)
+        store(s.coming[slot >> 1], coming)
+
+
+@phase
 def weigh_piles(setup: Record, s: Record, choosing: Mask, spare: Lanes, bot: int) -> None:
     """Fill `s.worth` where two cards vie for the spare jokers and powers."""
     rivals = splat(0)
     for slot in upto(setup.table_size, SLOTS):
         store(s.worth[slot], 0)
-        missing = load(s.free[slot >> 1]) & corners_of(slot) & ~(load(s.wild[slot >> 1]) | load(s.shown[slot >> 1]))
+        covered = load(s.wild[slot >> 1]) | load(s.shown[slot >> 1]) | load(s.coming[slot >> 1])
+        missing = load(s.free[slot >> 1]) & corners_of(slot) & ~covered
         rivals += where(count_bits(missing) - 1 < spare, 1, 0)
     for lane in lanes_in(choosing & (rivals > 1)):
         pile = s.piles[s.seat[lane], lane]
@@ -130,7 +149,10 @@ def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: in
         for second in upto(slots_in(setup, pair), 2):
             slot = 2 * pair + second
             free = load(s.free[pair]) & corners_of(slot)
-            missing = free & ~(wild | shown)
+            missing = to_cover = free & ~(wild | shown)
+            if plans:
+                missing &= ~load(s.coming[pair])
+                to_cover = where(missing != 0, missing, to_cover)
             situation = count_bits(free) - 1 + (least(count_bits(missing), 3) << 2) + (least(spare, 3) << 4)
             worth = where(load(s.table[slot]) >= JOKER, setup.special_worth[bot], 0)
             if plans:
@@ -142,10 +164,10 @@ def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: in
             best = better(best, lookup(values[FILL], situation) + worth, free & wild & with_tipo, label + FILL)
             best = better(best, lookup(values[TWIN], situation) + onward, free & twins, label + TWIN)
             value = lookup(values[JOKER_ON_TIPO], situation) + onward
-            best = better(best, value, missing & with_joker, label + JOKER_ON_TIPO)
+            best = better(best, value, to_cover & with_joker, label + JOKER_ON_TIPO)
             value = lookup(values[JOKER_ON_JOKER], situation) + worth
             best = better(best, value, free & wild & ~twins & with_joker, label + JOKER_ON_JOKER)
-            best = better(best, lookup(values[POWER], situation) + onward, missing & with_power, label + POWER)
+            best = better(best, lookup(values[POWER], situation) + onward, to_cover & with_power, label + POWER)
 
     enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
     pair_chosen, corner = best[2] >> 3, lowest_bit(best[1])

@@ -46,7 +46,8 @@ def rewind(s: Record, lane: int) -> None:
     if top > MARGIN:
         for index in range(0, CARDS, 8):
             write_word(s.decks, STRIP * lane + MARGIN + index, read_word(s.decks, STRIP * lane + top + index))
-        s.top[lane], s.bottom[lane] = MARGIN, s.bottom[lane] - top + MARGIN
+        for marks in (s.top, s.bottom, s.recycled, s.settled):
+            marks[lane] = max(marks[lane] - top, 0) + MARGIN
 
 
 @phase

@@ -11,21 +11,21 @@ from numba import int64
 from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.decks import peek
-from spiaggia.engine.lanes.state import STRIP, bump, corners_of, flag, pairs_in, put, slots_in
+from spiaggia.engine.lanes.state import NO_FIGURE, STRIP, bump, corners_of, flag, pairs_in, put, slots_in
 from spiaggia.engine.lanes.vectors import Lanes, Mask, lanes_in, least, load, lookup, splat, store, where, widen
 from spiaggia.engine.lanes.words import write_word
 from spiaggia.engine.loops import upto
 from spiaggia.engine.outcome import LONGEST_TURN, PRIZED, Outcome, turn_counts, wants_details
 from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
 
-_NO_FIGURE, _COVERED, NO_SLOT = 0x7F, 0x7E, 255
+_COVERED, NO_SLOT = 0x7E, 255
 
 
 @phase
 def find_centres(setup: Record, s: Record, places: int) -> None:
     for place in upto(places, PLACES):
         card = load(s.hands[0, place])
-        store(s.centres[place], where(card == EMPTY, _NO_FIGURE, lookup(setup.centres, card)))
+        store(s.centres[place], where(card == EMPTY, NO_FIGURE, lookup(setup.centres, card)))
 
 
 @phase

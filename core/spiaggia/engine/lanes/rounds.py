@@ -24,7 +24,8 @@ def clear_idle_lanes(setup: Record, s: Record) -> None:
     for row in (s.power, s.laid, s.waved, s.passes, s.rescues, s.ran_out, s.turns_left):
         put(idle, row, 0)
     put(idle, s.top, dealt)
-    put(idle, s.bottom, setup.cards)
+    for row in (s.bottom, s.recycled, s.settled):
+        put(idle, row, setup.cards)
     for pair in upto(pairs_in(setup), PAIRS):
         put(idle, s.free[pair], byte_at((1 << 4 * setup.table_size) - 1, pair))
     for turn in upto(setup.players, SEATS):
@@ -84,6 +85,7 @@ def take_over(setup: Record, s: Record, lane: int, column: int, at: Record) -> N
     s.power[lane], s.laid[lane], s.waved[lane], s.passes[lane] = at.power, at.laid, at.waved, at.passes
     s.rescues[lane], s.ran_out[lane], s.turns_left[lane] = at.rescues, at.ran_out, max(at.turns_left, 0)
     s.top[lane], s.bottom[lane] = MARGIN, MARGIN + at.bottom - at.top
+    s.recycled[lane], s.settled[lane] = MARGIN + max(setup.cards - at.top, 0), MARGIN + max(at.settled - at.top, 0)
     for index in range(at.bottom - at.top):
         s.decks[STRIP * lane + MARGIN + index] = marked(setup, at.deck[at.top + index & 63] & 63)
     seat = at.seat

@@ -13,6 +13,7 @@ from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.vectors import WIDTH, Lanes, Mask, load, store, where
 from spiaggia.engine.setup import CARDS, PAIRS, PLACES, SEATS, SLOTS
 
+NO_FIGURE = 0x7F  # in `centres`, for no card
 STRIP = 320  # 256 cards, and a cache line more, so that the strips spread over the whole cache
 CROWDED = 192  # a step adds at most 32 cards, so a deck that reaches this far moves back to its strip's start
 
@@ -26,6 +27,8 @@ STATE = np.dtype(
         *map(_rows, ("live", "seat", "power", "laid", "waved", "passes", "rescues", "ran_out", "turns_left")),
         _rows("top"),
         _rows("bottom"),
+        _rows("recycled"),  # where the cards that were put under the deck begin
+        _rows("settled"),  # the bottom when this wave began
         _rows("hands", SEATS, PLACES),
         _rows("table", SLOTS),
         _rows("attached", 4 * SLOTS),
@@ -37,6 +40,7 @@ STATE = np.dtype(
         # Worked out at the start of each step.
         _rows("wild", PAIRS),  # the corners that show a joker
         _rows("matches", PAIRS, PLACES),  # the corners that show the centre of each of the mover's cards
+        _rows("coming", PAIRS),  # the corners that the next few cards will match, as far as all have seen them
         # Room to work in, and to pass values from vector code to a loop over lanes.
         _rows("centres", PLACES),
         _rows("legal", PAIRS, PLACES),

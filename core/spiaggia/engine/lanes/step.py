@@ -5,7 +5,7 @@ from __future__ import annotations
 from numba import int64
 
 from spiaggia.engine.compiling import Record, phase, routine
-from spiaggia.engine.lanes.choosers import choose_move, count_moves
+from spiaggia.engine.lanes.choosers import choose_move, count_moves, find_coming
 from spiaggia.engine.lanes.decks import make_room, rescue
 from spiaggia.engine.lanes.phases import (
     NO_SLOT,
@@ -51,6 +51,8 @@ def step(setup: Record, s: Record, out: Outcome) -> None:
     """A lane whose round ends has its outcome written, and is no longer `live`."""
     live = flag(s.live)
     find_fits(setup, s)
+    if setup.any_plans:
+        find_coming(setup, s)
     going_on, paused = play_wave(setup, s, out, live)
     if setup.replace == REPLACE_AT_ONCE:
         draw(setup, s, splat(False))
@@ -75,6 +77,7 @@ def step(setup: Record, s: Record, out: Outcome) -> None:
     rescued = locked & (load(s.rescues) < setup.max_rescues) & (setup.stalemate != END_ROUND)
     for lane in lanes_in(rescued):
         rescue(setup, s, lane)
+    put(wave_over, s.settled, load(s.bottom))
     make_room(s)
     finish_round(setup, s, out, over, locked & ~rescued)
 
@@ -93,14 +96,14 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> tuple[M
             note_moves(setup, s, out, pair, corner)
         capture(setup, s, full, laid)
         moves = laid + 1
-        if setup.reads_piles:
+        if setup.any_plans:
             collect(setup, s, laid)
         if setup.replace == REPLACE_AT_ONCE:
             paused |= full != NO_SLOT
             choosing &= full == NO_SLOT
         if not any_lane(choosing):
             break
-    if not setup.reads_piles:  # loops over lanes stall the vector work, so they come after it if they can
+    if not setup.any_plans:  # loops over lanes stall the vector work, so they come after it if they can
         for laid in range(moves):
             collect(setup, s, laid)
     return (choosing | paused) & (load(s.hands[0, 0]) != EMPTY) & (setup.draw != AFTER_CARD), paused

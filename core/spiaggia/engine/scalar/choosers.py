@@ -1,15 +1,15 @@
-"""The fast bots' choices. They read only the mover's own hand and pile, and the table."""
+"""The fast bots' choices. They read only the mover's own hand and pile, the table, and cards that all have seen."""
 
 from __future__ import annotations
 
 from numba import int64
 
-from spiaggia.bots.ranking import FILL, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
 from spiaggia.engine.bits import count, has, lowest, nth
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.scalar.position import STOP, free_corners, hand_card, legal, move_of
-from spiaggia.engine.setup import OPTIONAL, RANDOM
+from spiaggia.engine.setup import OPTIONAL, RANDOM, SWAP_HANDS
 from spiaggia.engine.streams import below
 
 
@@ -43,6 +43,16 @@ def _shown(setup: Record, at: Record, slot: int) -> int:
     return shown & free_corners(at, slot)
 
 
+@phase
+def _coming(setup: Record, at: Record, slot: int) -> int:
+    """The slot's corners that the next few cards will match, of those that everyone saw go under the deck."""
+    coming = 0
+    if at.rescues == 0 or setup.stalemate != SWAP_HANDS:
+        for index in range(max(at.top, setup.cards), min(at.top + FORESIGHT, at.settled)):
+            coming |= setup.matches[at.table[slot] & 63, at.deck[index & 63]]
+    return coming
+
+
 @routine
 def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     """The move of highest value, as bots/ranking.py sets out."""
@@ -54,7 +64,7 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     prize = setup.prize_worth[bot] * (at.laid < setup.prize_at <= at.laid + size)
     rivals = 0  # the cards that vie for the spare jokers and powers
     for slot in range(setup.table_size if setup.plans[bot] and spare else 0):
-        covered = setup.joker_corners[at.table[slot] & 63] | _shown(setup, at, slot)
+        covered = setup.joker_corners[at.table[slot] & 63] | _shown(setup, at, slot) | _coming(setup, at, slot)
         rivals += 0 < count(free_corners(at, slot) & ~covered) <= spare
     best, best_kind, best_corner = 0, 0, 0
     for slot in range(setup.table_size):
@@ -62,7 +72,9 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         if not free:
             continue
         wild, shown = free & setup.joker_corners[target], _shown(setup, at, slot)
-        matched, twins, missing = shown & ~wild, shown & wild * setup.joker_power, free & ~(wild | shown)
+        matched, twins, unmatched = shown & ~wild, shown & wild * setup.joker_power, free & ~(wild | shown)
+        missing = unmatched & ~_coming(setup, at, slot) if setup.plans[bot] else unmatched
+        to_cover = missing if missing else unmatched
         situation = count(free) - 1 + 4 * min(count(missing), 3) + 16 * min(spare, 3)
         worth = 0
         if count(free) == 1 or (setup.plans[bot] and count(missing) <= spare):
@@ -77,11 +89,11 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
             elif kind == TWIN:
                 corners = twins
             elif kind == JOKER_ON_TIPO:
-                corners = missing * (jokers > 0)
+                corners = to_cover * (jokers > 0)
             elif kind == JOKER_ON_JOKER:
                 corners = (wild & ~twins) * (jokers > 0)
             else:
-                corners = missing * (at.power > 0 and jokers < size)
+                corners = to_cover * (at.power > 0 and jokers < size)
             value = setup.values[bot, kind, situation] + worth + prize * (kind != FILL and kind != JOKER_ON_JOKER)
             if corners and value > best:
                 best, best_kind, best_corner = value, kind, 4 * slot + lowest(corners)

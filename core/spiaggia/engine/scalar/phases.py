@@ -55,7 +55,7 @@ def deal(setup: Record, at: Record, starter: int) -> bool:
     """Start a round from the shuffled cards in `at.deck`. Returns whether the starter is stuck."""
     at.over = at.end = at.free = at.power = at.laid = at.waved = at.passes = at.rescues = at.ran_out = 0
     at.turns_left = at.top = at.earned = at.spent = at.prized = at.longest_turn = at.shown = 0
-    at.bottom = setup.cards
+    at.bottom = at.settled = setup.cards
     at.seat = starter
     for _ in range(setup.players):
         seat = at.seat
@@ -229,6 +229,7 @@ def resolve(setup: Record, at: Record) -> bool:
             at.over, at.end = 1, DECK_OUT
     else:
         end_turn(setup, at)
+    at.settled = at.bottom
     find_fits(setup, at)
     return not (at.over or can_move(at))
 

@@ -31,6 +31,7 @@ POSITION = np.dtype(
         ("turns_left", np.int64),  # a rollout's horizon; 0 for none
         ("top", np.int64),  # the deck is a ring, from `top` up to `bottom`
         ("bottom", np.int64),
+        ("settled", np.int64),  # the bottom when this wave began
         ("earned", np.int64),
         ("spent", np.int64),
         ("prized", np.int64),
