@@ -1,19 +1,22 @@
 """The `spiaggia` command: its subcommands, and how errors become exit statuses."""
 
+import atexit
+import gc
 import io
 import logging
 import os
 import sys
-from typing import Annotated
 
 import typer
 
 from spiaggia.errors import InputError, SpiaggiaError
 from spiaggia_cli import bench_command, deck_commands, folder_commands, play_command, rules_command, study_commands
 from spiaggia_cli.interrupts import answer_interrupts
-from spiaggia_cli.terminal import warn
+from spiaggia_cli.terminal import say, warn
 
 app = typer.Typer(
+    help="A balance laboratory for the card game Tipi da spiaggia. Start with: spiaggia run --games 1M",
+    epilog="`spiaggia COMMAND --help` explains a command, and `spiaggia --version` gives the version.",
     no_args_is_help=True,
     rich_markup_mode=None,
     add_completion=False,
@@ -27,19 +30,13 @@ app.command()(bench_command.bench)
 app.add_typer(deck_commands.app, name="deck")
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
+def _dispatch() -> None:
+    if sys.argv[1:] == ["--version"]:  # as a Typer option, it would load the option validators before every --help
         from importlib.metadata import version
 
-        print(f"spiaggia {version('spiaggia')}")
-        raise typer.Exit
-
-
-@app.callback()
-def spiaggia(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
-) -> None:
-    """A balance laboratory for the card game Tipi da spiaggia. Start with: spiaggia run --games 1M"""
+        say(f"spiaggia {version('spiaggia')}")
+    else:
+        app(prog_name="spiaggia")
 
 
 class _ToStderr(logging.Handler):
@@ -49,6 +46,8 @@ class _ToStderr(logging.Handler):
 
 def main() -> None:
     answer_interrupts()
+    gc.set_threshold(100_000)  # importing Numba makes many objects and little garbage,
+    atexit.register(gc.freeze)  # and nor is there any need to collect it on the way out
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that play
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -59,7 +58,7 @@ def main() -> None:
     log.propagate = False
     try:
         try:
-            app(prog_name="spiaggia")
+            _dispatch()
         finally:
             if sys.stdout:
                 sys.stdout.flush()

@@ -85,7 +85,7 @@ def point_sources(entry: Summary, title: str = "Where the points come from") -> 
 def round_lengths(entry: Summary, seconds_per_move: float, title: str = "How long a round lasts") -> Chart:
     (bins,) = _bins([entry["histograms"]["moves"]])
     x = alt.X("from:Q", title="Moves in a round", scale=alt.Scale(zero=False, padding=8), axis=alt.Axis(grid=False))
-    bars = data(bins).mark_rect(color=SEA, aria=False)
+    bars = data(bins).mark_rect(color=SHALLOWS, stroke=SEA, strokeWidth=0.5, aria=False)
     layers = [bars.encode(x, alt.Y("share:Q", title="Rounds (%)"), x2="to:Q", y2=alt.datum(0))]
     moves = 60 * _RULEBOOK_MINUTES / seconds_per_move
     if moves <= 3 * bins[-1]["to"]:  # any further off, and the bars would shrink to nothing

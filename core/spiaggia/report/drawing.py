@@ -25,14 +25,14 @@ THEME: dict[str, Any] = {
         "labelFontSize": 12, "labelColor": INK, "labelLimit": 0, "titleFontSize": 12, "titleFontWeight": "normal",
         "titleColor": MUTED, "gridColor": GRID, "domainColor": MUTED, "tickColor": MUTED,
     },
-    "axisQuantitative": {"tickCount": 5},
+    "axisQuantitative": {"tickCount": 5, "labelFlush": False, "labelSeparation": 6},
     "legend": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal", "orient": "bottom"},
     "header": {"labelFontSize": 12, "labelColor": INK},
     "text": {"fontSize": 12, "color": INK},
 }  # fmt: skip
 
 
-def lines(text: str, width: int, most: int = 3) -> list[str]:
+def lines(text: str, width: int, most: int = 6) -> list[str]:
     """Printable lines for a label, broken at spaces and after the commas between settings."""
     text = re.sub(r",(?=[^\W\d])", ", ", "".join(sign if sign.isprintable() else " " for sign in text))
     return textwrap.wrap(text, width, max_lines=most, placeholder="…", break_on_hyphens=False) or [""]

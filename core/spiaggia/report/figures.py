@@ -44,7 +44,7 @@ def _run(summary: Summary) -> Iterator[Figure]:
 
 
 def _some(shown: int, of: int) -> str:
-    return f" These are the first {shown} of {of:,} variants; the tables have them all." * (shown < of)
+    return f" These are the first {shown} of {of:,} variants; spiaggia export gives them all." * (shown < of)
 
 
 def _headlines(summary: Summary) -> list[str]:
@@ -60,7 +60,7 @@ def _compare(summary: Summary) -> Iterator[Figure]:
             yield Figure(charts.forest(shown, name), caption + _some(len(shown), len(others)))
     apart = summary["variants"][: 2 if summary["kind"] == "sweep" else _MOST_APART]
     upto = max(share["high"] for entry in apart for _, share in charts.seat_shares(entry))
-    yield from (_seats(entry, f": {entry['name']}", upto) for entry in apart)
+    yield from (_seats(entry, f": {'baseline' if entry is baseline else entry['name']}", upto) for entry in apart)
     yield from _play(summary, baseline, ": baseline")
 
 
@@ -68,7 +68,7 @@ def _sweep(summary: Summary) -> Iterator[Figure]:
     for name in filter(lambda name: sweep_charts.has_cells(summary, name), _headlines(summary)):
         mapped = sweep_charts.mapped_settings(summary, name)
         rest = ", ".join(key for key, values in summary["grid"].items() if key not in mapped and len(values) > 1)
-        caption = f"{metric(name).meaning} Darker is higher."
+        caption = f"{metric(name).meaning} Darker is higher, but close values may differ by chance."
         caption += f" These two settings matter most, and each cell is a mean over {rest}." * bool(rest)
         caption += " A blank cell was not played." * bool(summary["skipped"] or not summary["finished"])
         yield Figure(sweep_charts.sweep_map(summary, name), caption)

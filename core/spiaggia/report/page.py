@@ -21,6 +21,7 @@ from spiaggia.story.words import result_words, score_words, story_lines
 from spiaggia.studies.replaying import find_arm, replay
 
 _SIGNATURE = '<meta name="generator" content="spiaggia">'
+_LONGEST_FIGURE = 34
 _STATE = ("text", "hands", "table", "piles", "deck_left", "mover", "turn", "slot", "corner")
 
 
@@ -33,9 +34,22 @@ def _inline(chart: Chart, number: int) -> Markup:
     return Markup(re.sub("<[^>]+>", prefixed, to_svg(chart)))
 
 
+def _breakable(text: str) -> Markup:
+    """Text that may wrap between the settings in a variant's name."""
+    return Markup(",<wbr>").join(re.split(r",(?=[^\W\d])", text))
+
+
+def _cell(text: str) -> Markup:
+    """A figure may wrap only before its interval."""
+    if not re.match(r"[-+]?\d", text) or len(text) > _LONGEST_FIGURE:
+        return _breakable(text)
+    return Markup(" ").join(Markup("<span>{}</span>").format(part) for part in re.split(r" (?=\()", text))
+
+
 def _steps(story: Summary) -> list[list[dict[str, Any]]]:
     """For each round, what the page shows at each step: the deal, and then every event."""
-    rounds, totals = [], [0] * len(story["bots"])
+    rounds: list[list[dict[str, Any]]] = []
+    totals = [0] * len(story["bots"])
     for number, round_ in enumerate(story["rounds"], 1):
         deal = {
             "text": f"Round {number} is dealt. Seat {round_['starter']} starts.",
@@ -78,6 +92,7 @@ def report_html(stored: Stored, summary: Summary) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.filters |= {"breakable": _breakable, "cell": _cell}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates.get_template("report.html").render(
         signature=Markup(_SIGNATURE),

@@ -33,7 +33,7 @@ def row_axis(rows: Sequence[str], title: str | None = None) -> alt.Y:
 
 
 def rows_height(rows: Sequence[str], least: int = 26) -> int:
-    return len(rows) * max(least, 8 + _LINE * max(row.count("\n") for row in rows))
+    return len(rows) * max(least, 12 + _LINE * max(row.count("\n") for row in rows))
 
 
 def _scale(unit: str) -> int:
@@ -115,7 +115,7 @@ def heat_map(
     row_keys, column_keys = keys(rows), keys(columns, letters if upright else 60)
     least, most = (scale * end(cells.values()) for end in (min, max))
     span = most - least or 1
-    decimals = 0 if most >= 100 else 1 if span >= 1 or not unit or len(columns) > 6 else 2
+    decimals = 0 if most >= 100 else 1 if span >= 1 or len(columns) > 6 else 2
     values = [
         {"row": row_keys[row], "column": column_keys[column], "value": scale * value}
         for (row, column), value in cells.items()

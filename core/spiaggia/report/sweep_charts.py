@@ -45,7 +45,8 @@ def mapped_settings(summary: Summary, name: str) -> list[str]:
 
     rows = columns_last(settings)[:-1]
     if len(rows) > 3 or (len(rows) > 1 and math.prod(len(grid[key]) for key in rows) > _MOST_ROWS):
-        settings = sorted(settings, key=lambda key: -statistics.pvariance(_means(summary, name, [key]).values()))[:2]
+        ranked = sorted(settings, key=lambda key: -statistics.pvariance(_means(summary, name, [key]).values()))
+        settings = [key for key in settings if key in ranked[:2]]
     return columns_last(settings)
 
 
@@ -59,6 +60,6 @@ def sweep_map(summary: Summary, name: str) -> Chart:
         for (r, row), (c, column) in itertools.product(enumerate(rows), enumerate(columns))
         if row + column in means
     }
-    labels = ([", ".join(values) for values in side] for side in (rows, columns))
+    row_labels, column_labels = ([", ".join(values) for values in side] for side in (rows, columns))
     names = ", ".join(down), ", ".join(across) or None
-    return heat_map(axis_title(name), next(labels), next(labels), cells, metric(name).unit, names)
+    return heat_map(axis_title(name), row_labels, column_labels, cells, metric(name).unit, names)

@@ -76,7 +76,8 @@ def _decks(summary: Summary) -> Iterator[Row]:
 def _cards(summary: Summary) -> Iterator[Row]:
     for card in summary["cards"]:
         corners = {f"corner{number}": figure for number, figure in enumerate(card["corners"], 1)}
-        yield _some(card, "card", "series", "centre") | corners | _some(card, "photo") | _wide(_some(card, *_OF_CARD))
+        face = {"series": card["series"] or None, "centre": card["centre"], **corners, "photo": card["photo"] or None}
+        yield _some(card, "card") | face | _wide(_some(card, *_OF_CARD))
 
 
 def _figures(summary: Summary) -> Iterator[Row]:

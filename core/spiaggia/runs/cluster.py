@@ -86,6 +86,7 @@ def on_cluster(client: Any, tasks: Iterable[Task], save: Callable[[Shard], None]
                 for future in wait(playing, timeout=1, return_when="FIRST_COMPLETED").done:
                     save(_fetch(client, future))
                     playing.remove(future)
+                    future.release()
     except (KilledWorker, CancelledError, OSError) as error:
         raise SpiaggiaError(
             f"The cluster failed ({type(error).__name__}: {str(error)[:200]}). See its logs, {_CARRY_ON}"

@@ -1,0 +1,63 @@
+"""Run the benchmark, or some parts of it, with nothing else running. Needs Linux on x86-64, and gcc."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import platform
+import re
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks.measuring import Figure
+from benchmarks.publishing import publish, row
+from spiaggia.engine.compiling import FEATURES
+
+_PARTS = {
+    "kernels": ("against_c", "avx2", "variants", "instructions"),
+    "commands": ("whole", "threads", "start_up", "memory", "sweep", "hundred_million"),
+    "cluster": ("dask",),
+    "peers": ("peers", "search"),
+}
+
+
+def _machine() -> dict[str, str]:
+    cpu = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    return {
+        "cpu": f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})",
+        "vectors": "AVX-512" if "avx512bw" in FEATURES else "no AVX-512",
+        "cores": f"{len(os.sched_getaffinity(0))} cores",
+        "python": f"Python {platform.python_version()}",
+        **{name: f"{name} {version(name)}" for name in ("numba", "pyarrow")},
+        "gcc": "gcc " + subprocess.check_output(["gcc", "-dumpfullversion"], text=True).strip(),
+    }
+
+
+def main() -> None:
+    homes = {part: module for module, parts in _PARTS.items() for part in parts}
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(homes)}; by default all")
+    parser.add_argument(
+        "--dry", action="store_true", help="print the figures, and leave the results file and docs alone"
+    )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(homes):
+        parser.error(f"there is no part {min(unknown)}")
+    machine = _machine()
+    print(", ".join(machine.values()))
+    found: dict[str, list[Figure]] = {}
+    for part in arguments.parts or homes:
+        try:
+            for figure in getattr(importlib.import_module(f"benchmarks.{homes[part]}"), part)():
+                found.setdefault(part, []).append(figure)
+                print(row(figure), flush=True)
+        except ModuleNotFoundError as error:
+            print(f"Skipped {part}, which needs {error.name}: pip install -e '.[dask,peers]'")
+    if not arguments.dry:
+        publish(machine, found)
+
+
+if __name__ == "__main__":
+    main()

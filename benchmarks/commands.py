@@ -1,0 +1,98 @@
+"""Whole commands: their speed, their start-up and their memory."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import time
+from collections.abc import Iterator
+
+import spiaggia
+from benchmarks.c_programs import c_speed
+from benchmarks.measuring import Figure, figure, fresh_folder, interleaved, one_core, play, ratios, usage
+
+_LAPS, _ROUNDS = 11, 3
+_RANDOM = "run --bots random"
+_GRID = {"prize_at": range(1, 11), "series_points": range(10)}
+
+
+def games_a_second(options: str, games: int) -> float:
+    """With the time of the same command for one game subtracted."""
+    return games / (
+        play(f"{_RANDOM} {options} --games {games}").seconds - play(f"{_RANDOM} {options} --games 1").seconds
+    )
+
+
+def whole() -> Iterator[Figure]:
+    for keep, what, target in (("games", "with `--keep games`", 4), ("rounds", "with the rounds table too", 3)):
+        ours = functools.partial(games_a_second, f"--threads 1 --keep {keep}", 1_500_000)
+        with one_core():
+            laps = interleaved({"ours": ours, "c": lambda: c_speed(400_000)[0] / _ROUNDS}, _LAPS)
+        yield figure(f"Whole command {what}", ratios(laps["ours"], laps["c"]), "× C", target)
+
+
+def threads() -> Iterator[Figure]:
+    laps = interleaved(
+        {str(n): functools.partial(games_a_second, f"--threads {n} --keep games", 3_000_000) for n in (1, 2)}, 7
+    )
+    yield figure("Two threads against one", ratios(laps["2"], laps["1"]), "×", 1.8)
+    yield figure("`spiaggia run --games 1M`, start to end", [play("run --games 1M").seconds for _ in range(5)], "s")
+
+
+def start_up() -> Iterator[Figure]:
+    def cold() -> float:
+        with fresh_folder() as cache:
+            return play("run --games 1000", {"NUMBA_CACHE_DIR": str(cache)}).seconds
+
+    laps = interleaved(
+        {"help": lambda: usage("--help").seconds, "warm": lambda: play("run --games 1000").seconds}, _LAPS
+    )
+    yield figure("`--help`", laps["help"], "s", most=0.3)
+    yield figure("A warm run of 1,000 games", laps["warm"], "s", most=1.5)
+    yield figure("The first run, which compiles", [cold() for _ in range(3)], "s", most=30)
+
+
+def memory() -> Iterator[Figure]:
+    peaks: dict[str, list[float]] = {"run": [], "summary": [], "export": []}
+    for games in ("1M", "10M"):
+        with fresh_folder() as folder:
+            peaks["run"].append(usage("run", "--games", games, "--out", folder).megabytes)
+            peaks["summary"].append(usage("summary", folder).megabytes)
+            peaks["export"].append(usage("export", folder, "--table", "games", "--to", folder / "all.csv").megabytes)
+    for command, (small, large) in peaks.items():
+        yield figure(f"Peak memory of `{command}`, 1M games", [small], "MB", most=500)
+        yield figure(f"Peak memory of `{command}`, 10M games against 1M", [large / small], "×", most=1.2)
+
+
+def hundred_million() -> Iterator[Figure]:
+    with fresh_folder() as folder:
+        run, summary = usage("run", "--games", "100M", "--keep", "games", "--out", folder), usage("summary", folder)
+        size = sum(path.stat().st_size for path in folder.rglob("*"))
+    yield figure("100M games with `--keep games`: time", [run.seconds], "s")
+    yield figure("100M games: size on disk", [size / 1e6], "MB")
+    yield figure("100M games: peak memory of `run`", [run.megabytes], "MB", most=500)
+    yield figure("100M games: peak memory of `summary`", [summary.megabytes], "MB", most=500)
+
+
+def sweep() -> Iterator[Figure]:
+    """In one process, so that the plain runs do not pay a hundred start-ups."""
+
+    def swept() -> float:
+        with fresh_folder() as folder:
+            start = time.perf_counter()
+            spiaggia.sweep(_GRID, games=100_000, out=folder).summary()
+            return time.perf_counter() - start
+
+    def plain() -> float:
+        with fresh_folder() as folder:
+            start = time.perf_counter()
+            for number, values in enumerate(itertools.product(*_GRID.values())):
+                settings = dict(zip(_GRID, values, strict=True))
+                spiaggia.run(settings=settings, games=100_000, keep="games", out=folder / str(number)).summary()
+            return time.perf_counter() - start
+
+    laps = interleaved({"sweep": swept, "plain": plain}, 3)
+    shares = [100 * ratio for ratio in ratios(laps["plain"], laps["sweep"])]
+    yield figure("A sweep of 100 variants × 100,000 games", shares, "% of plain runs", 80)
+    small, large = (play(f"sweep prize_at=1..10 {more}").megabytes for more in ("", "series_points=0..9"))
+    yield figure("Peak memory of a sweep, 100 variants against 10", [large / small], "×", most=1.2)
