@@ -72,6 +72,8 @@ class Folder:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
+                if hasattr(os, "posix_fadvise"):  # the next file reuses these pages, which is cheaper than new ones
+                    os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             partial.replace(path)
         except OSError as error:
             with contextlib.suppress(OSError):

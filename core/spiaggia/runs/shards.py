@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from spiaggia.engine.choosing import choose_engine
@@ -66,12 +68,22 @@ def _batches(task: Task) -> Iterator[tuple[int, int]]:
         first = stop
 
 
+@functools.cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back at once, and every batch would then fault its pages in again.
+
+    Once it has seen a large block freed, it keeps up to twice that much. The block is never touched.
+    """
+    np.empty(24 << 20, np.uint8)
+
+
 def play_shard(task: Task, check: Callable[[], None] = lambda: None) -> Shard:
     if task.rules_version != RULES_VERSION:
         raise InputError(
             f"A worker has rules version {RULES_VERSION}, and this run has {task.rules_version}. "
             "Install the same spiaggia on every machine."
         )
+    _keep_freed_memory()
     arm, variant = task.arm, task.arm.variant
     dealer = Dealer(variant, arm.seed, choose_engine(variant, task.engine))
     tally = Tally()
