@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from numba import int64
 
-from spiaggia.engine.bits import lowest
+from spiaggia.engine.bits import bit, lowest
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.lanes.state import CROWDED, STRIP, corners_of
 from spiaggia.engine.lanes.vectors import WIDTH, Lanes, lanes_in, load, store
 from spiaggia.engine.lanes.words import read_word, words_to_rows, write_word
-from spiaggia.engine.setup import CARDS, EMPTY, JOKER, REDEAL_TABLE
+from spiaggia.engine.loops import upto
+from spiaggia.engine.outcome import turn_counts
+from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS
 
 MARGIN = 8  # `peek` looks up to a hand's length above the top
 
@@ -56,32 +58,68 @@ def make_room(s: Record) -> None:
         rewind(s, lane)
 
 
-@routine
-def rescue(setup: Record, s: Record, lane: int) -> None:
+@phase
+def redeal_table(setup: Record, s: Record, lane: int) -> None:
+    for slot in range(setup.table_size):
+        cards, number = int64(s.table[slot, lane]), 1
+        for corner in range(4):
+            covered = ~s.free[slot >> 1, lane] >> 4 * (slot & 1) + corner & 1
+            cards |= covered * s.attached[4 * slot + corner, lane] << 8 * number
+            number += covered
+        put_under(s, lane, cards, number)
+    for slot in range(setup.table_size):
+        s.table[slot, lane] = take(s, lane)
+        s.free[slot >> 1, lane] |= corners_of(slot)
+
+
+@phase
+def swap_hands(setup: Record, s: Record, lane: int) -> int:
+    """Returns the cards that are now in the hands."""
+    held = 0
+    for turn in upto(setup.players, SEATS):
+        size = setup.hand_size + (s.hands[turn, setup.hand_size, lane] != EMPTY)
+        hand = cards = 0
+        for place in upto(size, PLACES):
+            hand |= bit(s.hands[turn, place, lane])
+        for place in upto(size, PLACES):
+            cards |= (lowest(hand) | setup.centres[lowest(hand)] & JOKER) << 8 * place
+            hand &= hand - 1
+        put_under(s, lane, cards, size)
+        top = s.top[lane]
+        s.top[lane] = top + size
+        for place in upto(size, PLACES):
+            s.hands[turn, place, lane] = card = s.decks[STRIP * lane + top + place]
+            held |= bit(card)
+    return held
+
+
+@phase
+def fitting_cards(setup: Record, s: Record, lane: int) -> int:
+    fitting = 0
+    for slot in upto(setup.table_size, SLOTS):
+        free, takers = s.free[slot >> 1, lane] >> 4 * (slot & 1), setup.takers[s.table[slot, lane] & 63]
+        for corner in range(4):
+            fitting |= takers[corner] & -(free >> corner & 1)
+    return fitting
+
+
+@phase
+def begin_rescue(s: Record, lane: int) -> None:
     s.rescues[lane] += 1
     s.passes[lane] = 0
     if s.bottom[lane] >= CROWDED - CARDS // 2:
         rewind(s, lane)
+
+
+@routine
+def rescue(setup: Record, s: Record, lane: int) -> None:
+    begin_rescue(s, lane)
     if setup.stalemate == REDEAL_TABLE:
-        for slot in range(setup.table_size):
-            cards, number = int64(s.table[slot, lane]), 1
-            for corner in range(4):
-                covered = ~s.free[slot >> 1, lane] >> 4 * (slot & 1) + corner & 1
-                cards |= covered * s.attached[4 * slot + corner, lane] << 8 * number
-                number += covered
-            put_under(s, lane, cards, number)
-        for slot in range(setup.table_size):
-            s.table[slot, lane] = take(s, lane)
-            s.free[slot >> 1, lane] |= corners_of(slot)
+        redeal_table(setup, s, lane)
         return
-    for turn in range(setup.players):
-        size = setup.hand_size + (s.hands[turn, setup.hand_size, lane] != EMPTY)
-        hand = cards = 0
-        for place in range(size):
-            hand |= 1 << (s.hands[turn, place, lane] & 63)
-        for place in range(size):
-            cards |= (lowest(hand) | setup.centres[lowest(hand)] & JOKER) << 8 * place
-            hand &= hand - 1
-        put_under(s, lane, cards, size)
-        for place in range(size):
-            s.hands[turn, place, lane] = take(s, lane)
+    # Some tables stay locked through every swap, so count the passes here, and spend no steps on them.
+    fitting = fitting_cards(setup, s, lane)
+    while not swap_hands(setup, s, lane) & fitting and s.rescues[lane] < setup.max_rescues and not s.turns_left[lane]:
+        for seat in upto(setup.players, SEATS):
+            s.counts[seat, lane] += turn_counts(0, False)
+        begin_rescue(s, lane)

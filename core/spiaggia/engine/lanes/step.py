@@ -21,7 +21,7 @@ from spiaggia.engine.lanes.phases import (
     take_prize,
 )
 from spiaggia.engine.lanes.state import flag, put
-from spiaggia.engine.lanes.vectors import Lanes, Mask, any_lane, count_bits, lanes_in, load, splat, store, where
+from spiaggia.engine.lanes.vectors import Lanes, Mask, count_bits, count_lanes, lanes_in, load, splat, store, where
 from spiaggia.engine.loops import upto
 from spiaggia.engine.outcome import (
     DECK_OUT,
@@ -44,6 +44,8 @@ from spiaggia.engine.setup import (
     SEATS,
     SLOTS,
 )
+
+_FEW = 4  # once only one lane in this many is moving, another step for each costs less than another move for all
 
 
 @routine
@@ -85,7 +87,7 @@ def step(setup: Record, s: Record, out: Outcome) -> None:
 @phase
 def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> tuple[Mask, Mask]:
     """Returns the lanes whose wave goes on in the next step, and those that paused to replace a capture at once."""
-    paused, moves = splat(False), 0
+    paused, moves, few = splat(False), 0, count_lanes(choosing) // _FEW
     for laid in range(1 if setup.draw == AFTER_CARD else setup.hand_size):
         places = setup.hand_size + 1 - laid
         if wants_details(out):
@@ -101,7 +103,7 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> tuple[M
         if setup.replace == REPLACE_AT_ONCE:
             paused |= full != NO_SLOT
             choosing &= full == NO_SLOT
-        if not any_lane(choosing):
+        if count_lanes(choosing) <= few:
             break
     if not setup.any_plans:  # loops over lanes stall the vector work, so they come after it if they can
         for laid in range(moves):

@@ -207,6 +207,14 @@ def any_lane(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def count_lanes(_: Any, mask: Any) -> Any:
+    def emit(builder: Any, truths: Any) -> Any:
+        return builder.zext(builder.trunc(builder.ctpop(builder.bitcast(truths, _LANE_BITS)), _I8), ir.IntType(64))
+
+    return types.int64(MASK), _emitter(emit)
+
+
+@intrinsic
 def count_bits(_: Any, x: Any) -> Any:
     return BYTES(BYTES), _emitter(lambda b, v: _call(b, f"llvm.ctpop.v{WIDTH}i8", v.type, v))
 
