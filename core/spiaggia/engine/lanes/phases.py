@@ -12,10 +12,22 @@ from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import NO_FIGURE, STRIP, bump, corners_of, flag, pairs_in, put, slots_in
-from spiaggia.engine.lanes.vectors import Lanes, Mask, lanes_in, least, load, lookup, splat, store, where, widen
+from spiaggia.engine.lanes.vectors import (
+    Lanes,
+    Mask,
+    lanes_in,
+    least,
+    load,
+    lookup,
+    splat,
+    store,
+    where,
+    widen,
+    widen_fully,
+)
 from spiaggia.engine.lanes.words import write_word
 from spiaggia.engine.loops import upto
-from spiaggia.engine.outcome import LONGEST_TURN, PRIZED, Outcome, turn_counts, wants_details
+from spiaggia.engine.outcome import LONGEST_TURN, PASSES, PLAYS, PRIZED, PRIZES, TURNS, Outcome, wants_details
 from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
 
 _COVERED, NO_SLOT = 0x7E, 255
@@ -198,8 +210,12 @@ def take_prize(setup: Record, s: Record, ending: Mask, taken: Lanes) -> None:
 
 @phase
 def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
-    for lane in lanes_in(closing):
-        s.counts[s.seat[lane], lane] += turn_counts(int64(s.laid[lane]), s.prize[lane] != EMPTY)
+    counts = widen_fully(load(s.laid)) << 16 * PLAYS | 1 << 16 * TURNS
+    counts = where(flag(s.laid), counts, counts | 1 << 16 * PASSES)
+    counts = where(load(s.prize) != EMPTY, counts | 1 << 16 * PRIZES, counts)
+    mover = where(closing, load(s.seat), SEATS)
+    for seat in range(setup.players):
+        put(mover == seat, s.counts[seat], load(s.counts[seat]) + counts)
     if setup.prize_to == TO_PILE:
         for lane in lanes_in(load(s.prize) != EMPTY):
             s.piles[s.seat[lane], lane] |= bit(s.prize[lane])

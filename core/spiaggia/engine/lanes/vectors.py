@@ -24,7 +24,7 @@ _X86_FAMILY, _X86_SUFFIX = {64: ("avx512", ".512"), 32: ("avx2", ""), 16: ("", "
 # A move is one long chain of dependent instructions, and two chains overlap. Only AVX-512 has the registers for that.
 WIDTH = 128 if _REGISTER == 64 else _REGISTER
 
-Lanes: TypeAlias = Any  # a vector of bytes, or of 16-bit words
+Lanes: TypeAlias = Any  # a vector of bytes, or of wider words
 Mask: TypeAlias = Any  # a vector of truths
 
 
@@ -227,6 +227,11 @@ def least(_: Any, x: Any, y: Any) -> Any:
 @intrinsic
 def widen(_: Any, x: Any) -> Any:
     return WORDS(BYTES), _emitter(lambda b, v: b.zext(v, _llvm(16)))
+
+
+@intrinsic
+def widen_fully(_: Any, x: Any) -> Any:
+    return Vector(64)(BYTES), _emitter(lambda b, v: b.zext(v, _llvm(64)))
 
 
 @intrinsic
