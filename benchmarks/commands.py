@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 import itertools
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import spiaggia
 from benchmarks.c_programs import c_speed
@@ -23,19 +25,24 @@ def games_a_second(options: str, games: int) -> float:
     )
 
 
+def _c_games_a_second(processes: int) -> float:
+    with ThreadPoolExecutor(processes) as pool:
+        return sum(rounds for rounds, _ in pool.map(c_speed, [600_000] * processes)) / _ROUNDS
+
+
 def whole() -> Iterator[Figure]:
     for keep, what, target in (("games", "with `--keep games`", 4), ("rounds", "with the rounds table too", 3)):
         ours = functools.partial(games_a_second, f"--threads 1 --keep {keep}", 1_500_000)
         with one_core():
-            laps = interleaved({"ours": ours, "c": lambda: c_speed(400_000)[0] / _ROUNDS}, _LAPS)
+            laps = interleaved({"ours": ours, "c": functools.partial(_c_games_a_second, 1)}, _LAPS)
         yield figure(f"Whole command {what}", ratios(laps["ours"], laps["c"]), "× C", target)
 
 
 def threads() -> Iterator[Figure]:
-    laps = interleaved(
-        {str(n): functools.partial(games_a_second, f"--threads {n} --keep games", 3_000_000) for n in (1, 2)}, 7
-    )
+    ours = {str(n): functools.partial(games_a_second, f"--threads {n} --keep games", 3_000_000) for n in (1, 2)}
+    laps = interleaved(ours | {f"c{n}": functools.partial(_c_games_a_second, n) for n in (1, 2)}, _LAPS)
     yield figure("Two threads against one", ratios(laps["2"], laps["1"]), "×", 1.8)
+    yield figure("Two C processes against one, for comparison", ratios(laps["c2"], laps["c1"]), "×")
     yield figure("`spiaggia run --games 1M`, start to end", [play("run --games 1M").seconds for _ in range(5)], "s")
 
 
@@ -53,15 +60,17 @@ def start_up() -> Iterator[Figure]:
 
 
 def memory() -> Iterator[Figure]:
-    peaks: dict[str, list[float]] = {"run": [], "summary": [], "export": []}
+    peaks: dict[str, list[float]] = defaultdict(list)
     for games in ("1M", "10M"):
         with fresh_folder() as folder:
-            peaks["run"].append(usage("run", "--games", games, "--out", folder).megabytes)
-            peaks["summary"].append(usage("summary", folder).megabytes)
-            peaks["export"].append(usage("export", folder, "--table", "games", "--to", folder / "all.csv").megabytes)
+            peaks["`run`"].append(usage("run", "--games", games, "--out", folder).megabytes)
+            peaks["`summary`"].append(usage("summary", folder).megabytes)
+            for kind in ("csv", "jsonl", "parquet"):
+                exported = usage("export", folder, "--table", "games", "--to", folder / f"all.{kind}")
+                peaks[f"`export` to .{kind}"].append(exported.megabytes)
     for command, (small, large) in peaks.items():
-        yield figure(f"Peak memory of `{command}`, 1M games", [small], "MB", most=500)
-        yield figure(f"Peak memory of `{command}`, 10M games against 1M", [large / small], "×", most=1.2)
+        yield figure(f"Peak memory of {command}, 1M games", [small], "MB", most=500)
+        yield figure(f"Peak memory of {command}, 10M games against 1M", [large / small], "×", most=1.2)
 
 
 def hundred_million() -> Iterator[Figure]:

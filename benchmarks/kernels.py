@@ -14,6 +14,8 @@ from benchmarks.measuring import Figure, figure, interleaved, one_core, ratios
 from spiaggia.engine.choosing import choose_engine
 from spiaggia.engine.compiling import FEATURES
 from spiaggia.engine.games import Dealer
+from spiaggia.engine.outcome import PLAYS, TURNS
+from spiaggia.runs.counting import counts_field
 from spiaggia.studies.recipe import Recipe
 from spiaggia.studies.timing import speed
 
@@ -78,6 +80,18 @@ def variants() -> Iterator[Figure]:
             laps = interleaved({change: moves_a_second(change), usual: moves_a_second(usual)}, _LAPS)
         unit = "% of greedy" if usual == "bots=greedy" else "% of default"
         yield figure(f"`{change}`", [100 * ratio for ratio in ratios(laps[change], laps[usual])], unit, target)
+
+
+def one_slot() -> Iterator[Figure]:
+    """Why a table of one card makes few moves a second: its rounds have few moves for their turns and their deals."""
+    dealers = {change: dealer(change) for change in ("bots=random", "table_size=1")}
+    with one_core():
+        laps = interleaved({name: functools.partial(speed, d, _LAP_SECONDS) for name, d in dealers.items()}, _LAPS)
+    for (change, playing), name in zip(dealers.items(), ("Default", "`table_size=1`"), strict=True):
+        counts = playing.play(0, 8192).rounds.counts.sum(axis=1)
+        for what, field in (("moves", PLAYS), ("turns", TURNS)):
+            yield figure(f"{name}: {what} a round", [float(counts_field(counts, field).mean())], "")
+        yield figure(f"{name}: time a round", [1e9 / (3 * games) for games, _ in laps[change]], "ns")
 
 
 def _count(games: int) -> dict[str, float]:

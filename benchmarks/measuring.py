@@ -77,7 +77,8 @@ def usage(*words: object, env: Mapping[str, str] | None = None) -> Usage:
         "print(time.perf_counter() - start, used.ru_maxrss / 1024); sys.exit(status != 0)"
     )
     arguments = [sys.executable, "-S", "-c", launcher, *SPIAGGIA, *map(str, words)]
-    done = subprocess.run(arguments, env={**os.environ, **(env or {})}, capture_output=True, text=True, check=False)
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}  # a warm start has its bytecode
+    done = subprocess.run(arguments, env=env, capture_output=True, text=True, check=False)
     if done.returncode:
         raise RuntimeError(f"spiaggia {words} failed: {done.stderr}")
     return Usage(*map(float, done.stdout.split()))

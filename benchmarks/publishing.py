@@ -42,7 +42,7 @@ def _chart(figures: Sequence[Figure]) -> str:
     spreads = base.mark_rule(color=INK).encode(x="low:Q", x2="high:Q")
     numbers = base.mark_text(align="left", dx=5).encode(x="high:Q", text=alt.Text("median:Q", format=".1f"))
     c = alt.Chart(alt.Data(values=[{"one": 1}])).mark_rule(color=INK, strokeDash=[4, 3]).encode(x="one:Q")
-    return to_svg(titled(alt.layer(bars, spreads, numbers, c).properties(height=alt.Step(52)), "Speed on one core"))  # type: ignore[arg-type]
+    return to_svg(titled(alt.layer(bars, spreads, numbers, c).properties(height=alt.Step(52)), "Speed on one core"))
 
 
 def publish(machine: dict[str, Any], parts: dict[str, list[Figure]]) -> None:

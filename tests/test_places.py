@@ -22,7 +22,9 @@ def test_help_imports_nothing_heavy():
 
 
 def test_every_command_has_help(command):
-    names = [line.split()[0] for line in command("--help").out.partition("Commands:")[2].strip().splitlines()]
+    listed = command("--help").out.partition("Commands:\n")[2].partition("\n\n")[0]
+    assert "..." not in listed
+    names = [line.split()[0] for line in listed.splitlines()]
     assert {"run", "summary", "replay", "verify", "report", "play", "deck", "bench"} <= set(names)
     for name in names:
         said = command(f"{name} --help")

@@ -95,10 +95,10 @@ def test_a_python_bot_can_be_an_opponent(tmp_path):
     assert "Seat 2 chose to end the wave." in shown and "Seat 2 laid" not in shown
 
 
-def test_a_deck_where_nothing_fits_is_warned_of_and_played_out(tmp_path):
+def test_a_deck_where_nothing_fits_is_warned_of_and_played_out(tmp_path, command):
     save_deck(barren_deck(), tmp_path / "barren.csv")
-    shown = run("", "--deck", tmp_path / "barren.csv", "--players", 2)
-    assert "Never matched" in shown and "reconstructed" not in shown
+    _, shown, warned = command("play --players 2 --deck barren.csv")
+    assert "Never matched" in warned and "reconstructed" not in shown
     assert "You and seat 2 shared the win with 0 points." in shown
 
 

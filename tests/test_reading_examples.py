@@ -30,6 +30,9 @@ def test_each_library_finds_what_the_summary_says(study, library):
     assert found["largest_pile"] == max(pile.bit_count() for pile in piles)
 
 
-def test_a_chart_goes_to_png(study):
-    exec(block("reports.md", "Charts of your own", "python"), {})
-    assert Path("seats.png").read_bytes().startswith(b"\x89PNG")
+def test_charts_go_to_svg_and_png_and_replace_nothing_unasked(study, command):
+    words = block("reports.md", "Charts as files", "sh").removeprefix("spiaggia")
+    assert "Wrote 8 images" in command(words).out
+    assert Path("charts/01-who-wins-by-seat.png").read_bytes().startswith(b"\x89PNG")
+    assert "Seat 4" in Path("charts/01-who-wins-by-seat.svg").read_text(encoding="utf-8")
+    assert (command(words).status, command(words, "--overwrite").status) == (2, 0)

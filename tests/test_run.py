@@ -47,7 +47,10 @@ def test_the_summary_agrees_with_the_rows(scratch, settings):
     changed = ~(leads[:, 1:] & leads[:, :-1]).any(axis=2)
     ranked = np.sort(running[:, -1], axis=1)
     parts = [f"{part}_points" for part in ("tipo", "special", "series", "photo", "order")]
+    largest = np.bitwise_count(of["pile"]).max(axis=2)
     wanted = {
+        "largest_pile": largest.mean(),
+        "big_pile_rate": (largest >= 19).mean(),
         "score_2": running[:, -1, 1].mean(),
         "tie_rate": (ranked[:, -1] == ranked[:, -2]).mean(),
         "margin": (ranked[:, -1] - ranked[:, -2]).mean(),

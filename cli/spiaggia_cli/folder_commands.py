@@ -49,11 +49,16 @@ def _written(study: "spiaggia.Study", path: Path) -> None:
 def report(
     folder: Folder,
     to: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: report.html in the folder.")] = None,
+    images: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each chart into this folder, as SVG and PNG.")
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the findings and charts as one HTML page that works offline."""
+    """Write findings and charts as one offline HTML page."""
     study = spiaggia.open_study(folder)
     _written(study, study.report(to, overwrite=overwrite))
+    if images:
+        say(f"Wrote {len(study.images(images, overwrite=overwrite))} images to {images}")
 
 
 def export(

@@ -23,7 +23,7 @@ def rules(
     as_toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to start from.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
 ) -> None:
-    """List each setting with its default, range and meaning, and the presets."""
+    """List the settings, with defaults, ranges and meanings."""
     if as_toml and as_json:
         raise InputError("--toml and --json are two formats. Choose one.")
     overrides = parse_assignments(",".join(changes)) if changes else {}

@@ -27,7 +27,7 @@ def _play(function: str, options: Options, as_json: bool, **own: Any) -> None:
 
 @with_flags(*_VARIANTS)
 def run(options: Options, as_json: Json = False) -> None:
-    """Play games, and say whether the seats are fair and the rounds finish.
+    """Play games, and say if seats are fair and rounds finish.
 
     Plays 1M games by default, or 1,000 with search or Python bots. The same command carries an interrupted run on,
     and a larger --games extends it.
@@ -61,7 +61,10 @@ def sweep(
 
 @with_flags(*_STUDY)
 def cards(options: Options, as_json: Json = False) -> None:
-    """Measure how often each card is captured, blocks the table, and helps its holder."""
+    """Measure what each card and figure does.
+
+    How often it is captured, how often it blocks the table, and how much it helps in the opening hand.
+    """
     _play("cards", options, as_json)
 
 
@@ -131,9 +134,9 @@ def ladder(
     vs: Rivals = None,
     as_json: Json = False,
 ) -> None:
-    """Measure how much skill pays: each bot plays a table of the one below.
+    """Measure how much skill pays.
 
-    With --vs, ranks sets of rules by depth. Plays 200 deals by default, in about a minute on two cores.
+    Each bot plays a table of the one below it. With --vs, ranks sets of rules by depth. Plays 200 deals by default.
     """
     _play("ladder", options, as_json, bots=bots, vs=vs)
 

@@ -75,6 +75,12 @@ class Study:
 
         return write_report(self._stored, self._summary, None if to is None else Path(to), overwrite)
 
+    def images(self, to: str | Path, *, overwrite: bool = False) -> list[Path]:
+        """Write each of the report's charts into a folder, as SVG and as PNG."""
+        from spiaggia.report.images import write_images
+
+        return write_images(self.path, self._summary, Path(to), overwrite)
+
     def export(self, table: str, to: str | Path, *, italian: bool = False, overwrite: bool = False) -> Path:
         """Write a table in the format that the file's extension names."""
         from spiaggia.report.export import export

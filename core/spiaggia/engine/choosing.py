@@ -12,7 +12,7 @@ from spiaggia.engine.variant import Variant
 from spiaggia.game.deck import default_deck
 from spiaggia.game.rules import Rules
 
-_FEWEST_FOR_LANES = 24  # with fewer simulations a decision, most lanes would stand empty
+_FEWEST_FOR_LANES = 8  # with fewer simulations a decision, most lanes would stand empty
 
 
 @functools.cache

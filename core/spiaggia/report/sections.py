@@ -9,14 +9,15 @@ from typing import Any
 from spiaggia.bots.ranking import WEIGHTS
 from spiaggia.game.rules import Rules, format_value
 from spiaggia.stats.glossary import POINT_SOURCES, amount, interval, metric, seat_of, written
-from spiaggia.studies.wording import HEADLINES, counted, deck_range
+from spiaggia.story.words import counted
+from spiaggia.studies.wording import HEADLINES, deck_range
 
 Summary = dict[str, Any]
 _MOST_IN_DETAIL = 6  # variants of a comparison that get a table each
 _PLAY = (
     "tie_rate", "stalemate_rate", "rescues", "turns", "moves", "captures", "minutes", "prizes", "pass_rate",
-    "shut_out_rate", "seat_spread", "margin", "lead_changes", "comeback_rate", "longest_turn", "choices", "forced_rate",
-    "powers_earned", "powers_spent",
+    "shut_out_rate", "seat_spread", "margin", "lead_changes", "comeback_rate", "largest_pile", "big_pile_rate",
+    "longest_turn", "choices", "forced_rate", "powers_earned", "powers_spent",
 )  # fmt: skip
 _PAIRED = (
     "Each difference is variant minus baseline, on the same deals. Its paired 95% interval allows "

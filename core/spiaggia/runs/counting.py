@@ -15,6 +15,7 @@ from spiaggia.runs.tally import WIN, Tally, fold
 
 Values = NDArray[Any]
 SAMPLE = 2048  # the costly counters come from this many games, the first
+EXAMPLE_PILE = 19  # the cards in the rulebook's scoring example
 _DETAILS = {
     "decisions": outcome.DECISIONS,
     "choices": outcome.CHOICES,
@@ -75,6 +76,9 @@ def _per_game(results: Results, wins: Values, by_round: Values) -> Iterator[tupl
         yield name, counts_field(by_round, field).sum(axis=0, dtype=np.int32)
     yield "shut_outs", (counts_field(by_round, outcome.TURNS) < results.rules.players).sum(axis=0, dtype=np.uint8)
     yield "parts", out.parts.sum(axis=2, dtype=np.uint8)[..., :games].sum(axis=0, dtype=np.int32)
+    largest = (out.parts[:, outcome.TIPI] + out.parts[:, outcome.SPECIALS]).max(axis=1)[:, :games]
+    yield "largest_pile", largest.sum(axis=0, dtype=np.int32)
+    yield "big_piles", (largest >= EXAMPLE_PILE).sum(axis=0, dtype=np.uint8)
     sampled = np.arange(results.first, results.first + games) < SAMPLE
     yield "sampled", sampled
     for name, row in _DETAILS.items():

@@ -35,6 +35,10 @@ METRICS = {
     "comeback_rate": Metric("Comebacks", "%", "Share of games whose winners all trailed before the last round."),
     "pass_rate": Metric("Turns passed", "%", "Share of turns in which no card was laid."),
     "shut_out_rate": Metric("Rounds with a shut-out", "%", "Share of rounds in which someone never got a turn."),
+    "largest_pile": Metric("Largest pile", "", "Cards in a round's largest pile."),
+    "big_pile_rate": Metric(
+        "Rounds with a 19-card pile", "%", "Share of rounds with a pile at least as large as the rulebook's example."
+    ),
     "longest_turn": Metric("Longest turn", "", "Cards laid in a round's longest turn. Sampled."),
     "choices": Metric("Choices a move", "", "Legal (card, corner) moves, and stopping where allowed. Sampled."),
     "forced_rate": Metric("Forced moves", "%", "Share of decisions with a single choice. Sampled."),

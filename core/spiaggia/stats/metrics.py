@@ -49,6 +49,8 @@ def measures(tally: Tally, variant: Variant, seconds_per_move: float) -> dict[st
         "comeback_rate": ratio(tally["comebacks"], counts, games, 1, is_share=True),
         "pass_rate": ratio(tally["passes"], tally["turns"], games, 1, is_share=True),
         "shut_out_rate": ratio(tally["shut_outs"], rounds, games, 1, is_share=True),
+        "largest_pile": per_round(tally["largest_pile"], cards),
+        "big_pile_rate": ratio(tally["big_piles"], rounds, games, 1, is_share=True),
         "longest_turn": per_sampled_round("longest_turn"),
         "choices": ratio(
             tally["choices"], tally["decisions"], sampled, 4 * rules.table_size * (rules.hand_size + 1) + 1

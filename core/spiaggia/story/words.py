@@ -25,7 +25,7 @@ def seat_name(seat: int, viewer: int | None = None) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def score_words(score: int, parts: Mapping[str, int]) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from spiaggia.runs.stored import Stored
+from spiaggia.story.words import counted
 from spiaggia.studies.kind import Summary
 from spiaggia.studies.kinds import KINDS
 from spiaggia.studies.study_files import shell_line
 from spiaggia.studies.variants import describe
-from spiaggia.studies.wording import counted
 
 
 def _warnings(stored: Stored) -> Iterator[str]:

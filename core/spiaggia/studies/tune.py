@@ -21,12 +21,12 @@ from spiaggia.stats.estimates import Confidence
 from spiaggia.stats.glossary import written
 from spiaggia.stats.reading import Reading
 from spiaggia.stats.seats import fairness
+from spiaggia.story.words import counted
 from spiaggia.studies.goals import MET, MISSED, TOO_CLOSE, Goal, parse_goal
 from spiaggia.studies.kind import Kind, Plan, Summary
 from spiaggia.studies.options import view_of, whole
 from spiaggia.studies.recipe import Recipe, assignments, texts
 from spiaggia.studies.tuner import BONUS, CORNERS, FIT, Trial, Tuner
-from spiaggia.studies.wording import counted
 
 GOALS = ("seats=1", "stalemates=0.1%")
 ALLOWED = ("stalemate", "starter", "rounds=2..6", "prize_at=0,1", "order_bonus")

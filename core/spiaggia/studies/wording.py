@@ -12,10 +12,6 @@ COMMON_STALEMATES = 0.05
 HEADLINES = ("seat_spread", "first_seat_edge", "stalemate_rate", "minutes")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def seats_sentence(entry: Summary) -> str:
     fairness, metrics = entry["fairness"], entry["metrics"]
     best, worst, fair = fairness["best_seat"], fairness["worst_seat"], f"{fairness['fair_share']:.1%}"
@@ -79,7 +75,8 @@ def deck_sentences(decks: Summary, variant: str) -> Iterator[str]:
     findings = [finding for finding in decks["findings"] if finding["variant"] == variant]
     compared = any(finding["difference"] for finding in findings)
     for finding in findings:
-        if finding["difference"] == compared and finding["metric"] in HEADLINES[:3] and finding["claim"]:
+        has_news = finding["claim"] and (finding["least"] or finding["most"] or not compared)
+        if finding["difference"] == compared and finding["metric"] in HEADLINES[:3] and has_news:
             yield (
                 f"Over {finding['decks']} drawn decks, {f'with {variant} ' * compared}“{finding['claim']}”: "
                 f"{finding['verdict']} ({finding['agreeing']} of {finding['decks']}; {deck_range(finding)})."

@@ -1,0 +1,1 @@
+"""Plays the balance study, and writes its page: python -m results.remake"""
