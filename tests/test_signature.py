@@ -13,7 +13,7 @@ SETTINGS = (
     "players=6,hand_size=7,table_size=6,draw=after_card,deck_out=finish_turn,prize_to=pile",
     "players=8,hand_size=2,replace=end_of_turn,recycle=false,joker_power=false,series_size=2",
 )
-STRONG_SIGNATURES = {1: "?"}  # retraining careful, or changing the search, also changes a seed's games
+STRONG_SIGNATURES = {1: "fa98d35e1c8c3760"}  # retraining careful, or changing the search, also changes a seed's games
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -97,6 +97,13 @@ def test_findings_over_decks(command):
     assert command("replay study --json --variant", f"baseline on {decks['drawn'][2]['name']}").json()["checked"]
 
 
+def test_a_sweep_follows_its_ranked_metric_over_decks(scratch):
+    found = spiaggia.sweep("recycle=all", rank="big_pile_rate", decks=4, games=2000).summary()["decks"]["findings"]
+    levels = [one for one in found if one["metric"] == "big_pile_rate" and not one["difference"]]
+    assert [one["verdict"] for one in levels] == ["depends on the deck", "no clear spread"]
+    assert levels[0]["least"] > 0 == levels[1]["most"]  # without recycling, a round has at most 11 captures
+
+
 def test_cards_agree_with_replays(scratch):
     study = spiaggia.cards(games=25, players=3, settings={"prize_to": "pile"}, bots="random")
     found, deck = study.summary(), spiaggia.default_deck()

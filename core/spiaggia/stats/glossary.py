@@ -80,7 +80,7 @@ def metric_name(text: str, players: int = 8) -> str:
 def _decimals(estimate: Mapping[str, Any], scale: float) -> int:
     """Enough to show the interval's width."""
     half = scale * (estimate["high"] - estimate["low"]) / 2
-    return min(max(1, -math.floor(math.log10(half))), 3) if half > 1e-9 else 1
+    return min(max(1, -math.floor(math.log10(half))), 5) if half > 1e-9 else 1
 
 
 def amount(estimate: Mapping[str, Any], unit: str = "", signed: bool = False, key: str = "value") -> str:

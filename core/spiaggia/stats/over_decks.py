@@ -16,14 +16,15 @@ ALL, MOST, DEPENDS, TOO_FEW = (
     "depends on the deck",
     "too few games to tell",
 )
+STEADY = "no clear spread"
 _MOST = 0.75
 
 
 def over_decks(estimates: Sequence[Estimate], multiplier: float, claims: Sequence[str | None]) -> dict[str, Any]:
     """`estimates` come from independent games, and reach `multiplier` standard errors each side.
 
-    `claims` has what each deck shows, or None where its games cannot tell. The real spread is the variance between
-    decks less the mean sampling variance.
+    `claims` has what each deck shows, or None where its games cannot tell; it is empty for a figure that makes no
+    claim. The real spread is the variance between decks less the mean sampling variance.
     """
     from scipy import special
 
@@ -33,7 +34,9 @@ def over_decks(estimates: Sequence[Estimate], multiplier: float, claims: Sequenc
     varies = observed * degrees > noise * float(special.chdtri(degrees, ALPHA))
     settled = Counter(claim for claim in claims if claim)
     claim, agreeing = settled.most_common(1)[0] if settled else (None, 0)
-    if agreeing == len(claims):
+    if not claims:
+        verdict = DEPENDS if varies else STEADY
+    elif agreeing == len(claims):
         verdict = ALL
     elif agreeing >= _MOST * len(claims):
         verdict = MOST

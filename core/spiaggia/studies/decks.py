@@ -12,9 +12,10 @@ from spiaggia.stats.over_decks import over_decks
 from spiaggia.stats.seats import TOO_FEW
 from spiaggia.studies.kind import Summary
 from spiaggia.studies.variants import confidences, read_variants
-from spiaggia.studies.wording import COMMON_STALEMATES
+from spiaggia.studies.wording import COMMON_STALEMATES, HEADLINES
 
-_COMPARED = ("seat_spread", "first_seat_edge", "stalemate_rate", "minutes", "margin")
+_COMPARED = (*HEADLINES, "margin")
+_NO_CLAIM = ""
 _Claims = Iterator[tuple[str, Estimate, str | None]]  # metric, estimate, what it shows
 
 
@@ -22,7 +23,7 @@ def _side(estimate: Estimate, line: float, above: str, below: str) -> str | None
     return above if estimate["low"] > line else below if estimate["high"] < line else None
 
 
-def _levels(entry: Summary) -> _Claims:
+def _levels(entry: Summary, ranked: str) -> _Claims:
     metrics, verdict = entry["metrics"], entry["fairness"]["verdict"]
     yield "seat_spread", metrics["seat_spread"], None if verdict == TOO_FEW else f"the seats are {verdict}"
     edge, stalemates, minutes = metrics["first_seat_edge"], metrics["stalemate_rate"], metrics["minutes"]
@@ -30,6 +31,8 @@ def _levels(entry: Summary) -> _Claims:
     line = f"{COMMON_STALEMATES:.0%} of rounds lock up"
     yield "stalemate_rate", stalemates, _side(stalemates, COMMON_STALEMATES, f"over {line}", f"under {line}")
     yield "minutes", minutes, _side(minutes, 10, "a round takes over ten minutes", "a round takes under ten minutes")
+    if ranked not in HEADLINES and ranked in metrics:
+        yield ranked, metrics[ranked], _NO_CLAIM
 
 
 def _changes(entry: Summary, names: Sequence[str]) -> _Claims:
@@ -43,7 +46,8 @@ def _changes(entry: Summary, names: Sequence[str]) -> _Claims:
 def read_decks(stored: Stored) -> Summary | None:
     """None unless at least two drawn decks have games of every variant."""
     manifest = stored.manifest
-    count, names = manifest.design["variants"], dict.fromkeys((*_COMPARED, manifest.view.get("rank", _COMPARED[0])))
+    count, ranked = manifest.design["variants"], manifest.view.get("rank", _COMPARED[0])
+    names = dict.fromkeys((*_COMPARED, ranked))
     decks: list[Summary] = []
     seen: dict[tuple[str, str, bool], list[tuple[Estimate, str | None]]] = {}
     for number, family in enumerate(manifest.design["families"], 1):
@@ -53,7 +57,7 @@ def read_decks(stored: Stored) -> Summary | None:
         decks.append({"name": entries[0]["deck"], "family": family, "games": entries[0]["games"]})
         for entry in entries:
             changes = _changes(entry, list(names)) if "differences" in entry else iter(())
-            for is_difference, claims in ((False, _levels(entry)), (True, changes)):
+            for is_difference, claims in ((False, _levels(entry, ranked)), (True, changes)):
                 for name, estimate, claim in claims:
                     seen.setdefault((entry["name"], name, is_difference), []).append((estimate, claim))
     if len(decks) < 2:
@@ -61,6 +65,7 @@ def read_decks(stored: Stored) -> Summary | None:
     games, findings = decks[0]["games"], []
     for (variant, name, is_difference), pairs in seen.items():
         multiplier = confidences(manifest)[is_difference].multiplier(games, min(games, GROUPS))
-        across = over_decks([estimate for estimate, _ in pairs], multiplier, [claim for _, claim in pairs])
+        shown = [claim for _, claim in pairs if claim != _NO_CLAIM]
+        across = over_decks([estimate for estimate, _ in pairs], multiplier, shown)
         findings.append({"variant": variant, "metric": name, "difference": is_difference, **across})
     return {"drawn": decks, "findings": findings}

@@ -1,0 +1,56 @@
+"""Finding one variant's figures in the studies' summaries."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from results.remake.playing import play
+
+from spiaggia.stats.glossary import amount, metric, written
+
+Summary = dict[str, Any]
+BOTS = ("random", "greedy", "careful", "search:16")
+
+
+@functools.cache
+def summary(study: str) -> Summary:
+    return play(study).summary()
+
+
+def variants(study: str, **cell: object) -> list[Summary]:
+    """A sweep's variants with these values. A tuple stands for any of its values."""
+    wanted = {key: set(map(str, value if isinstance(value, tuple) else [value])) for key, value in cell.items()}
+    return [e for e in summary(study)["variants"] if all(e["cell"][key] in wanted[key] for key in wanted)]
+
+
+def variant(study: str, **cell: object) -> Summary:
+    (only,) = variants(study, **cell)
+    return only
+
+
+def named(study: str, name: str) -> Summary:
+    return next(entry for entry in summary(study)["variants"] if entry["name"] == name)
+
+
+def printed(players: int, bot: str = "careful") -> Summary:
+    if bot.startswith("search"):
+        return variant("printed-search", players=players)
+    return variant("printed", players=players, bots=bot)
+
+
+def step(study: str, bot: str) -> Summary:
+    return next(one for one in summary(study)["ladders"][0]["steps"] if one["bot"] == bot)
+
+
+def level(entry: Summary, name: str) -> str:
+    return written(entry["metrics"][name], metric(name).unit, signed=name == "first_seat_edge")
+
+
+def value(entry: Summary, name: str) -> str:
+    """Without its interval, for a sentence that stands beside a table."""
+    return amount(entry["metrics"][name], metric(name).unit, signed=name == "first_seat_edge")
+
+
+def change(entry: Summary, name: str) -> str:
+    return written(entry["differences"][name], metric(name).unit, signed=True)
