@@ -69,7 +69,8 @@ def test_a_cluster_gives_a_local_runs_rows_though_a_worker_is_killed(client, scr
         spiaggia.run(games=20_000, shard_games=500, scheduler=client, progress=progress, out="far")
         assert started[0].wait() and len(client.nthreads()) == 1 and 2 <= max(in_flight) <= 8
 
-        (scratch / "bot.py").write_text("def last(observation, moves):\n    return moves[-1]")
+        (scratch / "helper.py").write_text("LAST = -1")
+        (scratch / "bot.py").write_text("import helper\ndef last(observation, moves):\n    return moves[helper.LAST]")
         study = "compare --vs bots=bot.py:last --games 4 --out"
         assert command(f"{study} far-study --scheduler", client.scheduler.address).status == 0
 

@@ -1,6 +1,5 @@
 """The report, as headless Chromium shows it."""
 
-import json
 import os
 import shutil
 from dataclasses import replace
@@ -16,6 +15,7 @@ from spiaggia.game.deck import Deck, default_deck
 from spiaggia.report import charts, sweep_charts
 from spiaggia.report.drawing import to_svg
 from spiaggia.report.figures import figures
+from spiaggia.runs.manifest import read_manifest
 
 MARKUP = "</script><img src=x onerror=alert(1)>\"'{{7*7}}"
 CHARTS = {
@@ -163,8 +163,8 @@ def test_damage_is_told_first(run, visit):
 @pytest.mark.parametrize("kind", STUDIES)
 def test_a_study_with_no_games_yet(command, kind):
     assert command(STUDIES[kind], "--out", "study").status == 0
-    manifest = Path("study/manifest.json")
-    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"finished": False, "outcome": {}}))
+    unfinished = replace(read_manifest(Path("study")), finished=False, outcome={})
+    Path("study/manifest.json").write_text(unfinished.to_json())
     shutil.rmtree("study/tallies")
     study = spiaggia.open_study("study")
     for path in (study.report(), study.export("summary", "summary.md")):

@@ -1,6 +1,7 @@
 """The commands that read a stored run or study."""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -92,7 +93,8 @@ def verify(
     """Find missing, truncated and altered files. Exits with 1 if any remain."""
     study = spiaggia.open_study(folder)
     found = study.summary()["damage"]
-    left = study.verify(repair=True, load_bots=load_bots, **options) if repair and found else found
+    with redirect_stdout(sys.stderr):  # a Python bot may print
+        left = study.verify(repair=True, load_bots=load_bots, **options) if repair and found else found
     state = {key: study.summary()[key] for key in ("finished", "games_stored", "games_wanted")}
     mended = [fault for fault in found if fault not in left]
     if as_json:
@@ -103,7 +105,7 @@ def verify(
         if not left:
             say(f"Every file is sound: {state['games_stored']:,} of {state['games_wanted']:,} games are stored.")
         elif not repair:
-            say("Add --repair to play the damaged shards again.")
+            say("--repair plays damaged shards again. It leaves other files alone.")
         if not state["finished"]:
             say("The study is unfinished. Run its command again to carry on.")
     sys.exit(1 if left else 0)

@@ -1,5 +1,7 @@
 """The commands that play games. Each is the library's function of the same name."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,7 +22,7 @@ Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", hel
 def _play(function: str, options: Options, as_json: bool, **own: Any) -> None:
     from spiaggia import api
 
-    with progress_shown() as progress:
+    with progress_shown() as progress, redirect_stdout(sys.stderr):  # a Python bot may print
         study = getattr(api, function)(**own, **options, progress=progress, on_open=working_in)
     show(study.summary(), as_json)
 

@@ -13,6 +13,7 @@ from spiaggia.errors import InputError
 from spiaggia.runs.stored import Stored
 from spiaggia.studies.comparisons import ranking_view
 from spiaggia.studies.options import view_of
+from spiaggia.studies.recipe import native
 from spiaggia.studies.summaries import summarise
 
 
@@ -40,10 +41,12 @@ class Study:
         manifest = self._stored.manifest
         if rank and manifest.kind != "sweep":
             raise InputError(f"--rank orders a sweep's variants, and this is a {manifest.kind}. Leave it out.")
+        if seconds_per_move is not None and manifest.kind == "tune":
+            raise InputError("A tune's goals rest on its seconds per move. Tune again to change them.")
         changed = view_of(manifest.view | {name: value for name, value in view.items() if value is not None})
         stored = copy.copy(self._stored)
         stored.manifest = copy.copy(manifest)
-        stored.manifest.view = manifest.view | changed | (ranking_view(rank) if rank else {})
+        stored.manifest.view = manifest.view | changed | (ranking_view(rank, manifest.arms) if rank else {})
         return summarise(stored) | {"folder": str(self.path)}
 
     def table(self, name: str = "summary") -> pa.Table:
@@ -52,11 +55,11 @@ class Study:
 
         return open_table(self._stored, name, lambda: self._summary).read_all()
 
-    def replay(self, game: int, variant: str | None = None) -> dict[str, Any]:
+    def replay(self, game: int, variant: str | int | None = None) -> dict[str, Any]:
         """A game move by move, checked against its stored rows. Games count from 1."""
         from spiaggia.studies.replaying import replay
 
-        return replay(self._stored, game, variant)
+        return replay(self._stored, native(game), None if variant is None else str(variant))
 
     def verify(self, *, repair: bool = False, load_bots: bool = False, threads: int | None = None) -> list[str]:
         """The faults in the folder; with `repair`, those that remain after playing damaged shards again."""

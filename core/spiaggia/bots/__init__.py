@@ -78,8 +78,8 @@ def make_bot(wanted: BotLike) -> Bot:
             raise InputError(f"{quoted(text)} asks for too many simulations. The limit is {MAX_SIMULATIONS:,}.")
         return Bot(f"search:{simulations}", "search", trained_weights(), simulations)
     if re.fullmatch(r".+:[^\W\d]\w*", text):
-        function = python.load_function(text)
-        return Bot(text, "python", code=python.code_hash(function), function=function)
+        function, code = python.load_function(text)
+        return Bot(text, "python", code=code, function=function)
     hint = did_you_mean(kind, ("random", "greedy", "careful", "search"))
     raise InputError(f"Unknown bot {quoted(text)}.{hint} The bots are: {_CHOICES}.")
 

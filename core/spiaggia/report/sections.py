@@ -54,7 +54,7 @@ def heading(summary: Summary) -> str:
         "train": " a candidate",
     }
     parts = [
-        counted(summary["games"], "game") + each.get(kind, ""),
+        counted(summary["games"], "game") + each.get(kind, "") if summary["games"] else "No results yet",
         f"{rules.players} players",
         counted(rules.rounds, "round"),
         *changes,

@@ -16,6 +16,7 @@ from spiaggia.errors import DamageError, InputError
 from spiaggia.game.deck import Deck
 from spiaggia.game.rules import Rules, format_value
 from spiaggia.runs.arm import Arm
+from spiaggia.runs.receipts import checksum
 
 FORMAT_VERSION = 1
 _PLAIN_FIELDS = (
@@ -26,6 +27,12 @@ _PLAIN_FIELDS = (
 
 def _versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in ("spiaggia", "numba", "pyarrow")}
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    """Of all but the versions, which have checks and messages of their own."""
+    content = {key: value for key, value in document.items() if key != "checksum" and "version" not in key}
+    return checksum(json.dumps(json.loads(json.dumps(content)), sort_keys=True).encode())
 
 
 @dataclass
@@ -84,6 +91,7 @@ class Manifest:
             "bot_definitions": [bot.to_dict() for bot in bots],
             "arms": arms,
         }
+        document["checksum"] = _checksum(document)
         return (
             "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items()) + "\n}\n"
         )
@@ -128,7 +136,7 @@ def read_manifest(folder: Path) -> Manifest:
             return _from_json(stored)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise DamageError(
-            f"{path} is damaged ({type(error).__name__}: {str(error)[:100]}). "
+            f"{path} is damaged ({str(error)[:100]}). "
             "Restore it from a copy, or play the games again into a new folder."
         ) from None
     raise InputError(
@@ -138,6 +146,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _from_json(stored: dict[str, Any]) -> Manifest:
+    if stored["checksum"] != _checksum(stored):
+        raise ValueError("it has been altered")
     rules = Rules.from_dict(stored["rules"])
     decks = [Deck.from_dict(deck) for deck in stored["decks"]]
     bots = [Bot.from_dict(bot) for bot in stored["bot_definitions"]]
@@ -150,6 +160,4 @@ def _from_json(stored: dict[str, Any]) -> Manifest:
         )
         for arm in stored["arms"]
     ]
-    if not arms or not all(type(stored[name]) is int and stored[name] > 0 for name in ("games", "shard_games")):
-        raise ValueError("it lists no games")
     return Manifest(arms=arms, **{name: stored[name] for name in _PLAIN_FIELDS})

@@ -21,6 +21,8 @@ ALPHA = 0.05
 Floats = NDArray[np.float64]
 _ENOUGH_GAMES = 100  # to take a figure that never varied as constant
 _ENOUGH_EVENTS = 10  # to trust a share's observed variance
+# A run may stop long before its horizon, at a cap or on a paired difference: (times sooner, part of the error rate).
+_HORIZONS = ((1, 0.8), (30, 0.08), (30**2, 0.04), (30**3, 0.04), (30**4, 0.04))
 
 
 class Estimate(TypedDict):
@@ -84,12 +86,18 @@ def _student(degrees: int, normal: float) -> float:
     return float(-special.stdtrit(degrees, max(special.ndtr(-normal), 1e-300)))
 
 
+def _mixture(alpha: float, progress: float) -> float:
+    """Robbins's normal-mixture boundary in standard errors, which is lowest where `progress` is 1."""
+    information = progress * (-2 * math.log(alpha) + math.log(1 - 2 * math.log(alpha)))
+    return math.sqrt((1 + 1 / information) * math.log((1 + information) / alpha**2))
+
+
 @dataclass(frozen=True)
 class Confidence:
     """How wide intervals must be: 95% for `comparisons` of them together (Bonferroni).
 
-    With `horizon`, they are Robbins's normal-mixture confidence sequence, which holds at every number of games at
-    once, and so at whichever one a run stops. It is tightest near `horizon` games.
+    With `horizon`, they are a confidence sequence, which holds at every number of games at once, and so at whichever
+    one a run stops. It is tightest near `horizon` games.
     """
 
     comparisons: int = 1
@@ -106,9 +114,7 @@ class Confidence:
         if self.horizon is None:
             normal = -NormalDist().inv_cdf(alpha / 2)
         else:
-            tuning = -2 * math.log(alpha) + math.log(1 - 2 * math.log(alpha))
-            information = tuning * max(games, 1) / self.horizon
-            normal = math.sqrt((1 + 1 / information) * math.log((1 + information) / alpha**2))
+            normal = min(_mixture(alpha * part, max(games, 1) * sooner / self.horizon) for sooner, part in _HORIZONS)
         return _student(groups - 1, round(normal, 6)) if groups > 1 else normal
 
     def estimate(self, measure: Measure) -> Estimate:

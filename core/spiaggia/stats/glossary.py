@@ -71,6 +71,8 @@ def metric_name(text: str, players: int = 8) -> str:
     names = [name for name in METRICS if "N" not in name]
     names += [f"{stem}_{seat}" for stem in ("win_share", "score") for seat in range(1, players + 1)]
     name = key_form(text)
+    if seat_of(name) > players:
+        raise InputError(f"{name} is about a seat that a table of {players} lacks. Choose seat 1 to {players}.")
     if name not in names:
         hint = did_you_mean(name[:60], names) or f" The metrics are: {', '.join(names)}."
         raise InputError(f"Unknown metric {quoted(text)}.{hint}")

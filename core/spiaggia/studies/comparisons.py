@@ -13,6 +13,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.parsing import parse_values, split_list
 from spiaggia.game.rules import format_value, setting_name
 from spiaggia.game.settings import key_form, quoted
+from spiaggia.runs.arm import Arm
 from spiaggia.runs.stored import Stored
 from spiaggia.stats.glossary import metric, metric_name, written
 from spiaggia.studies import wording
@@ -69,11 +70,20 @@ def _axes(grid: Sequence[str]) -> dict[str, dict[str, Any]]:
     return axes
 
 
+def _baseline_first(base: Recipe, variants: list[Variant]) -> list[Variant]:
+    """If the baseline is itself impossible, as when only the grid supplies the players, the first variant stands in."""
+    try:
+        baseline = base.variant(BASELINE)
+    except InputError:
+        return variants
+    baseline = next((variant for variant in variants if replace(variant, name=BASELINE) == baseline), baseline)
+    return [baseline, *(variant for variant in variants if variant is not baseline)]
+
+
 def _plan_sweep(options: Mapping[str, Any], seed: int) -> Plan:
     base, axes = Recipe.from_options(options), _axes(options.get("grid", []))
     check_size(math.prod(map(len, axes.values())), "Use fewer values.")
-    baseline = base.variant(BASELINE)
-    others: list[Variant] = []
+    variants: list[Variant] = []
     cells, skipped = {}, []
     for labels in itertools.product(*axes.values()):
         cell = dict(zip(axes, labels, strict=True))
@@ -84,21 +94,19 @@ def _plan_sweep(options: Mapping[str, Any], seed: int) -> Plan:
             skipped.append({"name": name, "reason": str(error)})
             continue
         cells[name] = cell
-        if replace(variant, name=BASELINE) == baseline:
-            baseline = variant
-        else:
-            others.append(variant)
+        variants.append(variant)
     if not cells:
         raise InputError(f"Every combination is impossible. The first, {skipped[0]['name']}: {skipped[0]['reason']}")
-    plan = plan_variants([baseline, *others], options, seed)
+    plan = plan_variants(_baseline_first(base, variants), options, seed)
     plan.design |= {"grid": {key: list(values) for key, values in axes.items()}, "cells": cells, "skipped": skipped}
-    plan.view |= ranking_view(str(options.get("rank", "seat_spread")))
+    plan.view |= ranking_view(str(options.get("rank", "seat_spread")), plan.arms)
     return plan
 
 
-def ranking_view(text: str) -> dict[str, Any]:
+def ranking_view(text: str, arms: Sequence[Arm]) -> dict[str, Any]:
     """`METRIC` ranks the lowest first, and `-METRIC` the highest."""
-    return {"rank": metric_name(text.strip().removeprefix("-")), "highest_first": text.strip().startswith("-")}
+    players = max(arm.variant.rules.players for arm in arms)
+    return {"rank": metric_name(text.strip().removeprefix("-"), players), "highest_first": text.strip().startswith("-")}
 
 
 def _with_decks(stored: Stored, summary: Summary, told: Sequence[str]) -> Summary:
@@ -136,7 +144,10 @@ def _summarise_sweep(stored: Stored) -> Summary:
     if len(scored) > 1:
         label, unit, _ = metric(name)
         best, worst = (f"{e['name']} at {written(e['metrics'][name], unit)}" for e in (scored[0], scored[-1]))
-        findings.append(f"By {label.lower()}, {best} ranks first of {len(scored):,}, and {worst} ranks last.")
+        order = f"{best} ranks first of {len(scored):,}, and {worst} ranks last"
+        if scored[0]["metrics"][name]["value"] == scored[-1]["metrics"][name]["value"]:
+            order = f"all {len(scored):,} variants tie at {written(scored[0]['metrics'][name], unit)}"
+        findings.append(f"By {label.lower()}, {order}.")
         fair = [entry["name"] for entry in ranked if entry["fairness"]["verdict"] == "fair"]
         such_as = f", such as {fair[0]}" if fair else ""
         findings.append(f"The seats are shown to be fair in {len(fair):,} of {len(entries):,} variants{such_as}.")

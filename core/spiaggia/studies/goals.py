@@ -32,7 +32,7 @@ class Goal(NamedTuple):
         scale, unit = (100, " pp" if self.unit == "pp" else "%") if self.unit else (1, "")
         low, high = (None if end is None else f"{scale * end:g}" for end in (self.low, self.high))
         if self.name == SEATS:
-            return f"seats within {high}{unit} of the fair share" + (f", but over {low}" if low else "")
+            return f"seats within {high}{unit} of the fair share"
         limits = f"{low} to {high}" if low and high else f"over {low}" if low else f"under {high}"
         return f"{metric(self.name).label.lower()} {limits}{unit}"
 
@@ -66,13 +66,19 @@ def parse_goal(text: str, players: int) -> Goal:
     """Shares are typed in percent, with or without the sign. A lone `=` sets an upper limit."""
     found = _FORM.fullmatch(text.strip())
     ends = [number(end.strip().removesuffix("%").removesuffix("pp")) for end in found[3].split("..")] if found else []
-    if not found or len(ends) > 2 or not all(map(math.isfinite, ends)) or ends != sorted(ends):
+    if not found or len(ends) > 1 + (found[2] == "=") or not all(map(math.isfinite, ends)) or ends != sorted(ends):
         raise InputError(
             f"Cannot read the goal {quoted(text)}. Write it like seats=0.5, stalemates=0.1% or minutes=8..12."
         )
     name = key_form(found[1])
     name = name if name == SEATS else metric_name(_NICKNAMES.get(name, name), players)
-    ends = [end / 100 for end in ends] if Goal(name, None, None).unit else ends
-    if len(ends) == 2:
-        return Goal(name, *ends)
-    return Goal(name, ends[0], None) if found[2].startswith(">") else Goal(name, None, ends[0])
+    unit = Goal(name, None, None).unit
+    ends = [end / 100 for end in ends] if unit else ends
+    low, high = ends if len(ends) == 2 else (ends[0], None) if found[2].startswith(">") else (None, ends[0])
+    if "%" in text and not unit:
+        raise InputError(f"The goal {quoted(text)} has a percent sign, but {name} is no share. Leave the sign out.")
+    if name == SEATS and low is not None:
+        raise InputError(f"The goal {quoted(text)} asks for unfair seats. Give one upper limit, as in seats=0.5.")
+    if high is not None and high <= 0 and name != "first_seat_edge":
+        raise InputError(f"No number of games can show the goal {quoted(text)}. Give a small limit above 0.")
+    return Goal(name, low, high)

@@ -110,6 +110,11 @@ def _findings(ladders: list[Summary]) -> list[str]:
         f"Between those two, the deal explains {parts['deal']} of who wins, the seat {parts['seat']} and the player "
         f"{parts['player']}. The other {parts['play']} lies in how the play happens to go.",
     ]
+    findings += (
+        f"{step['bot']} is weaker than {step['against']}, which lowers the depth. List the rungs weakest first."
+        for step in steps
+        if step["win_share"]["high"] < fair
+    )
     return findings + [
         f"{ladder['name']} changes the depth by {written(ladder['depth_difference'], signed=True)} doublings."
         for ladder in ladders[1:]

@@ -77,6 +77,8 @@ def _stored_in(path: Path, wanted: Manifest, games: int) -> Manifest | None:
     differences = list(itertools.islice(dict.fromkeys(stored.differences(wanted)), 3))
     if stored.games > games:
         differences.append(f"games is {stored.games:,} there, and only {games:,} here")
+    if differences and not stored.finished and not any(path.glob("*/*")):
+        return None  # it stopped before its first shard, as on a faulty bot, so there is nothing to lose
     if differences:
         raise InputError(
             f"'{path}' holds other results, and they are never overwritten: {'; '.join(differences)}. "
@@ -139,14 +141,14 @@ def launch(kind: Kind, options: dict[str, Any], directory: Path = Path()) -> Pat
             stored.arms[: len(manifest.arms)] = manifest.arms  # the same games, with the Python bots' code loaded
             stored.view = manifest.view
             manifest = stored
-        manifest.command = command_line(kind, options, path)
+        manifest.command = command_line(kind, options, path, directory)
         folder.write_manifest(manifest)
         absolute = path.resolve()
         with contextlib.chdir(directory) if directory != Path() else contextlib.nullcontext():
             text = study_toml(kind, options, absolute)
         folder.write(path / "study.toml", text.encode(errors="replace"))
         if isinstance(options.get("deck"), Deck):
-            folder.write_once(DECK_COPY, deck_csv(options["deck"]))
+            folder.write(path / DECK_COPY, deck_csv(options["deck"]).encode())
         if "on_open" in options:
             options["on_open"](path)
         lab = Lab(folder, manifest, execute, options["engine"], options.get("progress"))

@@ -91,14 +91,30 @@ class Recipe:
         return self.changed({"deck" if text.lower().endswith(_DECK_SUFFIXES) else "rules": text})
 
 
+def native(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def typed(value: Any) -> str:
+    """A variant's value as it is typed, since a variant is named and stored that way."""
+    items = native(value) if isinstance(native(value), list | tuple) else [value]
+    if any(isinstance(item, Deck | Rules | Bot) or callable(item) for item in items):
+        raise InputError(
+            "A variant takes settings and names, not objects. Give rules as a dictionary of changes, a deck as a file "
+            "from save_deck, and a bot as FILE.py:FUNCTION."
+        )
+    return format_value(native(value))
+
+
 def assignments(changes: Mapping[str, Any]) -> str:
     """As typed after `--vs`."""
-    return ",".join(f"{key}={format_value(value)}" for key, value in changes.items())
+    return ",".join(f"{key}={typed(value)}" for key, value in changes.items())
 
 
 def texts(raw: Any, what: str) -> list[str]:
     """One text or several, with tables of changes written as assignments."""
-    items = [raw] if isinstance(raw, str | Path | Mapping) else raw
+    items = [raw] if isinstance(raw, str | Path | Mapping | Deck | Rules) else raw
     if not isinstance(items, Sequence):
         raise InputError(f"{what} must be a list.")
-    return [assignments(item) if isinstance(item, Mapping) else str(item) for item in items]
+    return [assignments(item) if isinstance(item, Mapping) else typed(item) for item in items]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from spiaggia.runs.folder import Folder
 from spiaggia.runs.lab import Lab
 from spiaggia.runs.manifest import Manifest, read_manifest
 from spiaggia.studies.launching import executor
+from spiaggia.studies.study_files import read_study
 
 
 def check_rules_version(manifest: Manifest, action: str) -> None:
@@ -25,12 +27,24 @@ def check_rules_version(manifest: Manifest, action: str) -> None:
         )
 
 
-def _loaded(bot: Bot, allowed: bool) -> Bot:
+def _bots_directory(path: Path) -> Path:
+    """Where the study found its files, as far as its own study file still says."""
+    try:
+        return read_study(path / "study.toml")[2]
+    except InputError:
+        return Path()
+
+
+def _loaded(bot: Bot, allowed: bool, directory: Path) -> Bot:
     if bot.method != "python":
         return bot
     if not allowed:
         raise InputError(f"Repairing means running the code of the bot '{bot.name}'. If you trust it, add --load-bots.")
-    loaded = make_bot(bot.name)
+    try:
+        loaded = make_bot(bot.name)
+    except InputError:
+        with contextlib.chdir(directory):
+            loaded = make_bot(bot.name)
     if loaded != bot:
         raise InputError(f"The bot '{bot.name}' has changed since these games were played. Restore its code first.")
     return loaded
@@ -45,6 +59,6 @@ def repair(path: Path, load_bots: bool, options: Mapping[str, Any]) -> None:
             lab = Lab(folder, manifest, execute, "auto", options.get("progress"))
             for number in {arm for arm, _ in lab.damaged}:
                 arm = manifest.arms[number]
-                bots = tuple(_loaded(bot, load_bots) for bot in arm.variant.bots)
+                bots = tuple(_loaded(bot, load_bots, _bots_directory(path)) for bot in arm.variant.bots)
                 manifest.arms[number] = replace(arm, variant=replace(arm.variant, bots=bots))
             lab.play_shards(sorted(lab.damaged))

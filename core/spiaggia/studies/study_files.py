@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +21,7 @@ from spiaggia.game.settings import quoted
 from spiaggia.studies.kind import Kind
 from spiaggia.studies.kinds import KINDS
 from spiaggia.studies.options import MACHINE_OPTIONS, Options, choice, flag
-from spiaggia.studies.recipe import texts
+from spiaggia.studies.recipe import native, texts, typed
 
 _LISTS = ("vs", "grid", "goal", "allow")
 _OF_SOME_KINDS = ("precision", "decks")
@@ -31,23 +32,27 @@ DECK_COPY = "input-deck.csv"
 
 def _axis(key: str, values: Any) -> str:
     """A sweep's axis as it is typed."""
+    values = native(values)
     listed = isinstance(values, Sequence) and not isinstance(values, str)
-    return f"{key}={','.join(map(format_value, values)) if listed else format_value(values)}"
+    return f"{key}={','.join(map(typed, values)) if listed else typed(values)}"
 
 
 def checked_options(kind: Kind, given: Mapping[str, Any]) -> dict[str, Any]:
     """Without the options that are not given, and with lists and rules in the form in which they are typed."""
-    options = {name: value for name, value in given.items() if value is not None}
+    options = {name: native(value) for name, value in given.items() if value is not None}
     known = [name for name in Options.__annotations__ if name not in _OF_SOME_KINDS] + list(kind.options)
     for name in options:
         if name not in known:
             hint = did_you_mean(name[:60], known) or " Settings of the game go under settings."
             raise InputError(f"{kind.name} has no option {quoted(name)}.{hint}")
+    if not isinstance(options.get("out", ""), str | os.PathLike):
+        raise InputError(f"out must name one folder, not {quoted(options['out'])}.")
     for name in ("grid", "allow"):
         if isinstance(options.get(name), Mapping):
             options[name] = [_axis(key, values) for key, values in options[name].items()]
     if isinstance(options.get("rules"), Rules):
-        options["settings"] = options.pop("rules").changed(options.get("settings", {})).differences()
+        shorts = {name: options[name] for name in ("players", "rounds") if name in options}
+        options["settings"] = options.pop("rules").changed({**shorts, **options.get("settings", {})}).differences()
     return options | {name: texts(options[name], flag(name)) for name in _LISTS if name in options}
 
 
@@ -59,7 +64,7 @@ def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
             bots = value if isinstance(value, Sequence) else [value]
             value = ",".join(bot if isinstance(bot, str) else make_bot(bot).name for bot in bots)
         elif name == "settings":
-            value = {key: item if isinstance(item, str | int) else format_value(item) for key, item in value.items()}
+            value = {key: item if isinstance(item, str | int) else typed(item) for key, item in value.items()}
         if name not in MACHINE_OPTIONS and value not in ({}, []):
             plain[name] = value if isinstance(value, str | int | float | list | dict | Deck) else str(value)
     return plain
@@ -80,12 +85,19 @@ def shell_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def command_line(kind: Kind, options: Mapping[str, Any], folder: Path) -> str:
-    """A deck that was given as an object is named by its copy in `folder`."""
+def _names_a_file(plain: Mapping[str, Any]) -> bool:
+    named = str([plain.get(name) for name in ("rules", "deck", "bots", "vs", "grid", "against")])
+    return bool(re.search(r"[./:]", re.sub(r"\d\.\.\d|search:", "", named)))
+
+
+def command_line(kind: Kind, options: Mapping[str, Any], folder: Path, directory: Path) -> str:
+    """Files are found from `directory`. A deck that was given as an object is named by its copy in `folder`."""
     plain = _plain(options)
     if isinstance(plain.get("deck"), Deck):
         plain["deck"] = folder / DECK_COPY
-    return shell_line(list(_words(kind, plain)))
+    line = shell_line(list(_words(kind, plain)))
+    elsewhere = _names_a_file(plain) and directory.resolve() != Path.cwd()
+    return f"{shell_line(['cd', os.path.normpath(directory)])} && {line}" if elsewhere else line
 
 
 def study_toml(kind: Kind, options: Mapping[str, Any], folder: Path) -> str:
@@ -97,12 +109,8 @@ def study_toml(kind: Kind, options: Mapping[str, Any], folder: Path) -> str:
         directory = Path(os.path.relpath(Path.cwd(), folder.resolve())).as_posix()
     except ValueError:  # on another Windows drive
         directory = str(Path.cwd())
-    names_a_file = any(
-        sign in str(plain.get(name, ""))
-        for name in ("rules", "deck", "bots", "vs", "grid", "against")
-        for sign in (".", "/", ":")
-    )
-    table = {"study": kind.name, **({"directory": directory} if names_a_file and directory != "." else {}), **plain}
+    place = {"directory": directory} if _names_a_file(plain) and directory != "." else {}
+    table = {"study": kind.name, **place, **plain}
     return "# Run this with: spiaggia study FILE\n" + tomli_w.dumps(table)
 
 

@@ -18,7 +18,7 @@ def _warnings(stored: Stored) -> Iterator[str]:
         so_far = " so far" if manifest.precision or not KINDS[manifest.kind].extends else ""
         yield (
             f"Unfinished: {stored.games_stored:,} of the {stored.games_wanted:,} games wanted{so_far} are stored, and "
-            "the figures rest on those alone. Run the same command again to carry on."
+            "any figures rest on those alone. Run the same command again to carry on."
         )
     if stored.faults:
         more = f", and {counted(len(stored.faults) - 1, 'more fault')}" * (len(stored.faults) > 1)

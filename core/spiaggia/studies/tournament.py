@@ -20,6 +20,7 @@ from spiaggia.runs.stored import Stored
 from spiaggia.runs.tally import GROUPS, WIN
 from spiaggia.stats.estimates import Confidence, direction, ratio
 from spiaggia.stats.glossary import written
+from spiaggia.stats.metrics import measures
 from spiaggia.studies.kind import Kind, Plan, Summary, check_size
 from spiaggia.studies.recipe import Recipe
 
@@ -78,6 +79,7 @@ def _summarise(stored: Stored) -> Summary:
                 np.add.at(ahead[entrant], seating, duels[seat] / 2)
                 np.add.at(meetings[entrant], seating, counts)
     deals, confidence, players = tally.games, Confidence(), manifest.arms[0].variant.rules.players
+    highest = measures(tally, manifest.arms[0].variant, 1)["score_1"].most
     shares = [ratio(won / WIN, held, deals, 1, is_share=True) for won, held in zip(wins, seats, strict=True)]
     order = sorted(range(len(names)), key=lambda entrant: -shares[entrant].value)
     bots: list[Summary] = [
@@ -86,7 +88,7 @@ def _summarise(stored: Stored) -> Summary:
             "rank": order.index(n) + 1,
             "win_share": confidence.estimate(shares[n]),
             "share_of_all_wins": float(wins[n].sum() / wins.sum()),
-            "score": confidence.estimate(ratio(scores[n], seats[n], deals, 1e5)),
+            "score": confidence.estimate(ratio(scores[n], seats[n], deals, highest)),
             "head_to_head": {
                 rival: confidence.estimate(ratio(ahead[n, r], meetings[n, r], deals, 1, is_share=True))
                 for r, rival in enumerate(names)

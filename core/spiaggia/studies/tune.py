@@ -46,9 +46,15 @@ def _axis(text: str, base: Variant, seed: int) -> tuple[str, list[Any]]:
 
 
 def _plan(options: Mapping[str, Any], seed: int) -> Plan:
-    base = Recipe.from_options(options).variant("baseline")
+    recipe = Recipe.from_options(options)
+    base = recipe.variant("baseline")
     typed = texts(options.get("allow") or ALLOWED, "--allow")
-    allow = dict(_axis(one, base, seed) for text in typed for one in ([text] if "=" in text else split_list(text)))
+    allow: dict[str, list[Any]] = {}
+    for one in (one for text in typed for one in ([text] if "=" in text else split_list(text))):
+        key, values = _axis(one, base, seed)
+        allow[key] = list(dict.fromkeys([*allow.get(key, []), *values]))
+    if allow.get("players") and recipe.file.for_players:
+        raise InputError("These rules differ by the number of players. Tune each number on its own, with --players.")
     if not any(allow.values()):
         raise InputError("--allow leaves nothing to change. Name a setting, as in --allow stalemate.")
     players = min([base.rules.players, *allow.get("players", [])])
