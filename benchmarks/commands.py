@@ -6,7 +6,7 @@ import functools
 import itertools
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import spiaggia
@@ -25,24 +25,31 @@ def games_a_second(options: str, games: int) -> float:
     )
 
 
-def _c_games_a_second(processes: int) -> float:
-    with ThreadPoolExecutor(processes) as pool:
-        return sum(rounds for rounds, _ in pool.map(c_speed, [600_000] * processes)) / _ROUNDS
+def _c_games_a_second() -> float:
+    return c_speed(600_000)[0] / _ROUNDS
 
 
 def whole() -> Iterator[Figure]:
     for keep, what, target in (("games", "with `--keep games`", 4), ("rounds", "with the rounds table too", 3)):
-        ours = functools.partial(games_a_second, f"--threads 1 --keep {keep}", 1_500_000)
+        ours: Callable[[], float] = functools.partial(games_a_second, f"--threads 1 --keep {keep}", 1_500_000)
         with one_core():
-            laps = interleaved({"ours": ours, "c": functools.partial(_c_games_a_second, 1)}, _LAPS)
+            laps = interleaved({"ours": ours, "c": _c_games_a_second}, _LAPS)
         yield figure(f"Whole command {what}", ratios(laps["ours"], laps["c"]), "× C", target)
 
 
 def threads() -> Iterator[Figure]:
-    ours = {str(n): functools.partial(games_a_second, f"--threads {n} --keep games", 3_000_000) for n in (1, 2)}
-    laps = interleaved(ours | {f"c{n}": functools.partial(_c_games_a_second, n) for n in (1, 2)}, _LAPS)
+    one, two = (functools.partial(games_a_second, f"--threads {n} --keep games", n * 2**21) for n in (1, 2))
+
+    def apart() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(lambda _: one(), range(2)))
+
+    contenders: dict[str, Callable[[], float]] = {"1": one, "2": two, "apart": apart}
+    laps = interleaved(contenders, _LAPS)
     yield figure("Two threads against one", ratios(laps["2"], laps["1"]), "×", 1.8)
-    yield figure("Two C processes against one, for comparison", ratios(laps["c2"], laps["c1"]), "×")
+    yield figure(
+        "Two separate one-thread runs against one: the machine's ceiling", ratios(laps["apart"], laps["1"]), "×"
+    )
     yield figure("`spiaggia run --games 1M`, start to end", [play("run --games 1M").seconds for _ in range(5)], "s")
 
 

@@ -22,6 +22,7 @@ from spiaggia.runs.tally import Tally
 
 _ROWS_A_BATCH = 100_000  # of the rounds table; a batch is a row group, and stays in the CPU's cache
 _BATCHES_A_SHARD = 8
+_LIGHT_BATCHES = 4  # played as one where little is kept, since threads wait for each other between batches
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ def shard_games(variant: Variant) -> int:
 def _batches(task: Task) -> Iterator[tuple[int, int]]:
     """(first, games), with no batch partly in the sample."""
     size, first, end = batch_games(task.arm.variant), task.first, task.first + task.games
+    if task.arm.variant.fast and task.keep != "rounds" and task.arm.extras != "cards":
+        size *= _LIGHT_BATCHES
     while first < end:
         stop = min(end, (first // size + 1) * size, SAMPLE if first < SAMPLE else end)
         yield first, stop - first
