@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import altair as alt
-
 from benchmarks.measuring import Figure
-from spiaggia.report.drawing import INK, SEA, lines, titled, to_svg
+from spiaggia.report.drawing import to_svg
+from spiaggia.report.shapes import intervals
 
 ROOT = Path(__file__).parents[1]
 RESULTS, PAGE, CHART = ROOT / "benchmarks/results.json", ROOT / "docs/performance.md", ROOT / "docs/speed.svg"
@@ -35,14 +34,9 @@ def _table(figures: Sequence[Figure]) -> str:
 
 
 def _chart(figures: Sequence[Figure]) -> str:
-    rows = [{**found, "what": "\n".join(lines(found["what"].replace("`", ""), 24))} for found in figures]
-    labels = alt.Axis(labelExpr="split(datum.label, '\\n')", labelBaseline="middle", title=None)
-    base = alt.Chart(alt.Data(values=rows)).encode(y=alt.Y("what:N", sort=None, axis=labels))
-    bars = base.mark_bar(color=SEA, size=18).encode(x=alt.X("median:Q", title="Times the speed of scalar C (dashed)"))
-    spreads = base.mark_rule(color=INK).encode(x="low:Q", x2="high:Q")
-    numbers = base.mark_text(align="left", dx=5).encode(x="high:Q", text=alt.Text("median:Q", format=".1f"))
-    c = alt.Chart(alt.Data(values=[{"one": 1}])).mark_rule(color=INK, strokeDash=[4, 3]).encode(x="one:Q")
-    return to_svg(titled(alt.layer(bars, spreads, numbers, c).properties(height=alt.Step(52)), "Speed on one core"))
+    entries = [(found["what"].replace("`", ""), found | {"value": found["median"]}) for found in figures]
+    axis = "Times the speed of scalar C, with the middle half of the laps"
+    return to_svg(intervals("Speed on one core", entries, axis, bars=True, line=(1, "C")))
 
 
 def publish(machine: dict[str, Any], parts: dict[str, list[Figure]]) -> None:
