@@ -35,7 +35,7 @@ def _table(figures: Sequence[Figure]) -> str:
 
 def _chart(figures: Sequence[Figure]) -> str:
     entries = [(found["what"].replace("`", ""), found | {"value": found["median"]}) for found in figures]
-    axis = "Times the speed of scalar C, with the middle half of the laps"
+    axis = "Times the speed of scalar C"
     return to_svg(intervals("Speed on one core", entries, axis, bars=True, line=(1, "C")))
 
 
