@@ -10,6 +10,7 @@ from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.deck_files import deck_csv, load_deck, save_deck
 from spiaggia.game.families import FAMILIES, draw_deck
+from spiaggia_cli.flags import Json
 from spiaggia_cli.terminal import say, say_json, say_table, warn
 
 app = typer.Typer(help="Draw, describe and check decks.", no_args_is_help=True, rich_markup_mode=None)
@@ -17,7 +18,6 @@ app = typer.Typer(help="Draw, describe and check decks.", no_args_is_help=True, 
 _File = Annotated[
     Path | None, typer.Argument(metavar="FILE", help="A CSV, TSV or xlsx deck. Without one, the built-in deck.")
 ]
-_Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 
 @app.command()
@@ -36,7 +36,7 @@ def new(
         Path | None, typer.Option(metavar="FILE", help="A new .csv, .tsv or .xlsx file. Without it, print CSV.")
     ] = None,
     template: Annotated[bool, typer.Option("--template", help="Leave the corners and photos to fill in.")] = False,
-    as_json: _Json = False,
+    as_json: Json = False,
 ) -> None:
     """Draw a seeded deck, or write a template for the real cards."""
     deck = draw_deck(family, seed, specials=specials, tipi=tipi, series=series, beaches=beaches)
@@ -55,7 +55,7 @@ def new(
 
 
 @app.command()
-def show(file: _File = None, as_json: _Json = False) -> None:
+def show(file: _File = None, as_json: Json = False) -> None:
     """List a deck's cards, and where each figure appears."""
     deck = load_deck(file) if file else default_deck()
     warnings = deck_warnings(deck)
@@ -77,7 +77,7 @@ def show(file: _File = None, as_json: _Json = False) -> None:
 
 
 @app.command()
-def check(file: _File = None, as_json: _Json = False) -> None:
+def check(file: _File = None, as_json: Json = False) -> None:
     """Look for typing slips, and for figures that can never be matched."""
     deck = load_deck(file) if file else default_deck()
     warnings = deck_warnings(deck)

@@ -10,6 +10,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.parsing import parse_assignments
 from spiaggia.game.rules import SETTINGS, Rules, format_value
 from spiaggia.game.rules_files import RulesFile, load_settings, presets, rules_toml
+from spiaggia_cli.flags import Json
 from spiaggia_cli.terminal import say, say_json, say_table
 
 
@@ -21,7 +22,7 @@ def rules(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")
     ] = None,
     as_toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to start from.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: Json = False,
 ) -> None:
     """List the settings, with defaults, ranges and meanings."""
     if as_toml and as_json:

@@ -129,9 +129,13 @@ def _warn_of_disk(lab: Lab, games: int) -> None:
         )
 
 
+def _inside(directory: Path) -> contextlib.AbstractContextManager[None]:
+    return contextlib.chdir(directory) if directory != Path() else contextlib.nullcontext()
+
+
 def launch(kind: Kind, options: dict[str, Any], directory: Path = Path()) -> Path:
     """Play whatever the study's folder lacks. The files that `options` name are found from `directory`."""
-    with contextlib.chdir(directory) if directory != Path() else contextlib.nullcontext():
+    with _inside(directory):
         manifest, games = prepare(kind, options)
     path = Path(options["out"]) if "out" in options else _default_folder(manifest, games)
     _stored_in(path, manifest, games)
@@ -144,7 +148,7 @@ def launch(kind: Kind, options: dict[str, Any], directory: Path = Path()) -> Pat
         manifest.command = command_line(kind, options, path, directory)
         folder.write_manifest(manifest)
         absolute = path.resolve()
-        with contextlib.chdir(directory) if directory != Path() else contextlib.nullcontext():
+        with _inside(directory):
             text = study_toml(kind, options, absolute)
         folder.write(path / "study.toml", text.encode(errors="replace"))
         if isinstance(options.get("deck"), Deck):

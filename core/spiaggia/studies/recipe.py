@@ -98,13 +98,14 @@ def native(value: Any) -> Any:
 
 def typed(value: Any) -> str:
     """A variant's value as it is typed, since a variant is named and stored that way."""
-    items = native(value) if isinstance(native(value), list | tuple) else [value]
+    value = native(value)
+    items = value if isinstance(value, list | tuple) else [value]
     if any(isinstance(item, Deck | Rules | Bot) or callable(item) for item in items):
         raise InputError(
             "A variant takes settings and names, not objects. Give rules as a dictionary of changes, a deck as a file "
             "from save_deck, and a bot as FILE.py:FUNCTION."
         )
-    return format_value(native(value))
+    return format_value(value)
 
 
 def assignments(changes: Mapping[str, Any]) -> str:

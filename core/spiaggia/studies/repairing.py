@@ -35,7 +35,7 @@ def _bots_directory(path: Path) -> Path:
         return Path()
 
 
-def _loaded(bot: Bot, allowed: bool, directory: Path) -> Bot:
+def _loaded(bot: Bot, allowed: bool, path: Path) -> Bot:
     if bot.method != "python":
         return bot
     if not allowed:
@@ -43,7 +43,7 @@ def _loaded(bot: Bot, allowed: bool, directory: Path) -> Bot:
     try:
         loaded = make_bot(bot.name)
     except InputError:
-        with contextlib.chdir(directory):
+        with contextlib.chdir(_bots_directory(path)):
             loaded = make_bot(bot.name)
     if loaded != bot:
         raise InputError(f"The bot '{bot.name}' has changed since these games were played. Restore its code first.")
@@ -59,6 +59,6 @@ def repair(path: Path, load_bots: bool, options: Mapping[str, Any]) -> None:
             lab = Lab(folder, manifest, execute, "auto", options.get("progress"))
             for number in {arm for arm, _ in lab.damaged}:
                 arm = manifest.arms[number]
-                bots = tuple(_loaded(bot, load_bots, _bots_directory(path)) for bot in arm.variant.bots)
+                bots = tuple(_loaded(bot, load_bots, path) for bot in arm.variant.bots)
                 manifest.arms[number] = replace(arm, variant=replace(arm.variant, bots=bots))
             lab.play_shards(sorted(lab.damaged))
