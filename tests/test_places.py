@@ -81,3 +81,10 @@ def test_the_progress_bar_goes_to_the_terminal_and_honours_no_color(scratch, no_
         assert running.stdout.read().startswith("{")
     assert b"of 200,000 games" in shown
     assert bool(re.search(rb"\x1b\[3\d", shown)) == coloured
+
+
+def test_the_advice_to_repair_quotes_a_path_with_spaces(command):
+    command("run --games 5 --out", "la prova")
+    next(Path("la prova/games").iterdir()).unlink()
+    for said in (command("summary --json", "la prova"), command("export --table games --to g.csv", "la prova")):
+        assert "--repair 'la prova'" in said.err.replace('"', "'")

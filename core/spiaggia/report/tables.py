@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from spiaggia.errors import DamageError, InputError, did_you_mean
 from spiaggia.game.settings import key_form, quoted
 from spiaggia.report.table_rows import OF_KIND, ROWS
+from spiaggia.runs.shell import how_to_mend
 from spiaggia.runs.stored import Stored
 
 STORED = ("games", "rounds")
@@ -67,6 +68,5 @@ def _batches(stored: Stored, files: Sequence[Path]) -> Iterator[pa.RecordBatch]:
                 yield from file.iter_batches(_BATCH_ROWS, use_threads=False)
         except (OSError, pa.ArrowException) as error:
             raise DamageError(
-                f"Cannot read {path}: {str(error).strip().rstrip('.')}. "
-                f"Mend it with: spiaggia verify --repair {stored.folder.path}"
+                f"Cannot read {path}: {str(error).strip().rstrip('.')}. {how_to_mend(stored.folder.path)}"
             ) from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from spiaggia.errors import DamageError, InputError
 from spiaggia.runs.folder import Folder
 from spiaggia.runs.manifest import read_manifest
+from spiaggia.runs.shell import how_to_mend
 from spiaggia.runs.tally import Tally
 
 
@@ -47,9 +48,7 @@ class Stored:
         """A table's Parquet files, in order. Refuses if any of them is damaged."""
         damage = [fault.message for fault in self.faults if fault.key and fault.message.startswith((table, "tallies"))]
         if damage:
-            raise DamageError(
-                f"The {table} table is damaged: {damage[0]}. Mend it with: spiaggia verify --repair {self.folder.path}"
-            )
+            raise DamageError(f"The {table} table is damaged: {damage[0]}. {how_to_mend(self.folder.path)}")
         files = [
             self.folder.file(table, key) for key, receipt in sorted(self.receipts.items()) if table in receipt.files
         ]

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +16,7 @@ from spiaggia.game.deck import Deck
 from spiaggia.game.rules import Rules, format_value
 from spiaggia.game.rules_files import read_toml
 from spiaggia.game.settings import quoted
+from spiaggia.runs.shell import shell_line
 from spiaggia.studies.kind import Kind
 from spiaggia.studies.kinds import KINDS
 from spiaggia.studies.options import MACHINE_OPTIONS, Options, choice, flag
@@ -79,10 +78,6 @@ def _words(kind: Kind, options: Mapping[str, Any]) -> Iterator[str]:
             yield from (
                 word for item in (value if isinstance(value, list) else [value]) for word in (flag(name), str(item))
             )
-
-
-def shell_line(words: Sequence[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _names_a_file(plain: Mapping[str, Any]) -> bool:

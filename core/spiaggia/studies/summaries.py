@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from spiaggia.runs.shell import how_to_mend
 from spiaggia.runs.stored import Stored
 from spiaggia.story.words import counted
 from spiaggia.studies.kind import Summary
 from spiaggia.studies.kinds import KINDS
-from spiaggia.studies.study_files import shell_line
 from spiaggia.studies.variants import describe
 
 
@@ -24,7 +24,7 @@ def _warnings(stored: Stored) -> Iterator[str]:
         more = f", and {counted(len(stored.faults) - 1, 'more fault')}" * (len(stored.faults) > 1)
         yield (
             f"Damaged: {stored.faults[0].message}{more}. The figures use only tallies that passed their checks. "
-            f"Mend it with: {shell_line(['spiaggia', 'verify', '--repair', str(stored.folder.path)])}"
+            f"{how_to_mend(stored.folder.path)}"
         )
 
 
