@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from spiaggia.engine.variant import RULES_VERSION
 from spiaggia.errors import InputError, SpiaggiaError
+from spiaggia.runs.dispatch import dispatch
 from spiaggia.runs.shards import Shard, Task, play_shard
 
 _CONNECT_SECONDS = 10
@@ -68,38 +68,44 @@ def _check_workers(client: Any) -> None:
             )
 
 
+class _Workers:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def capacity(self) -> int:
+        return 2 * _worker_threads(self._client) + 1
+
+    def submit(self, task: Task) -> Any:
+        return self._client.submit(play_shard, task, pure=False)
+
+    def wait(self, futures: Sequence[Any]) -> set[Any]:
+        from distributed import wait
+
+        with contextlib.suppress(TimeoutError), self._client.as_current():
+            return wait(futures, timeout=1, return_when="FIRST_COMPLETED").done
+        return set()
+
+    def fetch(self, future: Any) -> Shard:
+        """With a time limit: if the last worker dies holding the shard, an ordinary fetch waits for ever."""
+
+        async def gather() -> Shard:
+            return await self._client.gather(future, asynchronous=True)
+
+        return self._client.sync(gather, callback_timeout=4 * WORKER_SECONDS)
+
+    def drop(self, future: Any) -> None:
+        future.release()
+
+
 def on_cluster(client: Any, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
     """Dask plays a lost worker's shards again elsewhere. Each worker thread has about two shards in flight."""
     from concurrent.futures import CancelledError
 
-    from distributed import KilledWorker, wait
+    from distributed import KilledWorker
 
-    waiting = iter(tasks)
-    playing: set[Any] = set()
     try:
-        while True:
-            room = max(0, 2 * _worker_threads(client) + 1 - len(playing))
-            playing |= {client.submit(play_shard, task, pure=False) for task in itertools.islice(waiting, room)}
-            if not playing:
-                return
-            with contextlib.suppress(TimeoutError), client.as_current():
-                for future in wait(playing, timeout=1, return_when="FIRST_COMPLETED").done:
-                    save(_fetch(client, future))
-                    playing.remove(future)
-                    future.release()
+        dispatch(_Workers(client), tasks, save)
     except (KilledWorker, CancelledError, OSError) as error:
         raise SpiaggiaError(
             f"The cluster failed ({type(error).__name__}: {str(error)[:200]}). See its logs, {_CARRY_ON}"
         ) from None
-    finally:
-        for future in playing:
-            future.release()
-
-
-def _fetch(client: Any, future: Any) -> Shard:
-    """With a time limit: if the last worker dies holding the shard, an ordinary fetch waits for ever."""
-
-    async def gather() -> Shard:
-        return await client.gather(future, asynchronous=True)
-
-    return client.sync(gather, callback_timeout=4 * WORKER_SECONDS)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import itertools
+import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from typing import TypeAlias
 
+from spiaggia.runs.dispatch import dispatch
 from spiaggia.runs.shards import Shard, Task, play_shard
 
 Executor: TypeAlias = Callable[[Iterable[Task], Callable[[Shard], None]], None]  # plays tasks, and saves each shard
@@ -18,27 +19,36 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def on_threads(threads: int, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
-    """The calling thread saves while the others play. Few shards are in memory at once, however long the run."""
-    stopping = threading.Event()
+class _Threads:
+    def __init__(self, threads: int) -> None:
+        self._threads, self._stopping = threads, threading.Event()
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="spiaggia")
 
-    def check() -> None:
-        if stopping.is_set():
+    def _check(self) -> None:
+        if self._stopping.is_set():
             raise CancelledError
 
-    waiting = iter(tasks)
-    playing: set[Future[Shard]] = set()
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="spiaggia")
-    try:
-        while True:
-            playing |= {
-                pool.submit(play_shard, task, check) for task in itertools.islice(waiting, threads + 2 - len(playing))
-            }
-            if not playing:
-                return
-            done, playing = wait(playing, 0.2, FIRST_COMPLETED)  # on Windows, Ctrl-C does not end an endless wait
-            while done:
-                save(done.pop().result())
-    finally:
-        stopping.set()
-        pool.shutdown(wait=False, cancel_futures=True)
+    def capacity(self) -> int:
+        return self._threads + 2
+
+    def submit(self, task: Task) -> Future[Shard]:
+        return self._pool.submit(play_shard, task, self._check)
+
+    def wait(self, futures: Sequence[Future[Shard]]) -> set[Future[Shard]]:
+        return wait(futures, 0.2, FIRST_COMPLETED).done  # on Windows, Ctrl-C does not end an endless wait
+
+    def fetch(self, future: Future[Shard]) -> Shard:
+        return future.result()
+
+    def drop(self, future: Future[Shard]) -> None:
+        future.cancel()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def on_threads(threads: int, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
+    """The calling thread saves while the others play."""
+    with contextlib.closing(_Threads(threads)) as crew:
+        dispatch(crew, tasks, save)
