@@ -12,6 +12,13 @@ from spiaggia.stats.estimates import Floats, Measure, mean, ratio
 _MOST_MOVES = 256  # in a round, between rescues: each capture takes four, and takes a card out of play
 
 
+def highest_score(variant: Variant) -> int:
+    """A bound on one player's points in a game."""
+    rules = variant.rules
+    a_card = max(rules.tipo_points, rules.special_points) + rules.series_points + rules.photo_points
+    return rules.rounds * (len(variant.deck.cards) * a_card + sum(rules.order_bonus))
+
+
 def measures(tally: Tally, variant: Variant, seconds_per_move: float) -> dict[str, Measure]:
     """Every metric but `seat_spread`, which is no ratio."""
     rules, cards, games, counts = variant.rules, len(variant.deck.cards), tally.games, tally["games"]
@@ -19,7 +26,7 @@ def measures(tally: Tally, variant: Variant, seconds_per_move: float) -> dict[st
     most_moves = _MOST_MOVES + 3 * rules.table_size * rules.max_rescues * (rules.stalemate == "redeal_table")
     most_turns = (most_moves + rules.max_rescues + 1) * rules.players
     each_part = (rules.tipo_points, rules.special_points, rules.series_points, rules.photo_points)
-    most_points = cards * (max(each_part[:2]) + each_part[2] + each_part[3]) + sum(rules.order_bonus)
+    most_points = highest_score(variant)
 
     def per_round(sums: Floats, most: float) -> Measure:
         return ratio(sums, rounds, games, most)
@@ -31,7 +38,7 @@ def measures(tally: Tally, variant: Variant, seconds_per_move: float) -> dict[st
     for seat, (wins, squares) in enumerate(zip(tally["wins"], tally["wins_squared"], strict=True), 1):
         found[f"win_share_{seat}"] = mean(wins / WIN, squares / WIN**2, counts, 1, is_share=True)
     for seat, (scores, squares) in enumerate(zip(tally["scores"], tally["scores_squared"], strict=True), 1):
-        found[f"score_{seat}"] = mean(scores, squares, counts, most_points * rules.rounds)
+        found[f"score_{seat}"] = mean(scores, squares, counts, most_points)
     first, fair, parts = found["win_share_1"], 1 / rules.players, tally["parts"]
     captures = parts[0] + parts[1] - tally["prizes"] * (rules.prize_to == "pile")
     found |= {
@@ -44,7 +51,7 @@ def measures(tally: Tally, variant: Variant, seconds_per_move: float) -> dict[st
         "captures": per_round(captures, cards),
         "minutes": per_round(tally["plays"], most_moves).scaled(seconds_per_move / 60),
         "prizes": per_round(tally["prizes"], most_moves),
-        "margin": ratio(tally["margin"], counts, games, most_points * rules.rounds),
+        "margin": ratio(tally["margin"], counts, games, most_points),
         "lead_changes": ratio(tally["lead_changes"], counts, games, rules.rounds - 1),
         "comeback_rate": ratio(tally["comebacks"], counts, games, 1, is_share=True),
         "pass_rate": ratio(tally["passes"], tally["turns"], games, 1, is_share=True),

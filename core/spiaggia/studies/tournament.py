@@ -20,7 +20,7 @@ from spiaggia.runs.stored import Stored
 from spiaggia.runs.tally import GROUPS, WIN
 from spiaggia.stats.estimates import Confidence, direction, ratio
 from spiaggia.stats.glossary import written
-from spiaggia.stats.metrics import measures
+from spiaggia.stats.metrics import highest_score
 from spiaggia.studies.kind import Kind, Plan, Summary, check_size
 from spiaggia.studies.recipe import Recipe
 
@@ -79,7 +79,7 @@ def _summarise(stored: Stored) -> Summary:
                 np.add.at(ahead[entrant], seating, duels[seat] / 2)
                 np.add.at(meetings[entrant], seating, counts)
     deals, confidence, players = tally.games, Confidence(), manifest.arms[0].variant.rules.players
-    highest = measures(tally, manifest.arms[0].variant, 1)["score_1"].most
+    highest = highest_score(manifest.arms[0].variant)
     shares = [ratio(won / WIN, held, deals, 1, is_share=True) for won, held in zip(wins, seats, strict=True)]
     order = sorted(range(len(names)), key=lambda entrant: -shares[entrant].value)
     bots: list[Summary] = [
