@@ -1,9 +1,11 @@
 """Comparing stored studies, and running the real command."""
 
+import json
 import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pyarrow.parquet as pq
 
@@ -36,6 +38,11 @@ def findings(folder):
 
 def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def edit_manifest(folder, **changes):
+    path = Path(folder, "manifest.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
 def process(words, *more, env=None, **options):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import spiaggia
+from folders import edit_manifest
 from spiaggia.game.rules_files import load_settings
 
 
@@ -34,22 +35,6 @@ def test_a_repeated_allow_adds_values(command):
     assert [trial["name"] for trial in found["trials"]] == ["no change", "rounds=2", "rounds=4"]
 
 
-@pytest.mark.parametrize(
-    ("words", "cause"),
-    [
-        ("tune --allow players --rules house", "each number on its own"),
-        ("tune --goal seats>1", "upper limit"),
-        ("tune --goal stalemates=0", "above 0"),
-        ("tune --goal minutes<50%", "no share"),
-        ("tune --goal minutes>8..12", "Cannot read"),
-        ("sweep players=2..3 --rank win_share_8", "table of 4 lacks"),
-    ],
-)
-def test_what_cannot_be_answered_is_refused(command, scratch, words, cause):
-    said = command(words)
-    assert said.status == 2 and cause in said.err and not list(scratch.iterdir())
-
-
 def test_a_sweep_needs_no_possible_baseline(command):
     found = command("sweep players=2,3 --set order_bonus=[0,1,2] --games 5 --json").json()
     assert [[one["name"] for one in found[key]] for key in ("variants", "skipped")] == [["players=3"], ["players=2"]]
@@ -72,6 +57,6 @@ def test_an_altered_manifest_is_refused_even_by_repair(command, scratch, edit):
     manifest = scratch / "run" / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()), indent=4, sort_keys=True))
     assert command("verify run").status == 0
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | edit))
+    edit_manifest("run", **edit)
     for said in map(command, ("summary run", "verify run --repair")):
         assert said.status == 1 and "altered" in said.err

@@ -4,13 +4,13 @@ import io
 import re
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pages import blocks
 from spiaggia.errors import InputError
 from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
 from spiaggia.game.deck_checks import deck_warnings
@@ -146,8 +146,7 @@ def test_a_deck_where_nothing_fits_loads(load):
 
 
 def test_the_example_in_the_docs_loads(load):
-    page = (Path(__file__).parents[1] / "docs" / "decks.md").read_text(encoding="utf-8")
-    deck = load(page.partition("```csv\n")[2].partition("```")[0])
+    deck = load(blocks("decks.md", "csv")[0])
     assert (deck.beaches, deck.jokers) == (("rimini",), ("lido", "camping"))
 
 

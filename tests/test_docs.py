@@ -7,20 +7,13 @@ from pathlib import Path
 import pytest
 
 import spiaggia
+from pages import DOCS, blocks, text
 from spiaggia.bots.ranking import WEIGHTS
 from spiaggia.stats.glossary import METRICS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted(DOCS.glob("*.md"))]
 PLAYING = ("run", "compare", "sweep", "cards", "tune", "tournament", "ladder", "train", "study")
-
-
-def text(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", text(name), re.DOTALL)
 
 
 def rows(name, heading):

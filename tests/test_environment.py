@@ -1,15 +1,14 @@
 """The PettingZoo environment."""
 
 import importlib
-import re
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 from helpers import barren_deck, dealt_table, variant
+from pages import blocks
 from spiaggia.environment import env
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Card, Deck
@@ -118,7 +117,6 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 def test_the_example_in_the_docs_runs(capsys):
-    page = (Path(__file__).parents[1] / "docs" / "pettingzoo.md").read_text(encoding="utf-8")
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    exec(blocks("pettingzoo.md", "python")[0], {})
     rewards = [float(line.split()[1]) for line in capsys.readouterr().out.splitlines()]
     assert len(rewards) == 3 and sum(rewards) == pytest.approx(1)

@@ -1,6 +1,5 @@
 """The bots' strength, tournaments, the ladder, training, and users' own bots."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pytest
 
 import spiaggia
 from folders import findings, rows
+from pages import blocks
 from spiaggia.studies.tournament import seatings
 
 BOT = """
@@ -120,8 +120,7 @@ def test_a_faulty_bot_is_named_with_the_game_and_the_position(command, scratch, 
 
 
 def test_the_example_bot_in_the_docs_beats_random(command, scratch):
-    page = (Path(__file__).parents[1] / "docs" / "bots.md").read_text(encoding="utf-8")
-    (scratch / "bot.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    (scratch / "bot.py").write_text(blocks("bots.md", "python")[0])
     found = command(
         "tournament --bots bot.py:collector,random --players 2 --set stalemate=redeal_table --games 10 --json"
     )

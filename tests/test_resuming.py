@@ -1,7 +1,6 @@
 """Runs survive interruption, damage and full disks."""
 
 import errno
-import json
 import os
 import shutil
 import signal
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import spiaggia
-from folders import STUDIES, contents, findings, process, rows, wait_until
+from folders import STUDIES, contents, edit_manifest, findings, process, rows, wait_until
 from spiaggia.runs.folder import Folder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -96,11 +95,6 @@ def test_other_settings_are_refused_by_name(command, scratch, change, message):
     before, said = contents(scratch / "run"), command(f"run --games 100 --out run {change}")
     assert said.status == 2 and message in said.err
     assert contents(scratch / "run") == before
-
-
-def edit_manifest(folder, **changes):
-    path = Path(folder, "manifest.json")
-    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
 def test_other_versions_and_a_second_writer_are_refused(command):
