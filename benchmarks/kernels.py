@@ -11,13 +11,16 @@ from collections.abc import Callable, Iterator
 
 from benchmarks.c_programs import build, c_speed
 from benchmarks.measuring import Figure, figure, interleaved, one_core, ratios
-from spiaggia.engine.choosing import choose_engine
+from spiaggia.commands.bench import speed
 from spiaggia.engine.compiling import FEATURES
-from spiaggia.engine.games import Dealer
+from spiaggia.engine.dealer import Dealer
 from spiaggia.engine.outcome import PLAYS, TURNS
-from spiaggia.runs.counting import counts_field
-from spiaggia.studies.recipe import Recipe
-from spiaggia.studies.timing import speed
+from spiaggia.engine.selection import select_engine
+from spiaggia.engine.support import Engine
+from spiaggia.measure.batch import counts_field
+from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.rivals import read_rivals
 
 _LAPS, _LAP_SECONDS, _C_ROUNDS = 41, 0.03, 12_000
 _AVX2 = {
@@ -35,8 +38,9 @@ _CHANGES = (
 
 
 def dealer(change: str = "bots=random", engine: str = "lanes") -> Dealer:
-    variant = Recipe.from_options({"bots": "random"}).against(change).variant(change)
-    return Dealer(variant, 1, choose_engine(variant, engine))
+    options = GivenOptions({"bots": "random", "vs": change})
+    variant = read_rivals(VariantDraft.read(options), options)[change].variant(change)
+    return Dealer(variant, 1, select_engine(variant, Engine(engine)))
 
 
 def moves_a_second(change: str = "bots=random", engine: str = "lanes") -> Callable[[], float]:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import Figure
-from spiaggia.report.drawing import to_svg
-from spiaggia.report.shapes import intervals
+from spiaggia.measure.estimates import Estimate
+from spiaggia.present.charts.kinds import Intervals, Line
+from spiaggia.present.charts.rendering import to_svg
 
 ROOT = Path(__file__).parents[1]
 RESULTS, PAGE, CHART = ROOT / "benchmarks/results.json", ROOT / "docs/performance.md", ROOT / "docs/speed.svg"
@@ -34,9 +35,11 @@ def _table(figures: Sequence[Figure]) -> str:
 
 
 def _chart(figures: Sequence[Figure]) -> str:
-    entries = [(found["what"].replace("`", ""), found | {"value": found["median"]}) for found in figures]
+    entries = [
+        (found["what"].replace("`", ""), Estimate(found["median"], found["low"], found["high"])) for found in figures
+    ]
     axis = "Times the speed of scalar C"
-    return to_svg(intervals("Speed on one core", entries, axis, bars=True, line=(1, "C")))
+    return to_svg(Intervals(title="Speed on one core", rows=entries, axis=axis, bars=True, line=Line(1, "C")))
 
 
 def publish(machine: dict[str, Any], parts: dict[str, list[Figure]]) -> None:

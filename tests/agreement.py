@@ -7,7 +7,7 @@ import numpy as np
 import naive
 from helpers import assert_same_rows, barren_deck, bot_move, generated_variant, play, rows, variant
 from spiaggia.engine import compiling, outcome
-from spiaggia.engine.table import Table
+from spiaggia.engine.live_game import LiveGame
 from spiaggia.game.deck import Card, Deck
 
 WILD = Deck("wild", [Card("", "lido", ("lido",) * 4, f"baia{'ab'[number % 2]}") for number in range(64)])
@@ -84,7 +84,7 @@ def follow_round(table, starter):
     dealt_at = [(seat + 1 - starter) % rules.players * rules.hand_size for seat in range(rules.players)]
     return {
         "starter": starter - 1,
-        "end": outcome.ENDS.index(result.end),
+        "end": outcome.End[result.end.upper()],
         "rescues": result.rescues,
         "piles": [mask(pile) for pile in result.piles],
         "counts": sum(np.array(by_seat, np.int64) << 16 * field for field, by_seat in fields.items()),
@@ -111,7 +111,7 @@ def check(played, seed, engines, games=300, followed=(0, 299)):
     first, *others = (play(played, engine, games, seed) for engine in engines)
     for other in others:
         assert_same_rows(other, first)
-    table = Table(played, seed, "scalar")
+    table = LiveGame(played, seed)
     for game in followed:
         wanted = follow_game(table, game)
         assert_same_rows({name: array[..., 0] for name, array in rows(table.results).items()}, wanted)

@@ -11,6 +11,6 @@ def sample():
 
 
 if __name__ == "__main__":
-    from spiaggia.engine.lanes.vectors import WIDTH
+    from spiaggia.engine.simd.vectors import WIDTH
 
     print(WIDTH, *(signature(sample(), engine) for engine in sys.argv[1:]))

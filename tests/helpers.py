@@ -9,16 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from spiaggia.bots import Bot, make_bot, make_bots, seat_bots
-from spiaggia.bots.ranking import WEIGHTS, Weights
-from spiaggia.engine.games import Dealer
-from spiaggia.engine.table import Table
+from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.roster import make_bot, make_bots, seat_bots
+from spiaggia.bots.weights import WEIGHTS, Weights
+from spiaggia.engine.dealer import Dealer
+from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.support import Engine
 from spiaggia.engine.variant import Variant
 from spiaggia.game.deck import RULEBOOK_JOKERS, Card, Deck, default_deck
-from spiaggia.game.parsing import parse_assignments
+from spiaggia.game.notation import parse_assignments
 from spiaggia.game.rules import SETTINGS, Rules
 
-ENGINES = ("scalar", "lanes")
+ENGINES = (Engine.SCALAR, Engine.LANES)
+DATA = Path(__file__).with_name("data")
 
 
 def variant(settings="", bots="random", deck=None):
@@ -32,7 +35,7 @@ def barren_deck(cards=24):
 
 
 def dealt_table(played, seed=1, game=0, order=None, engine="scalar"):
-    table = Table(played, seed, engine)
+    table = LiveGame(played, seed, Engine(engine))
     table.start_game(game, detailed=True)
     table.start_round(order)
     return table
@@ -56,7 +59,7 @@ def rows(results):
 
 
 def play(played, engine, games, seed=1, first=0, detailed=True):
-    return rows(Dealer(played, seed, engine).play(first, games, detailed))
+    return rows(Dealer(played, seed, Engine(engine)).play(first, games, detailed))
 
 
 def assert_same_rows(found, wanted):
@@ -120,8 +123,8 @@ def generated_rules(dice):
 
 
 def generated_careful(dice):
-    weights = {name: _up_to_limits(dice, weight["low"], weight["high"]) for name, weight in WEIGHTS.items()}
-    return Bot("careful:generated", "ranking", Weights(**weights))
+    weights = {name: _up_to_limits(dice, weight.low, weight.high) for name, weight in WEIGHTS.items()}
+    return CarefulBot("careful:generated", Weights(**weights))
 
 
 def generated_variant(number, bots=None):

@@ -12,7 +12,7 @@ from pages import blocks
 from spiaggia.environment import env
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Card, Deck
-from spiaggia.story.telling import tell_game
+from spiaggia.story.replay import tell_game
 
 RULES = [None, {"players": 2, "play": "optional", "stalemate": "swap_hands"}, {"players": 8, "table_size": 6}]
 # PettingZoo advises against dictionary observations, except in its own card games.
@@ -46,7 +46,7 @@ def test_pettingzoos_seed_test_passes(rules):
 def test_episodes_are_the_games_of_a_run():
     game = env({"play": "optional"})
     for number, seed in ((1, 7), (2, None)):
-        story = tell_game(variant("play=optional"), 7, number)
+        story = tell_game(variant("play=optional"), 7, number).to_json()
         moves = iter(move for told in story["rounds"] for move in told["moves"])
 
         def choose(agent, mask, moves=moves):
@@ -88,7 +88,7 @@ def test_rounds_without_a_move_are_skipped():
 
     game.reset(seed=1)
     finish(game, choose)
-    told = tell_game(variant("rounds=20,players=2", deck=deck), 1, 1)["rounds"]
+    told = tell_game(variant("rounds=20,players=2", deck=deck), 1, 1).to_json()["rounds"]
     assert rounds == [number for number, round_ in enumerate(told, 1) if round_["moves"]]
     assert 0 < len(rounds) < 20
 

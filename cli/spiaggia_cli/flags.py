@@ -2,18 +2,24 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import typer
 
-from spiaggia.game.parsing import parse_assignments
+from spiaggia.commands import typed_settings
 
 
 def _flag(name: str, metavar: str, help: str, kind: Any = str) -> Any:
     return Annotated[kind | None, typer.Option(name, metavar=metavar, help=help)]
 
 
+Options = Mapping[str, object]  # the shared flags that were given
+_VS = (
+    "KEY=VALUE[,KEY=VALUE] (bots=, deck= and rules= too), a rules file, a preset or a deck file. "
+    "'NAME: VARIANT' gives it a name. May be repeated."
+)
+Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", help=_VS)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 FLAGS = {
     "games": _flag("--games", "N", "Games for each variant: 5000, 1e6 or 1M."),
@@ -64,7 +70,7 @@ def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., Non
         def with_options(**given: Any) -> None:
             options = {name: value for name in wanted if (value := given.pop(name)) not in (None, [])}
             if "settings" in options:
-                options["settings"] = parse_assignments(",".join(options["settings"]))
+                options["settings"] = typed_settings(options["settings"])
             command(options, **given)
 
         shared = [

@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 from typing import Any
 
-from spiaggia_cli.terminal import plain
+from spiaggia.commands import plain
 
 _SHOW_CURSOR = "\x1b[?25h"
 _advice = [""]

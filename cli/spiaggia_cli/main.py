@@ -9,8 +9,8 @@ import sys
 
 import typer
 
-from spiaggia.errors import InputError, SpiaggiaError
-from spiaggia_cli import bench_command, deck_commands, folder_commands, play_command, rules_command, study_commands
+from spiaggia import InputError, SpiaggiaError
+from spiaggia_cli import deck_commands, folder_commands, game_commands, study_commands
 from spiaggia_cli.interrupts import answer_interrupts
 from spiaggia_cli.terminal import say, warn
 
@@ -23,10 +23,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (*study_commands.COMMANDS, *folder_commands.COMMANDS, rules_command.rules):
+for command in (*study_commands.COMMANDS, *folder_commands.COMMANDS, *game_commands.COMMANDS):
     app.command()(command)
-app.command()(play_command.play)
-app.command()(bench_command.bench)
 app.add_typer(deck_commands.app, name="deck")
 
 

@@ -3,28 +3,26 @@
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from spiaggia_cli.flags import GAME, MACHINE, Json, with_flags
+import spiaggia
+from spiaggia_cli.flags import GAME, MACHINE, Json, Options, Rivals, with_flags
 from spiaggia_cli.interrupts import working_in
 from spiaggia_cli.progress import progress_shown
-from spiaggia_cli.showing import show
+from spiaggia_cli.terminal import has_unicode, show
 
-Options = dict[str, Any]
 _STUDY = ("games", "seed", "keep", *GAME, *MACHINE)
 _VARIANTS = (*_STUDY, "precision", "decks", "tolerance", "seconds_per_move")
-_VS = "KEY=VALUE[,KEY=VALUE] (bots=, deck= and rules= too), a rules file, a preset or a deck file. May be repeated."
-Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", help=_VS)]
 
 
-def _play(function: str, options: Options, as_json: bool, **own: Any) -> None:
-    from spiaggia import api
+def _play(function: str, options: Options, as_json: bool, **own: object) -> None:
+    from spiaggia.commands.folders import summary
 
     with progress_shown() as progress, redirect_stdout(sys.stderr):  # a Python bot may print
-        study = getattr(api, function)(**own, **options, progress=progress, on_open=working_in)
-    show(study.summary(), as_json)
+        study = getattr(spiaggia, function)(**own, **options, progress=progress, on_open=working_in)
+    show(summary(study, {}, unicode=has_unicode()), as_json)
 
 
 @with_flags(*_VARIANTS)

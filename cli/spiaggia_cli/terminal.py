@@ -1,19 +1,9 @@
-"""Printing. Users' text passes through here, so that it can never act as markup or as an escape sequence."""
-
-from __future__ import annotations
+"""Printing. All text passes through `plain`, so that a user's names can never act as escape sequences."""
 
 import json
-import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def plain(text: str) -> str:
-    """The text with its control characters spelled out."""
-    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+from spiaggia.commands import Printout, plain
 
 
 def say(text: str = "") -> None:
@@ -24,15 +14,17 @@ def warn(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
-def say_json(document: Any) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def has_unicode() -> bool:
+    return "utf" in (getattr(sys.stdout, "encoding", None) or "").lower()
 
 
-def say_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> None:
-    """Print aligned columns. `align` has an `l` or an `r` for each column; columns beyond it go left."""
-    lines = [[plain(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    sides = align.ljust(len(widths), "l")
-    for line in lines if any(header) else lines[1:]:
-        cells = (c.rjust(w) if side == "r" else c.ljust(w) for c, w, side in zip(line, widths, sides, strict=True))
-        print("  ".join(cells).rstrip())
+def show(printout: Printout, as_json: bool = False) -> None:
+    for warning in printout.json_warnings if as_json else printout.warnings:
+        warn(warning)
+    if as_json:
+        print(json.dumps(printout.document(), indent=2, allow_nan=False))
+    else:
+        for line in printout.lines():
+            say(line)
+    if printout.failed:
+        sys.exit(1)

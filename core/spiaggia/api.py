@@ -1,44 +1,60 @@
-"""A function for each command that plays games. Each stores its study, or carries it on, and returns it."""
+"""The public API. Importing it loads nothing heavy, so that `--help` never waits for Numba.
+
+Each function that plays games stores its study, or carries it on, and returns it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TypeAlias, Unpack
 
-from spiaggia.studies.kinds import KINDS
-from spiaggia.studies.launching import launch
+from spiaggia.bots.observation import STOP, Move, Observation
+from spiaggia.bots.roster import BotLike
+from spiaggia.errors import BotError, DamageError, InputError, SpiaggiaError
+from spiaggia.game.deck import Card, Deck, default_deck
+from spiaggia.game.families import draw_deck
+from spiaggia.game.files.decks import load_deck, save_deck
+from spiaggia.game.rules import Rules
 from spiaggia.studies.options import Options
-from spiaggia.studies.study_files import checked_options, read_study
 from spiaggia.study import Study
 
-Rival = str | Path | Mapping[str, object]  # "KEY=VALUE,…", a rules file, a preset, a deck file, or a table of changes
+__all__ = [
+    "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "Move", "Observation", "Rules", "SpiaggiaError",
+    "Study", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck", "open_study", "run", "run_study",
+    "save_deck", "sweep", "tournament", "train", "tune",
+]  # fmt: skip
+
+# As typed after --vs, a table of changes, or the rules, deck or bot to put in the baseline's place.
+Rival: TypeAlias = "Path | Mapping[str, object] | Rules | Deck | BotLike"
 
 
-def start(kind: str, options: Mapping[str, Any]) -> Study:
-    return Study(launch(KINDS[kind], checked_options(KINDS[kind], options)), _just_written=True)
+def _start(kind: str, options: Mapping[str, object]) -> Study:
+    from spiaggia.studies.launch import launch_kind
+
+    return Study(launch_kind(kind, options), _just_written=True)
 
 
 def run(**options: Unpack[Options]) -> Study:
     """Play one variant."""
-    return start("run", options)
+    return _start("run", options)
 
 
 def compare(vs: Rival | Sequence[Rival], **options: Unpack[Options]) -> Study:
     """Play variants against a baseline, on the same deals."""
-    return start("compare", {"vs": vs, **options})
+    return _start("compare", {"vs": vs, **options})
 
 
 def sweep(
     grid: str | Sequence[str] | Mapping[str, object], *, rank: str | None = None, **options: Unpack[Options]
 ) -> Study:
     """Play every combination of some values, such as `{"players": range(2, 7)}` or `"players=2..6"`."""
-    return start("sweep", {"grid": grid, "rank": rank, **options})
+    return _start("sweep", {"grid": grid, "rank": rank, **options})
 
 
 def cards(**options: Unpack[Options]) -> Study:
     """Measure what each card and figure does."""
-    return start("cards", options)
+    return _start("cards", options)
 
 
 def tune(
@@ -49,30 +65,29 @@ def tune(
     **options: Unpack[Options],
 ) -> Study:
     """Search for the fewest of the allowed changes that meet the goals."""
-    return start("tune", {"goal": goal, "allow": allow, "trials": trials, **options})
+    return _start("tune", {"goal": goal, "allow": allow, "trials": trials, **options})
 
 
 def tournament(**options: Unpack[Options]) -> Study:
     """Play every seating of `bots`, on the same deals."""
-    return start("tournament", options)
+    return _start("tournament", options)
 
 
 def ladder(vs: Rival | Sequence[Rival] | None = None, **options: Unpack[Options]) -> Study:
     """Play each of `bots` against the one before it."""
-    return start("ladder", {"vs": vs, **options})
+    return _start("ladder", {"vs": vs, **options})
 
 
 def train(*, generations: int | None = None, against: str | None = None, **options: Unpack[Options]) -> Study:
     """Train the weights of the careful bot."""
-    return start("train", {"generations": generations, "against": against, **options})
+    return _start("train", {"generations": generations, "against": against, **options})
 
 
 def run_study(file: str | Path, **options: Unpack[Options]) -> Study:
     """Run a study file. `options` outrank the file's."""
-    kind, written, directory = read_study(Path(file))
-    if "out" in written:
-        written["out"] = directory / str(written["out"])
-    return Study(launch(kind, written | checked_options(kind, options), directory), _just_written=True)
+    from spiaggia.studies.launch import launch_file
+
+    return Study(launch_file(Path(file), options), _just_written=True)
 
 
 def open_study(path: str | Path) -> Study:

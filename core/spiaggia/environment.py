@@ -10,18 +10,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from spiaggia.bots import Bot
 from spiaggia.bots.observation import STOP, Move, Observation
+from spiaggia.bots.person import Person
 from spiaggia.engine.compiling import Array
-from spiaggia.engine.table import Table
+from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck, default_deck
-from spiaggia.game.deck_files import load_deck
+from spiaggia.game.files.decks import load_deck
+from spiaggia.game.files.rules import load_settings
 from spiaggia.game.rules import Rules
-from spiaggia.game.rules_files import load_settings
-from spiaggia.story.views import view_lines
-from spiaggia.story.words import winners_of
+from spiaggia.story.phrases import winners_of
+from spiaggia.story.seat_view import view_lines
 
 try:
     from gymnasium import spaces
@@ -89,7 +89,7 @@ class SpiaggiaEnv(AECEnv):
         if render_mode not in (None, "ansi"):
             raise InputError(f"Unknown render_mode {render_mode!r}. Use 'ansi' or None.")
         self.render_mode = render_mode
-        self.variant = Variant("environment", rules, deck, (Bot("agent", "person"),) * rules.players)
+        self.variant = Variant("environment", rules, deck, (Person("agent"),) * rules.players)
         self.possible_agents = [f"seat_{seat}" for seat in range(1, rules.players + 1)]
         cards, slots = range(len(deck.cards)), range(1, rules.table_size + 1)
         self.moves = [*(Move(card, slot, corner) for card in cards for slot in slots for corner in range(1, 5)), STOP]
@@ -118,7 +118,7 @@ class SpiaggiaEnv(AECEnv):
             if not 0 <= seed < 2**63:
                 raise InputError(f"A seed must be from 0 to {2**63 - 1}, not {seed}.")
             self._seed, self._next_game = int(seed), 0
-        self._table = Table(self.variant, self._seed)
+        self._table = LiveGame(self.variant, self._seed)
         self._table.start_game(self._next_game)
         self._next_game += 1
         self.agents = list(self.possible_agents)

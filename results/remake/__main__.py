@@ -12,8 +12,7 @@ from results.remake.families import family_rows
 from results.remake.playing import PLAYERS, RESULTS, write_inputs
 
 from spiaggia.game.families import FAMILIES
-from spiaggia.report.drawing import to_svg
-from spiaggia.stats.glossary import amount, written
+from spiaggia.present.charts.rendering import to_svg
 
 
 def _header(*cells: Iterable[object]) -> str:
@@ -30,7 +29,7 @@ def main() -> None:
         keep_trailing_newline=True,
     )
     templates.globals |= vars(lookups) | {"PLAYERS": PLAYERS, "FAMILIES": FAMILIES, "family_rows": family_rows}
-    templates.globals |= {"header": _header, "written": written, "amount": amount}
+    templates.globals |= {"header": _header}
     (RESULTS / "README.md").write_text(templates.get_template("page.md.jinja").render(), encoding="utf-8")
 
     readme, findings = RESULTS.parent / "README.md", templates.get_template("findings.md.jinja").render()

@@ -7,7 +7,9 @@ from typing import Any
 
 from results.remake.playing import play
 
-from spiaggia.stats.glossary import amount, metric, written
+from spiaggia.measure import units
+from spiaggia.measure.estimates import Estimate
+from spiaggia.measure.metrics import METRICS
 
 Summary = dict[str, Any]
 BOTS = ("random", "greedy", "careful", "search:16")
@@ -43,14 +45,18 @@ def step(study: str, bot: str) -> Summary:
     return next(one for one in summary(study)["ladders"][0]["steps"] if one["bot"] == bot)
 
 
+def written(estimate: Summary, unit: str = "") -> str:
+    return units.written(Estimate(**estimate), units.Unit(unit))
+
+
 def level(entry: Summary, name: str) -> str:
-    return written(entry["metrics"][name], metric(name).unit, signed=name == "first_seat_edge")
+    return METRICS[name].written(Estimate(**entry["metrics"][name]))
 
 
 def value(entry: Summary, name: str) -> str:
     """Without its interval, for a sentence that stands beside a table."""
-    return amount(entry["metrics"][name], metric(name).unit, signed=name == "first_seat_edge")
+    return METRICS[name].amount(Estimate(**entry["metrics"][name]))
 
 
 def change(entry: Summary, name: str) -> str:
-    return written(entry["differences"][name], metric(name).unit, signed=True)
+    return METRICS[name].change(Estimate(**entry["differences"][name]))

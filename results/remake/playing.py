@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 import spiaggia
-from spiaggia.game.deck_files import deck_csv
 from spiaggia.game.families import FAMILIES
+from spiaggia.game.files.decks import deck_csv
 
 RESULTS = Path(__file__).parents[1]
 STUDIES = RESULTS / "studies"

@@ -1,93 +1,43 @@
-"""Loading a user's own bot: `path/to/bot.py:name` or `package.module:name`."""
+"""A user's own bot: a function of an observation and the legal moves."""
 
 from __future__ import annotations
 
-import contextlib
-import hashlib
-import importlib
-import secrets
-import sys
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
-from spiaggia.errors import InputError, did_you_mean
-
-
-@contextlib.contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    sys.path.append(str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.user_code import code_hash, load_function
+from spiaggia.json_types import Json
 
 
-def _digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+@dataclass(frozen=True)
+class PythonBot(Bot):
+    code: str  # a hash of its source
+    function: Callable[..., Any] | None = field(default=None, compare=False, repr=False)
 
+    usage = "FILE.py:FUNCTION or MODULE:FUNCTION"
+    method = "python"
 
-def _source(module: ModuleType | None) -> bytes:
-    try:
-        return Path(getattr(module, "__file__", None) or "").read_bytes()
-    except OSError:
-        return b""
+    @classmethod
+    def from_function(cls, function: Callable[..., Any]) -> Self:
+        name = f"{function.__module__}:{getattr(function, '__name__', type(function).__name__)}"
+        return cls(name, code_hash(function), function)
 
+    @classmethod
+    def from_text(cls, detail: str | None, directory: Path) -> Self | None:
+        """It has no keyword, so `detail` is the whole reference."""
+        if detail is None or not re.fullmatch(r".+:[^\W\d]\w*", detail):
+            return None
+        function, code = load_function(detail, directory)
+        return cls(detail, code, function)
 
-def _lies_in(folder: Path, name: str) -> bool:
-    """Whether a loaded module was found in this folder."""
-    file, top = Path(getattr(sys.modules[name], "__file__", None) or ""), folder / name.partition(".")[0]
-    return file == top.with_suffix(".py") or file.is_relative_to(top)
+    @classmethod
+    def from_json(cls, stored: Json) -> Self:
+        """Loads no code: the bot comes back without its function."""
+        return cls(stored["name"], stored["code"])
 
-
-def _run_file(path: Path) -> list[ModuleType]:
-    """The file's module, then those that it imports from beside it.
-
-    None stays in `sys.modules`: another bot may have helpers of the same names, and Dask then sends the code itself,
-    not a name that workers lack.
-    """
-    module, before = ModuleType(f"spiaggia_bot_{_digest(bytes(path))}"), set(sys.modules)
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up while it loads
-    try:
-        with _importing_from(path.parent):
-            exec(compile(path.read_bytes(), module.__file__, "exec"), module.__dict__)
-    finally:
-        del sys.modules[module.__name__]
-        helpers = [sys.modules.pop(name) for name in sorted(set(sys.modules) - before) if _lies_in(path.parent, name)]
-    return [module, *helpers]
-
-
-def load_function(reference: str) -> tuple[Callable[..., Any], str]:
-    """The function, and a hash of its source that tells a changed bot from the one that began a run."""
-    source, _, name = reference.rpartition(":")
-    is_file = source.lower().endswith(".py")
-    if is_file and not Path(source).is_file():
-        raise InputError(f"There is no bot file '{source}'. Check the path.")
-    try:
-        if is_file:
-            modules = _run_file(Path(source).resolve())
-        else:
-            with _importing_from(Path.cwd()):
-                modules = [importlib.import_module(source)]
-    except (Exception, SystemExit) as error:
-        raise InputError(f"The bot '{reference}' does not load: {type(error).__name__}: {error}") from error
-    function = getattr(modules[0], name, None)
-    if not callable(function):
-        known = [key for key, value in vars(modules[0]).items() if callable(value)]
-        raise InputError(f"'{source}' has no function '{name}'.{did_you_mean(name, known)}")
-    return function, _digest(*map(_source, modules))
-
-
-def code_hash(function: Callable[..., Any]) -> str:
-    """For a bot given as an object. A closure, a partial or a notebook's function is known by all that it holds."""
-    import cloudpickle
-
-    module = sys.modules.get(function.__module__) if function.__module__ != "__main__" else None
-    if getattr(module, getattr(function, "__name__", ""), None) is function:
-        return _digest(_source(module))
-    try:
-        return _digest(_source(module), cloudpickle.dumps(function))
-    except Exception:  # whatever it holds may refuse in its own way; then it matches no other bot
-        return secrets.token_hex(8)
+    def to_json(self) -> Json:
+        return super().to_json() | {"code": self.code}

@@ -6,9 +6,9 @@ import dataclasses
 import functools
 from pathlib import Path
 
-from spiaggia.bots.ranking import WEIGHTS, Weights
+from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.errors import InputError, did_you_mean
-from spiaggia.game.rules_files import read_toml
+from spiaggia.game.files.toml import read_toml
 from spiaggia.game.settings import quoted, whole_number
 
 
@@ -24,8 +24,8 @@ def load_weights(path: Path) -> Weights:
         value = whole_number(raw)
         if name not in WEIGHTS:
             problems.append(f"Unknown weight {quoted(name)}.{did_you_mean(name, WEIGHTS)}")
-        elif value is None or not WEIGHTS[name]["low"] <= value <= WEIGHTS[name]["high"]:
-            low, high = WEIGHTS[name]["low"], WEIGHTS[name]["high"]
+        elif value is None or not WEIGHTS[name].low <= value <= WEIGHTS[name].high:
+            low, high = WEIGHTS[name].low, WEIGHTS[name].high
             problems.append(f"{name} must be a whole number from {low} to {high}, not {quoted(raw)}.")
         else:
             changes[name] = value
@@ -37,5 +37,5 @@ def load_weights(path: Path) -> Weights:
 def weights_toml(weights: Weights) -> str:
     blocks = ["# Weights for the careful bot. Use them with: --bots careful:FILE"]
     for name, about in WEIGHTS.items():
-        blocks.append(f"# {about['meaning']} ({about['low']} to {about['high']})\n{name} = {getattr(weights, name)}")
+        blocks.append(f"# {about.meaning} ({about.low} to {about.high})\n{name} = {getattr(weights, name)}")
     return "\n\n".join(blocks) + "\n"

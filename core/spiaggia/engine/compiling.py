@@ -1,16 +1,16 @@
-"""How kernels are compiled and cached, and what the CPU that they are compiled for can do."""
+"""How kernels are compiled, and what the CPU that they are compiled for can do."""
 
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 from numba.core import codegen, config, event
+
+from spiaggia.engine.kernel_cache import KernelCache
 
 Record: TypeAlias = Any  # a NumPy structured record, whose fields compiled code reads as attributes
 Array: TypeAlias = Any
@@ -26,16 +26,8 @@ def _target_features() -> frozenset[str]:
     return frozenset(name[1:] for name in listed.split(",") if name.startswith("+"))
 
 
-def _sources_hash() -> str:
-    digest = hashlib.sha256(repr(config.BOUNDSCHECK).encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
 FEATURES = _target_features()
 CHECKED = bool(config.BOUNDSCHECK)
-_SOURCES = _sources_hash()
 
 
 def phase(function: F) -> F:
@@ -49,21 +41,10 @@ def routine(function: F) -> F:
 
 
 def entry(function: F) -> F:
-    """Compile a function that Python calls, and keep it on disk if any cache folder is writable.
-
-    Numba only watches the function's own file, so the name of the cache carries a hash of all the kernels.
-    """
-    function.__qualname__ += f"_{_SOURCES}"
+    """Compile a function that Python calls, and keep it on disk if any cache folder is writable."""
     compiled = numba.njit(**_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):
-        compiled.enable_caching()
-        save = compiled._cache.save_overload
-
-        def save_if_possible(signature: Any, result: Any) -> None:
-            with contextlib.suppress(OSError):  # a full disk costs the cache, not the run
-                save(signature, result)
-
-        compiled._cache.save_overload = save_if_possible
+        compiled._cache = KernelCache(function)
     return cast(F, compiled)
 
 
@@ -73,7 +54,7 @@ class _Announcer(event.Listener):
     announced = False
 
     def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].py_func.__qualname__.endswith(_SOURCES):
+        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith(__package__):
             self.announced = True
             logging.getLogger("spiaggia").info("Compiling the engine for this CPU (once; about half a minute at most).")
 

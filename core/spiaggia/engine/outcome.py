@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,24 @@ from spiaggia.engine.compiling import Array, Record, phase
 
 PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no round comes near 65,536 turns
 TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
-DECK_OUT, STALEMATE = range(2)
-ENDS = ("deck_out", "stalemate")
 # The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
 # BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
 _PADDING = 128  # the last axis is whole vectors
+
+
+class End(IntEnum):
+    """Why a round ended."""
+
+    DECK_OUT = 0
+    STALEMATE = 1
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+
+DECK_OUT, STALEMATE = End.DECK_OUT.value, End.STALEMATE.value  # as kernels store them
 
 
 class Outcome(NamedTuple):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
+
 import numpy as np
 
 from spiaggia.engine.compiling import Array, entry
@@ -9,6 +11,16 @@ from spiaggia.engine.outcome import BEACHES, FULL_SERIES, SPECIALS, TIPI, Outcom
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import SEATS
 from spiaggia.game.rules import Rules
+
+
+class Source(StrEnum):
+    """Where points come from."""
+
+    TIPI = "tipi"
+    SPECIALS = "specials"
+    SERIES = "series"
+    PHOTOS = "photos"
+    ORDER = "order"
 
 
 @entry
@@ -55,6 +67,18 @@ class Results:
 
     def close_round(self, setups: Array, round_: int) -> None:
         _score(setups, self.round(round_), self.bonuses[round_], self.scores[round_], self.totals)
+
+    def points(self, source: Source) -> Array:
+        """[round, seat, game]"""
+        if source is Source.ORDER:
+            return self.bonuses
+        part, each = {
+            Source.TIPI: (TIPI, self.rules.tipo_points),
+            Source.SPECIALS: (SPECIALS, self.rules.special_points),
+            Source.SERIES: (FULL_SERIES, self.rules.series_points),
+            Source.PHOTOS: (BEACHES, self.rules.photo_points),
+        }[source]
+        return self.rounds.parts[:, part] * np.int16(each)
 
     def arrays(self) -> tuple[Array, ...]:
         return (*self.rounds, self.bonuses, self.scores, self.totals)

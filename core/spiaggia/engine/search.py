@@ -16,7 +16,7 @@ from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.lanes.rounds import roll_out
 from spiaggia.engine.lanes.state import new_state
 from spiaggia.engine.outcome import BEACHES, FULL_SERIES, SPECIALS, TIPI, Outcome, blank_outcome
-from spiaggia.engine.scalar.choosers import choose_move, choose_ranked
+from spiaggia.engine.scalar.bots import choose_move, choose_ranked
 from spiaggia.engine.scalar.knowledge import sample_world
 from spiaggia.engine.scalar.phases import lay, settle
 from spiaggia.engine.scalar.position import POSITION, STOP, corner_of, hand_card, legal, place_of
@@ -24,6 +24,7 @@ from spiaggia.engine.scalar.rounds import finish_round, note_move, play_out, shu
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import OPTIONAL, PAIRS, SEARCHING, SEATS
 from spiaggia.engine.streams import SEARCH, exactly_below, mix, start_stream, stream_key
+from spiaggia.engine.support import Engine
 
 _BATCH = 512  # rollouts under way at once
 _MOST_MOVES = 193
@@ -56,9 +57,9 @@ def new_workshop(rollout: Array) -> Workshop:
     )
 
 
-def rollout_lanes(engine: str) -> Array | None:
+def rollout_lanes(engine: Engine) -> Array | None:
     """Lanes to roll out on, or None for the scalar engine. Each compiles only what it uses."""
-    return new_state() if engine == "lanes" else None
+    return new_state() if engine is Engine.LANES else None
 
 
 @phase
@@ -110,7 +111,7 @@ def _simulate(setup: Record, at: Record, shop: Workshop, lanes: Array | None, ca
                 if candidate:
                     shop.worlds[first + candidate] = shop.worlds[first]
                 world = shop.worlds[first + candidate]
-                settle(rollout, world, lay(rollout, world, shop.moves[candidate]))
+                settle(rollout, world, None, lay(rollout, world, None, shop.moves[candidate]))
         if lanes is None:
             for game in range(games):
                 play_out(rollout, shop.worlds[game], out, game)
@@ -193,7 +194,7 @@ def play_rounds(
     setup, at = setups[0], positions[0]
     for column in range(games):
         shuffle_deck(setup, at, seed, first + column, round_)
-        settle(setup, at, start_round(setup, at, out, column))
+        settle(setup, at, None, start_round(setup, at, out, column))
         decision = 0
         while not at.over:
             if setup.method[setup.seat_bot[at.seat]] == SEARCHING:
@@ -201,6 +202,6 @@ def play_rounds(
             else:
                 move = choose_move(setup, at)
             note_move(setup, at, move, out, column)
-            settle(setup, at, lay(setup, at, move))
+            settle(setup, at, None, lay(setup, at, None, move))
             decision += 1
         finish_round(setup, at, out, column)

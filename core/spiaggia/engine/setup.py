@@ -10,13 +10,16 @@ table. Two slots make a *pair*, whose eight corners are the bits of one byte:
 from __future__ import annotations
 
 import functools
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from spiaggia.bots import Bot
-from spiaggia.bots.ranking import KINDS, SITUATIONS
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.random import RandomBot
+from spiaggia.bots.ranking import KINDS, SITUATIONS, RankingBot
+from spiaggia.bots.search import SearchBot
 from spiaggia.engine.compiling import Array
 from spiaggia.game.deck import Deck
 from spiaggia.game.rules import SETTINGS, Rules
@@ -25,20 +28,26 @@ SEATS, PLACES, SLOTS, PAIRS, CARDS = 8, 8, 6, 3, 64
 EMPTY = 0x40  # no card
 JOKER = 0x80  # set in the code of a joker figure
 
-RANDOM, RANKING, SEARCHING, OUTSIDE = range(4)  # how a bot chooses; OUTSIDE is Python's or a person's choice
-_METHODS = {"random": RANDOM, "ranking": RANKING, "search": SEARCHING, "python": OUTSIDE, "person": OUTSIDE}
+
+def method_code(method: str) -> int:
+    """What `setup.method` holds for a bot's method."""
+    return zlib.crc32(method.encode()) >> 1
 
 
-def _code(setting: str, choice: str) -> int:
+def choice_code(setting: str, choice: str) -> int:
+    """What the setup holds for one of a setting's choices."""
     return SETTINGS[setting].choices.index(choice)
 
 
-OPTIONAL = _code("play", "optional")
-AFTER_CARD = _code("draw", "after_card")
-REPLACE_AT_ONCE, REPLACE_AT_END = _code("replace", "at_once"), _code("replace", "end_of_turn")
-TO_PILE = _code("prize_to", "pile")
-FINISH_TURN = _code("deck_out", "finish_turn")
-END_ROUND, REDEAL_TABLE, SWAP_HANDS = (_code("stalemate", name) for name in ("end_round", "redeal_table", "swap_hands"))
+RANDOM, RANKING, SEARCHING = map(method_code, (RandomBot.method, RankingBot.method, SearchBot.method))
+OPTIONAL = choice_code("play", "optional")
+AFTER_CARD = choice_code("draw", "after_card")
+REPLACE_AT_ONCE, REPLACE_AT_END = choice_code("replace", "at_once"), choice_code("replace", "end_of_turn")
+TO_PILE = choice_code("prize_to", "pile")
+FINISH_TURN = choice_code("deck_out", "finish_turn")
+END_ROUND, REDEAL_TABLE, SWAP_HANDS = (
+    choice_code("stalemate", name) for name in ("end_round", "redeal_table", "swap_hands")
+)
 
 _DECK: list[Any] = [
     ("cards", np.int64),
@@ -76,7 +85,7 @@ _BOTS: list[Any] = [
 ]
 SETUP = np.dtype(
     [
-        *((name, np.int64, SEATS) if name == "order_bonus" else (name, np.int64) for name in SETTINGS),
+        *((name, np.int64, SEATS if isinstance(setting.default, tuple) else ()) for name, setting in SETTINGS.items()),
         ("full_series", np.uint8, CARDS),  # cards of a series → bonuses
         *_DECK,
         *_BOTS,
@@ -102,9 +111,10 @@ def encode(rules: Rules, deck: Deck, bots: Sequence[Bot]) -> Array:
     record["seat_bot"][: len(bots)] = [distinct.index(bot) for bot in bots]
     record["watching"] = not all(bot.fast for bot in bots)
     for index, bot in enumerate(distinct):
-        record["method"][index] = _METHODS[bot.method]
-        record["simulations"][index] = bot.simulations
-        if bot.ranking:
+        record["method"][index] = method_code(bot.method)
+        if isinstance(bot, SearchBot):
+            record["simulations"][index] = bot.simulations
+        if isinstance(bot, RankingBot):
             for name, value in bot.ranking._asdict().items():
                 record[name][index] = value
     record["any_plans"] = record["plans"].any()
@@ -155,6 +165,6 @@ def _encoded_deck(deck: Deck) -> Array:
     return setup
 
 
-def encode_rollouts(rules: Rules, deck: Deck, searcher: Bot) -> Array:
+def encode_rollouts(rules: Rules, deck: Deck, searcher: SearchBot) -> Array:
     """The setup in which a search bot imagines the rest of the play."""
-    return encode(rules, deck, [Bot("rollout", "ranking", searcher.weights)] * rules.players)
+    return encode(rules, deck, [searcher.imagined] * rules.players)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from spiaggia.bots import Bot
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.python import PythonBot
+from spiaggia.bots.search import SearchBot
 from spiaggia.game.deck import Deck
 from spiaggia.game.rules import Rules
 
-# Changes whenever a seed's games change. tests/test_signature.py ties it to a golden signature.
+# Changes whenever a seed's games change. tests/data/pinned-rows.json holds those of this version.
 RULES_VERSION = 1
 
 
@@ -28,7 +30,11 @@ class Variant:
 
     @property
     def uses_python(self) -> bool:
-        return any(bot.method == "python" for bot in self.bots)
+        return any(isinstance(bot, PythonBot) for bot in self.bots)
+
+    @property
+    def searchers(self) -> list[SearchBot]:
+        return [bot for bot in self.bots if isinstance(bot, SearchBot)]
 
     @property
     def bot_names(self) -> str:

@@ -1,0 +1,1 @@
+"""The rules and the deck, as data."""

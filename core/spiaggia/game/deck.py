@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any
 
 from spiaggia.errors import InputError
 from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES
 from spiaggia.game.settings import quoted
+from spiaggia.json_types import Json
 
 RULEBOOK_JOKERS = ("spiaggia", "camping", "lido", "alloggio")
 COLUMNS = ("series", "centre", "corner1", "corner2", "corner3", "corner4", "photo")
@@ -96,7 +96,11 @@ class Deck:
     def beaches(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(card.beach for card in self.cards if card.photo))
 
-    def to_dict(self) -> dict[str, Any]:
+    def uses(self, figure: str) -> tuple[int, int]:
+        """The centres and the corners that show a figure."""
+        return sum(card.centre == figure for card in self.cards), sum(card.corners.count(figure) for card in self.cards)
+
+    def to_dict(self) -> Json:
         """The whole deck, ready for JSON."""
         cards = [
             {"series": card.series, "centre": card.centre, "corners": list(card.corners), "photo": card.photo}
@@ -105,7 +109,7 @@ class Deck:
         return {"name": self.name, "reconstructed": self.reconstructed, "cards": cards}
 
     @classmethod
-    def from_dict(cls, stored: Mapping[str, Any]) -> Deck:
+    def from_dict(cls, stored: Json) -> Deck:
         try:
             cards = tuple(Card(**card) for card in stored["cards"])
             return cls(str(stored["name"]), cards, bool(stored.get("reconstructed", False)))

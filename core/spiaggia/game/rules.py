@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.settings import Setting, Value, format_value, key_form, quoted
+from spiaggia.json_types import Json
 
 if TYPE_CHECKING:
     from spiaggia.game.deck import Deck
@@ -70,9 +71,9 @@ class Rules:
 
     def changed(self, changes: Mapping[str, object]) -> Rules:
         """These rules with some settings changed, all at once. Keys and values may be as a user typed them."""
-        return replace(self, **parse_settings(changes))
+        return replace(self, **parse_settings(changes))  # type: ignore[arg-type]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         """Every setting, ready for JSON."""
         values = {name: getattr(self, name) for name in SETTINGS}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
@@ -81,9 +82,9 @@ class Rules:
     def from_dict(cls, values: Mapping[str, object]) -> Rules:
         if not isinstance(values, Mapping):
             raise InputError(f"Rules must be a table of settings, not {quoted(values)}.")
-        return cls(**parse_settings(values))
+        return cls().changed(values)
 
-    def differences(self, other: Rules | None = None) -> dict[str, Any]:
+    def differences(self, other: Rules | None = None) -> dict[str, Value]:
         """The values of these rules that differ from `other`'s (the defaults, if not given)."""
         other = other or Rules()
         return {name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(other, name)}
@@ -119,9 +120,9 @@ def parse_value(name: str, raw: object) -> Value:
     return SETTINGS[setting_name(name)].parse(raw)
 
 
-def parse_settings(raw: Mapping[str, object]) -> dict[str, Any]:
+def parse_settings(raw: Mapping[str, object]) -> dict[str, Value]:
     """Checked values by setting name. One error lists every bad key and value."""
-    values: dict[str, Any] = {}
+    values: dict[str, Value] = {}
     problems = []
     for key, value in raw.items():
         try:

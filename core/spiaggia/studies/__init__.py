@@ -1,1 +1,1 @@
-"""Each kind of study: what it plays, and what it concludes."""
+"""Studies from end to end: options, a spec, games in a folder, and a result. `kinds/` has a module for each."""

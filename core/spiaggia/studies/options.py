@@ -1,22 +1,23 @@
-"""The options that every study takes. They are the command line's flags, and the keys of a study file."""
+"""The options that studies take: the command line's flags, Python's keywords, and the keys of a study file."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
-from spiaggia.bots import BotsLike
-from spiaggia.engine.variant import Variant
+from spiaggia.bots.roster import BotsLike
 from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.deck import Deck
+from spiaggia.game.notation import parse_count
 from spiaggia.game.rules import Rules
 from spiaggia.game.settings import quoted, whole_number
 
 MAX_SEED = 2**63 - 2**16  # leaves room for the further seeds that a study takes
-DEFAULT_TOLERANCE = 1.0
-DEFAULT_SECONDS_PER_MOVE = 5.0
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class Options(TypedDict, total=False):
@@ -45,21 +46,16 @@ class Options(TypedDict, total=False):
     on_open: Callable[[Path], None] | None
 
 
-MACHINE_OPTIONS = ("out", "threads", "engine", "scheduler", "shard_games", "progress", "on_open")
-
-
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def whole(options: Mapping[str, Any], name: str, default: int, low: int, high: int) -> int:
-    value = whole_number(options.get(name, default))
-    if value is None or not low <= value <= high:
-        raise InputError(f"{flag(name)} must be a whole number from {low:,} to {high:,}, not {quoted(options[name])}.")
-    return value
+def native(value: object) -> object:
+    """NumPy's numbers and arrays as Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
-def number(raw: object) -> float:
+def real_number(raw: object) -> float:
     """NaN if it is none. A decimal comma is welcome."""
     try:
         return math.nan if isinstance(raw, bool) else float(str(raw).replace(",", "."))
@@ -67,31 +63,60 @@ def number(raw: object) -> float:
         return math.nan
 
 
-def measure(options: Mapping[str, Any], name: str, default: float, low: float, high: float) -> float:
-    value = number(options.get(name, default))
-    if not low <= value <= high:
-        raise InputError(f"{flag(name)} must be a number from {low:g} to {high:g}, not {quoted(options[name])}.")
-    return value
+@dataclass(frozen=True)
+class GivenOptions:
+    """Options as a user gave them, to be read once each. The files that they name are found from `directory`.
 
+    The readers give None for an option that was left out.
+    """
 
-def choice(options: Mapping[str, Any], name: str, default: str, choices: Sequence[str]) -> str:
-    value = str(options.get(name, default)).strip().lower()
-    if value not in choices:
-        hint = did_you_mean(value[:60], choices)
-        raise InputError(f"{flag(name)} must be one of {', '.join(choices)}, not {quoted(options[name])}.{hint}")
-    return value
+    raw: Mapping[str, object]
+    directory: Path = Path()
 
+    @classmethod
+    def of(cls, given: Mapping[str, object], directory: Path = Path()) -> GivenOptions:
+        return cls({name: native(value) for name, value in given.items() if value is not None}, directory)
 
-def engine_for(options: Mapping[str, Any], variants: Sequence[Variant]) -> str:
-    engine = choice(options, "engine", "auto", ("auto", "lanes", "scalar"))
-    if engine == "lanes" and any(variant.uses_python for variant in variants):
-        raise InputError("The lanes engine cannot call a Python bot. Leave out --engine.")
-    return engine
+    def whole(self, name: str, low: int, high: int) -> int | None:
+        if name not in self.raw:
+            return None
+        value = whole_number(self.raw[name])
+        if value is None or not low <= value <= high:
+            raise self._refusal(name, f"a whole number from {low:,} to {high:,}")
+        return value
 
+    def number(self, name: str, low: float, high: float) -> float | None:
+        if name not in self.raw:
+            return None
+        value = real_number(self.raw[name])
+        if not low <= value <= high:
+            raise self._refusal(name, f"a number from {low:g} to {high:g}")
+        return value
 
-def view_of(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that change how results are read, but no game."""
-    return {
-        "tolerance": measure(options, "tolerance", DEFAULT_TOLERANCE, 0, 100),
-        "seconds_per_move": measure(options, "seconds_per_move", DEFAULT_SECONDS_PER_MOVE, 0.01, 3600),
-    }
+    def count(self, name: str) -> int | None:
+        return parse_count(self.raw[name]) if name in self.raw else None
+
+    def choice(self, name: str, choices: type[Choice]) -> Choice | None:
+        if name not in self.raw:
+            return None
+        word = str(self.raw[name]).strip().lower()
+        if word not in list(choices):
+            raise self._refusal(name, f"one of {', '.join(choices)}", did_you_mean(word[:60], map(str, choices)))
+        return choices(word)
+
+    def text(self, name: str) -> str | None:
+        return str(self.raw[name]) if name in self.raw else None
+
+    def items(self, name: str) -> list[object]:
+        """One value or a list of them."""
+        value = self.raw.get(name, [])
+        return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+
+    def function(self, name: str) -> Callable[..., None] | None:
+        value = self.raw.get(name)
+        if value is None or callable(value):
+            return value
+        raise InputError(f"{name} must be a function, not {quoted(value)}.")
+
+    def _refusal(self, name: str, wanted: str, hint: str = "") -> InputError:
+        return InputError(f"{flag(name)} must be {wanted}, not {quoted(self.raw[name])}.{hint}")

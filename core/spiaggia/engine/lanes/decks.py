@@ -5,13 +5,13 @@ from __future__ import annotations
 from numba import int64
 
 from spiaggia.engine.bits import bit, lowest
-from spiaggia.engine.compiling import Record, phase, routine
+from spiaggia.engine.compiling import Array, Record, phase, routine
 from spiaggia.engine.lanes.state import CROWDED, STRIP, corners_of
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, lanes_in, load, store
-from spiaggia.engine.lanes.words import read_word, words_to_rows, write_word
-from spiaggia.engine.loops import upto
 from spiaggia.engine.outcome import turn_counts
 from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS
+from spiaggia.engine.simd.loops import upto
+from spiaggia.engine.simd.vectors import WIDTH, Lanes, lanes_in, load, store
+from spiaggia.engine.simd.words import read_word, words_to_rows, write_word
 
 MARGIN = 8  # `peek` looks up to a hand's length above the top
 
@@ -32,13 +32,13 @@ def put_under(s: Record, lane: int, cards: int, number: int) -> None:
 
 
 @phase
-def peek(s: Record, start: Lanes, number: int) -> None:
-    """Copy `number` cards of every deck, from its own `start`, into the rows of `s.window`."""
+def peek(s: Record, start: Lanes, number: int, window: Array) -> None:
+    """Copy `number` cards of every deck, from its own `start`, into `window`, eight rows at a time."""
     store(s.offset, start)
     for part in range(number + 7 >> 3):
         for lane in range(WIDTH):
             s.words[lane] = read_word(s.decks, STRIP * lane + 8 * part + s.offset[lane])
-        words_to_rows(s.words, s.window[part])
+        words_to_rows(s.words, window[part])
 
 
 @phase

@@ -12,7 +12,10 @@ from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import NO_FIGURE, STRIP, bump, corners_of, flag, pairs_in, put, slots_in
-from spiaggia.engine.lanes.vectors import (
+from spiaggia.engine.outcome import LONGEST_TURN, PASSES, PLAYS, PRIZED, PRIZES, TURNS, Outcome, wants_details
+from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
+from spiaggia.engine.simd.loops import upto
+from spiaggia.engine.simd.vectors import (
     Lanes,
     Mask,
     lanes_in,
@@ -25,10 +28,7 @@ from spiaggia.engine.lanes.vectors import (
     widen,
     widen_fully,
 )
-from spiaggia.engine.lanes.words import write_word
-from spiaggia.engine.loops import upto
-from spiaggia.engine.outcome import LONGEST_TURN, PASSES, PLAYS, PRIZED, PRIZES, TURNS, Outcome, wants_details
-from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
+from spiaggia.engine.simd.words import write_word
 
 _COVERED, NO_SLOT = 0x7E, 255
 
@@ -167,7 +167,7 @@ def draw(setup: Record, s: Record, drawing: Mask) -> None:
     for place in upto(setup.hand_size, PLACES - 1):
         owed += where(drawing & (load(s.hands[0, place]) == EMPTY), 1, 0)
     top = load(s.top)
-    peek(s, top + owed - setup.hand_size, setup.hand_size + setup.table_size + 1)
+    peek(s, top + owed - setup.hand_size, setup.hand_size + setup.table_size + 1, s.window)
     kept, drawn = setup.hand_size - owed, least(owed, load(s.bottom) - top)
     for place in upto(setup.hand_size, PLACES - 1):
         put(place - kept < drawn, s.hands[0, place], load(s.window[0, place]))  # places under `kept` wrap round
@@ -227,8 +227,8 @@ def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
 
 
 @phase
-def end_turn(setup: Record, s: Record, ending: Mask) -> Mask:
-    """Pass the turn on. Returns the lanes that reached a rollout's horizon."""
+def pass_turn_on(setup: Record, s: Record, ending: Mask) -> Mask:
+    """Returns the lanes that reached a rollout's horizon."""
     put(ending, s.passes, where(flag(s.laid), 0, load(s.passes) + 1))
     put(ending, s.laid, 0)
     put(ending, s.power, 0)

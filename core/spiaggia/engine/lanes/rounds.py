@@ -9,11 +9,11 @@ from spiaggia.engine.lanes.scoring import score_piles
 from spiaggia.engine.lanes.state import STRIP, flag, pairs_in, put
 from spiaggia.engine.lanes.step import step
 from spiaggia.engine.lanes.streams import shuffle, start_stream
-from spiaggia.engine.lanes.vectors import WIDTH, any_lane, lanes_in, store
-from spiaggia.engine.lanes.words import write_word
-from spiaggia.engine.loops import upto
 from spiaggia.engine.outcome import Outcome, wants_details
 from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS
+from spiaggia.engine.simd.loops import upto
+from spiaggia.engine.simd.vectors import WIDTH, any_lane, lanes_in, store
+from spiaggia.engine.simd.words import write_word
 from spiaggia.engine.streams import BOTS, stream_key
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from spiaggia.engine.bits import byte_at, lowest
 from spiaggia.engine.compiling import Array, Record, phase, routine
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, count_bits, least, load, lookup, splat, store
-from spiaggia.engine.lanes.words import words_to_rows
 from spiaggia.engine.outcome import BEACHES, FULL_SERIES, SPECIALS, TIPI, Outcome
+from spiaggia.engine.simd.vectors import WIDTH, Lanes, count_bits, least, load, lookup, splat, store
+from spiaggia.engine.simd.words import words_to_rows
 
 
 @phase
@@ -22,7 +22,7 @@ def count_among(piles: Array, cards: int) -> Lanes:
 
 @routine
 def score_piles(setup: Record, s: Record, out: Outcome, games: int) -> None:
-    piles = s.window[0]
+    piles = s.pile_bytes
     for seat in range(setup.players):
         for start in range(0, games, WIDTH):
             words_to_rows(out.piles[seat, start:], piles)

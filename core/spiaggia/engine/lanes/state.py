@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from spiaggia.bots.ranking import FORESIGHT
 from spiaggia.engine.compiling import Array, Record, phase
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, Mask, load, store, where
 from spiaggia.engine.setup import CARDS, PAIRS, PLACES, SEATS, SLOTS
+from spiaggia.engine.simd.vectors import WIDTH, Lanes, Mask, load, store, where
 
 NO_FIGURE = 0x7F  # in `centres`, for no card
 STRIP = 320  # 256 cards, and a cache line more, so that the strips spread over the whole cache
@@ -37,22 +38,29 @@ STATE = np.dtype(
         _rows("counts", SEATS, kind=np.int64),
         _rows("stream", 4, kind=np.uint16),
         _rows("column", kind=np.uint32),  # the lane's game in the outcome
-        # Worked out at the start of each step.
-        _rows("wild", PAIRS),  # the corners that show a joker
-        _rows("matches", PAIRS, PLACES),  # the corners that show the centre of each of the mover's cards
-        _rows("coming", PAIRS),  # the corners that the next few cards will match, as far as all have seen them
-        # Room to work in, and to pass values from vector code to a loop over lanes.
-        _rows("centres", PLACES),
-        _rows("legal", PAIRS, PLACES),
-        _rows("earlier", PAIRS, PLACES),
-        _rows("shown", PAIRS),  # the corners that show the centre of any of the mover's cards
-        _rows("worth", SLOTS),
-        _rows("captured", PLACES),  # by move of the wave, until `collect`
-        _rows("freed", PLACES, 2, kind=np.uint16),
-        _rows("window", 2, 8),
-        _rows("words", kind=np.int64),
-        *map(_rows, ("offset", "prize", "choices", "card", "corner", "earned", "spent", "end")),
-        # The next WIDTH shuffles, as rows, and as words of eight cards.
+        # Each field from here on is written by the one phase that its comment names.
+        _rows("centres", PLACES),  # find_centres: those of the mover's cards
+        _rows("wild", PAIRS),  # find_fits: the corners that show a joker
+        _rows("matches", PAIRS, PLACES),  # find_fits: the corners that show the centre of each of the mover's cards
+        _rows("foreseen", 1, 8),  # find_coming: the cards on top of the deck
+        _rows("foreseen_centres", FORESIGHT),  # find_coming: their centres, as far as all have seen them
+        _rows("coming", PAIRS),  # find_coming: the corners that they will match
+        _rows("legal", PAIRS, PLACES),  # count_moves: the corners that each card may go on
+        _rows("earlier", PAIRS, PLACES),  # count_moves: the number of moves before those
+        _rows("shown", PAIRS),  # choose_ranked: the corners that show the centre of any of the mover's cards
+        _rows("worth", SLOTS),  # weigh_piles: what each table card would do for the mover's pile
+        _rows("sought", PAIRS),  # choose_card: the corners that the card should match, or avoid
+        *map(_rows, ("card", "earned", "spent")),  # attach: the move, for the details
+        *map(_rows, ("choices", "corner")),  # play_wave and note_moves: likewise
+        _rows("captured", PLACES),  # capture: the card, by move of the wave
+        _rows("freed", PLACES, 2, kind=np.uint16),  # capture: the cards that were attached to it
+        _rows("offset"),  # peek: where to read each deck
+        _rows("words", kind=np.int64),  # peek: what it read
+        _rows("window", 2, 8),  # draw: the cards around the top of each deck
+        _rows("prize"),  # take_prize: the card, or EMPTY
+        _rows("end"),  # finish_round: why
+        _rows("pile_bytes", 8),  # score_piles: the piles' masks
+        # shuffle: the next WIDTH shuffles, as rows, and as words of eight cards.
         _rows("orders", CARDS // 8, 8),
         _rows("order_words", CARDS // 8, kind=np.int64),
         _rows("deal_stream", 4, kind=np.uint16),

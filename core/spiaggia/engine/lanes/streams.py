@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from spiaggia.engine.compiling import Array, Record, phase, routine
 from spiaggia.engine.lanes.state import put
-from spiaggia.engine.lanes.vectors import WIDTH, Lanes, Mask, any_lane, load, lookup, scale, splat, store, where, widen
-from spiaggia.engine.lanes.words import rows_to_words
 from spiaggia.engine.setup import JOKER
+from spiaggia.engine.simd.vectors import WIDTH, Lanes, Mask, any_lane, load, lookup, scale, splat, store, where, widen
+from spiaggia.engine.simd.words import rows_to_words
 from spiaggia.engine.streams import DEAL, stream_key
 
 

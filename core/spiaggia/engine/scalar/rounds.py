@@ -14,7 +14,7 @@ from spiaggia.engine.outcome import (
     note_decision,
     wants_details,
 )
-from spiaggia.engine.scalar.choosers import choose_move
+from spiaggia.engine.scalar.bots import choose_move
 from spiaggia.engine.scalar.phases import deal, lay, settle
 from spiaggia.engine.scalar.position import (
     STOP,
@@ -75,8 +75,8 @@ def play_out(setup: Record, at: Record, out: Outcome, column: int) -> None:
     while not at.over:
         move = choose_move(setup, at)
         note_move(setup, at, move, out, column)
-        if lay(setup, at, move):
-            settle(setup, at, True)
+        if lay(setup, at, None, move):
+            settle(setup, at, None, True)
     finish_round(setup, at, out, column)
 
 
@@ -86,5 +86,5 @@ def play_rounds(setups: Array, positions: Array, seed: int, first: int, games: i
     setup, at = setups[0], positions[0]
     for column in range(games):
         shuffle_deck(setup, at, seed, first + column, round_)
-        settle(setup, at, start_round(setup, at, out, column))
+        settle(setup, at, None, start_round(setup, at, out, column))
         play_out(setup, at, out, column)

@@ -1,4 +1,4 @@
-"""The scalar engine one step at a time, for Python to call. Each takes arrays of one setup and one position."""
+"""The scalar engine one step at a time, for Python to call. Each takes arrays of one setup, position and log."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from spiaggia.engine.bits import lowest
 from spiaggia.engine.compiling import Array, entry
 from spiaggia.engine.outcome import Outcome
 from spiaggia.engine.scalar import phases, rounds
-from spiaggia.engine.scalar.choosers import choose_move
+from spiaggia.engine.scalar.bots import choose_move
 from spiaggia.engine.scalar.knowledge import known_to, sample_world
 from spiaggia.engine.scalar.position import corner_of, hand_card, legal, place_of
 from spiaggia.engine.setup import PAIRS
@@ -43,14 +43,18 @@ def fast_move(setups: Array, positions: Array) -> int:
 
 
 @entry
-def lay(setups: Array, positions: Array, move: int, out: Outcome, column: int) -> bool:
+def note_move(setups: Array, positions: Array, move: int, out: Outcome, column: int) -> None:
     rounds.note_move(setups[0], positions[0], move, out, column)
-    return phases.lay(setups[0], positions[0], move)
 
 
 @entry
-def resolve(setups: Array, positions: Array) -> bool:
-    return phases.resolve(setups[0], positions[0])
+def lay(setups: Array, positions: Array, logs: Array, move: int) -> bool:
+    return phases.lay(setups[0], positions[0], logs[0], move)
+
+
+@entry
+def resolve(setups: Array, positions: Array, logs: Array) -> bool:
+    return phases.resolve(setups[0], positions[0], logs[0])
 
 
 @entry

@@ -1,0 +1,38 @@
+"""What every kind of bot provides."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+from spiaggia.json_types import Json
+
+BOT_KINDS: list[type[Bot]] = []  # every subclass, as it is defined
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+
+    keyword: ClassVar[str] = ""  # what users type for it, before any colon
+    usage: ClassVar[str] = ""  # its forms, for messages
+    method: ClassVar[str]  # how it chooses, as stored; kinds that share a compiled chooser share this
+    fast: ClassVar[bool] = False  # whether it chooses at once, in compiled code
+
+    def __init_subclass__(cls) -> None:
+        BOT_KINDS.append(cls)
+
+    @classmethod
+    def from_text(cls, detail: str | None, directory: Path) -> Self | None:
+        """The bot for `keyword`, or `keyword:detail`; None if it has no such form. Files are found from `directory`."""
+        return cls(cls.keyword) if detail is None else None
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Self | None:
+        """None if it is of another kind with the same method."""
+        return cls(stored["name"])
+
+    def to_json(self) -> Json:
+        """Shards are fingerprinted by this, so leave a new key out wherever it has its default."""
+        return {"name": self.name, "method": self.method, "simulations": 0, "code": ""}

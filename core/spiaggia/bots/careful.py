@@ -1,0 +1,40 @@
+"""`careful`: the move with the highest sum of weights, with a few recycled cards in mind."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from spiaggia.bots.ranking import Ranking, RankingBot
+from spiaggia.bots.weight_files import load_weights, trained_weights
+from spiaggia.bots.weights import Weights
+from spiaggia.json_types import Json
+
+_ranking_of = functools.lru_cache(maxsize=64)(Weights.ranking)
+
+
+@dataclass(frozen=True)
+class CarefulBot(RankingBot):
+    weights: Weights
+
+    keyword = "careful"
+    usage = "careful, careful:WEIGHTS.toml"
+
+    @property
+    def ranking(self) -> Ranking:
+        return _ranking_of(self.weights)
+
+    @classmethod
+    def from_text(cls, detail: str | None, directory: Path) -> Self:
+        if detail is None:
+            return cls(cls.keyword, trained_weights())
+        return cls(f"{cls.keyword}:{detail}", load_weights(directory / detail))
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Self | None:
+        return cls(stored["name"], Weights(**stored["weights"])) if "weights" in stored else None
+
+    def to_json(self) -> Json:
+        return super().to_json() | {"weights": self.weights.to_json()}

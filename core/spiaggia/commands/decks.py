@@ -1,0 +1,70 @@
+"""`deck new`, `deck show` and `deck check`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from spiaggia.commands import Printout
+from spiaggia.game.deck import Deck, default_deck
+from spiaggia.game.deck_checks import deck_warnings
+from spiaggia.game.files.decks import deck_csv, load_deck, save_deck
+from spiaggia.json_types import Json
+from spiaggia.present.text import columns
+
+
+def new(deck: Deck, to: Path | None, *, template: bool) -> Printout:
+    if to is None:
+        lines = deck_csv(deck, template=template).splitlines()
+    elif template:
+        lines = [
+            f"Wrote a template of {len(deck.cards)} cards to {to}.",
+            "Rename the tipi, fill in the corners and photos, then run `spiaggia deck check` on it.",
+        ]
+    else:
+        lines = [f"Wrote the deck {deck.name}, {len(deck.cards)} cards, to {to}. Play it with --deck."]
+    if to is not None:
+        save_deck(deck, to, template=template)
+
+    def document() -> Json:
+        cards = [{**card, "corners": [""] * 4, "photo": ""} if template else card for card in deck.to_dict()["cards"]]
+        return {**deck.to_dict(), "cards": cards, "file": to and str(to)}
+
+    return Printout(lambda: lines, document)
+
+
+def _outline(deck: Deck) -> Iterator[str]:
+    specials = sum(card.special for card in deck.cards)
+    yield (
+        f"Deck {deck.name}: {len(deck.cards)} cards ({specials} special), {len(deck.series)} series, "
+        f"{len(deck.figures)} figures ({len(deck.jokers)} jokers), {len(deck.beaches)} beaches."
+    )
+    if deck.reconstructed:
+        yield "This deck is reconstructed: the rulebook lists neither the corners nor the photos."
+
+
+def show(file: Path | None) -> Printout:
+    deck = load_deck(file) if file else default_deck()
+    warnings, figures = deck_warnings(deck), [(name, name in deck.jokers, *deck.uses(name)) for name in deck.figures]
+
+    def lines() -> Iterator[str]:
+        yield from (*_outline(deck), "")
+        header = ("Card", "Series", "Centre", "Corner 1", "Corner 2", "Corner 3", "Corner 4", "Photo")
+        yield from columns(header, [(str(number), *card.row) for number, card in enumerate(deck.cards)], "r")
+        yield ""
+        rows = [(name, "joker" if joker else "tipo", *map(str, uses)) for name, joker, *uses in figures]
+        yield from columns(("Figure", "Kind", "Centres", "Corners"), rows, "llrr")
+
+    def document() -> Json:
+        listed = [dict(zip(("name", "joker", "centres", "corners"), figure, strict=True)) for figure in figures]
+        return {**deck.to_dict(), "figures": listed, "series": deck.series, "warnings": warnings}
+
+    return Printout(lines, document, [f"Warning: {warning}" for warning in warnings])
+
+
+def check(file: Path | None) -> Printout:
+    deck = load_deck(file) if file else default_deck()
+    warnings = deck_warnings(deck)
+    verdict = f"The deck can be played. Warnings: {len(warnings)}." if warnings else "No problems found."
+    document = {"name": deck.name, "reconstructed": deck.reconstructed, "cards": len(deck.cards), "warnings": warnings}
+    return Printout(lambda: [*_outline(deck), verdict], lambda: document, [f"Warning: {one}" for one in warnings])

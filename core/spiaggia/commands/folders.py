@@ -1,0 +1,53 @@
+"""The commands that read a stored study."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from spiaggia.commands import Printout
+from spiaggia.present.terminal import page_lines
+from spiaggia.studies.opened import OpenedStudy
+from spiaggia.studies.options import GivenOptions
+from spiaggia.study import Study
+
+
+def summary(study: Study, view: Mapping[str, object], *, unicode: bool) -> Printout:
+    found = study._opened.summary(GivenOptions.of(view))
+    return Printout(lambda: page_lines(found.page(), unicode), found.to_json, json_warnings=list(found.warnings()))
+
+
+def replay(folder: Path, game: int, variant: str | None) -> Printout:
+    told = OpenedStudy(folder).replay(game, variant)
+    warnings = [
+        f"Warning: the folder is damaged ({fault}). This game is played again from its seed."
+        for fault in told.damage[:1]
+    ]
+    return Printout(told.story.lines, told.to_json, warnings, warnings)
+
+
+def written(study: Study, *lines: str) -> Printout:
+    """After a report or an export."""
+    return Printout(lambda: lines, warnings=list(study._opened.summary().warnings()))
+
+
+def verify(folder: Path, options: Mapping[str, object], *, repair: bool, load_bots: bool) -> Printout:
+    study = OpenedStudy(folder)
+    found = study.damage
+    if repair:
+        study.repair(load_bots, GivenOptions.of(options))
+    left, manifest, stored = study.damage, study.reader.manifest, study.reader.games_stored
+    mended = [fault for fault in found if fault not in left]
+
+    def lines() -> Iterator[str]:
+        yield from (f"Repaired: {fault}" for fault in mended)
+        yield from (f"Damaged: {fault}" for fault in left)
+        if not left:
+            yield f"Every file is sound: {stored:,} of {manifest.games_wanted:,} games are stored."
+        elif not repair:
+            yield "--repair plays damaged shards again. It leaves other files alone."
+        if not manifest.finished:
+            yield "The study is unfinished. Run its command again to carry on."
+
+    state = {"finished": manifest.finished, "games_stored": stored, "games_wanted": manifest.games_wanted}
+    return Printout(lines, lambda: {"ok": not left, "damage": left, "repaired": mended, **state}, failed=bool(left))

@@ -1,0 +1,196 @@
+"""The fast bots' choices, twins of those in `scalar/bots.py`.
+
+A choice is (moving, place, pair, corner): the lanes that lay a card, its place in the hand, the pair of slots,
+and the corner as a bit of that pair's byte. `places` bounds the size of the choosing lanes' hands.
+"""
+
+from __future__ import annotations
+
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
+from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.lanes.decks import peek
+from spiaggia.engine.lanes.state import NO_FIGURE, corners_of, flag, pairs_in, slots_in
+from spiaggia.engine.lanes.streams import below
+from spiaggia.engine.outcome import pile_worth
+from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS, SWAP_HANDS
+from spiaggia.engine.simd.loops import upto
+from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, lanes_in, least, load, lookup, splat, store, where
+
+Choice = tuple[Mask, Lanes, Lanes, Lanes]
+
+
+@phase
+def choose_move(setup: Record, s: Record, choosing: Mask, places: int) -> Choice:
+    moving, place, pair, corner = splat(False), splat(0), splat(0), splat(0)
+    for bot in range(setup.bot_count):
+        mine = choosing if setup.bot_count == 1 else choosing & (lookup(setup.seat_bot, load(s.seat)) == bot)
+        if setup.method[bot] == RANDOM:
+            moves, its_place, its_pair, its_corner = choose_random(setup, s, mine, places)
+        else:
+            moves, its_place, its_pair, its_corner = choose_ranked(setup, s, mine, places, bot)
+        moving |= moves
+        place, pair, corner = (
+            where(moves, its_place, place),
+            where(moves, its_pair, pair),
+            where(moves, its_corner, corner),
+        )
+    return moving, place, pair, corner
+
+
+@phase
+def count_moves(setup: Record, s: Record, places: int) -> Lanes:
+    """Also leaves each card's `legal` corners, and the number of moves `earlier` than those."""
+    total, powered = splat(0), flag(s.power)
+    for pair in upto(pairs_in(setup), PAIRS):
+        free = load(s.free[pair])
+        open_to_all = where(powered, free, load(s.wild[pair]) & free)
+        for place in upto(places, PLACES):
+            card = load(s.hands[0, place])
+            legal = where(card >= JOKER, free, load(s.matches[pair, place]) & free | open_to_all)
+            legal = where(card == EMPTY, 0, legal)
+            store(s.legal[pair, place], legal)
+            store(s.earlier[pair, place], total)
+            total += count_bits(legal)
+    return total
+
+
+@phase
+def lowest_bit(bits: Lanes) -> Lanes:
+    return bits & 0 - bits
+
+
+@phase
+def nth_bit(bits: Lanes, n: Lanes) -> Lanes:
+    in_low_half = count_bits(bits & 15)
+    high = n >= in_low_half
+    bits, n = where(high, bits & 0xF0, bits), where(high, n - in_low_half, n)
+    for skipped in range(3):
+        bits = where(n > skipped, bits & bits - 1, bits)
+    return lowest_bit(bits)
+
+
+@phase
+def choose_random(setup: Record, s: Record, choosing: Mask, places: int) -> Choice:
+    total = count_moves(setup, s, places)
+    choosing &= total != 0
+    pick = below(s.stream, choosing, total + (setup.play == OPTIONAL))
+    row, corners, earlier = splat(0), splat(0), splat(0)
+    for pair in upto(pairs_in(setup), PAIRS):
+        for place in upto(places, PLACES):
+            reached = load(s.earlier[pair, place]) <= pick
+            row = where(reached, 8 * pair + place, row)
+            corners = where(reached, load(s.legal[pair, place]), corners)
+            earlier = where(reached, load(s.earlier[pair, place]), earlier)
+    return choosing & (pick < total), row & 7, row >> 3, nth_bit(corners, pick - earlier)
+
+
+@phase
+def find_coming(setup: Record, s: Record) -> None:
+    top, trusted = load(s.top), ~flag(s.rescues) | (setup.stalemate != SWAP_HANDS)
+    peek(s, top, FORESIGHT, s.foreseen)
+    for index in range(FORESIGHT):
+        seen = trusted & (top + index >= load(s.recycled)) & (top + index < load(s.settled))
+        store(s.foreseen_centres[index], where(seen, lookup(setup.centres, load(s.foreseen[0, index])), NO_FIGURE))
+    for slot in upto(setup.table_size, SLOTS):
+        coming = load(s.coming[slot >> 1]) & -(slot & 1)
+        for corner in range(4):
+            figure, matched = lookup(setup.corners[corner], load(s.table[slot])), splat(False)
+            for index in range(FORESIGHT):
+                matched |= load(s.foreseen_centres[index]) == figure
+            coming = where(matched, coming + (1 << 4 * (slot & 1) + corner), coming)
+        store(s.coming[slot >> 1], coming)
+
+
+@phase
+def weigh_piles(setup: Record, s: Record, choosing: Mask, spare: Lanes, bot: int) -> None:
+    """Fill `s.worth` where two cards vie for the spare jokers and powers."""
+    rivals = splat(0)
+    for slot in upto(setup.table_size, SLOTS):
+        store(s.worth[slot], 0)
+        covered = load(s.wild[slot >> 1]) | load(s.shown[slot >> 1]) | load(s.coming[slot >> 1])
+        missing = load(s.free[slot >> 1]) & corners_of(slot) & ~covered
+        rivals += where(count_bits(missing) - 1 < spare, 1, 0)
+    for lane in lanes_in(choosing & (rivals > 1)):
+        pile = s.piles[s.seat[lane], lane]
+        for slot in upto(setup.table_size, SLOTS):
+            s.worth[slot, lane] = pile_worth(setup, bot, pile, s.table[slot, lane] & 63)
+
+
+@phase
+def better(best: tuple[Lanes, Lanes, Lanes], value: Lanes, corners: Lanes, label: int) -> tuple[Lanes, Lanes, Lanes]:
+    """Keep the first of the best (value, corners, label) so far. No corners, no move."""
+    wins = (corners != 0) & (value > best[0])
+    return where(wins, value, best[0]), where(wins, corners, best[1]), where(wins, label, best[2])
+
+
+@phase
+def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: int) -> Choice:
+    """The move of highest value, as bots/ranking.py sets out."""
+    jokers, size = splat(0), splat(0)
+    for place in upto(places, PLACES):
+        jokers += where(load(s.hands[0, place]) >= JOKER, 1, 0)
+        size += where(load(s.hands[0, place]) != EMPTY, 1, 0)
+    spare, laid, values, plans = jokers + load(s.power), load(s.laid), setup.values[bot], setup.plans[bot] != 0
+    with_joker, with_tipo = where(jokers != 0, 255, 0), where(jokers < size, 255, 0)
+    with_power = where(flag(s.power), with_tipo, 0)
+    prize = where((laid < setup.prize_at) & (laid + size >= setup.prize_at), setup.prize_worth[bot], 0)
+    for pair in upto(pairs_in(setup), PAIRS):
+        shown = splat(0)
+        for place in upto(places, PLACES):
+            shown |= load(s.matches[pair, place])
+        store(s.shown[pair], shown)
+    if plans:
+        weigh_piles(setup, s, choosing, spare, bot)
+
+    best = splat(0), splat(0), splat(0)
+    for pair in upto(pairs_in(setup), PAIRS):
+        shown, wild = load(s.shown[pair]), load(s.wild[pair])
+        twins = shown & wild & -setup.joker_power
+        for second in upto(slots_in(setup, pair), 2):
+            slot = 2 * pair + second
+            free = load(s.free[pair]) & corners_of(slot)
+            missing = to_cover = free & ~(wild | shown)
+            if plans:
+                missing &= ~load(s.coming[pair])
+                to_cover = where(missing != 0, missing, to_cover)
+            situation = count_bits(free) - 1 + (least(count_bits(missing), 3) << 2) + (least(spare, 3) << 4)
+            worth = where(load(s.table[slot]) >= JOKER, setup.special_worth[bot], 0)
+            if plans:
+                worth = where((count_bits(free) == 1) | (count_bits(missing) <= spare), worth + load(s.worth[slot]), 0)
+            else:
+                worth = where(count_bits(free) == 1, worth, 0)
+            onward, label = worth + prize, 8 * pair
+            best = better(best, lookup(values[MATCH], situation) + onward, free & shown & ~wild, label + MATCH)
+            best = better(best, lookup(values[FILL], situation) + worth, free & wild & with_tipo, label + FILL)
+            best = better(best, lookup(values[TWIN], situation) + onward, free & twins, label + TWIN)
+            value = lookup(values[JOKER_ON_TIPO], situation) + onward
+            best = better(best, value, to_cover & with_joker, label + JOKER_ON_TIPO)
+            value = lookup(values[JOKER_ON_JOKER], situation) + worth
+            best = better(best, value, free & wild & ~twins & with_joker, label + JOKER_ON_JOKER)
+            best = better(best, lookup(values[POWER], situation) + onward, to_cover & with_power, label + POWER)
+
+    enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
+    pair_chosen, corner = best[2] >> 3, lowest_bit(best[1])
+    return (
+        choosing & (best[0] >= enough),
+        choose_card(setup, s, places, best[2] & 7, pair_chosen, corner),
+        pair_chosen,
+        corner,
+    )
+
+
+@phase
+def choose_card(setup: Record, s: Record, places: int, kind: Lanes, pair_chosen: Lanes, corner: Lanes) -> Lanes:
+    """The first card that makes this kind of move; of cards to get rid of, the first that matches nothing."""
+    matching = (kind == MATCH) | (kind == TWIN)
+    sort = where((kind == MATCH) | (kind == FILL) | (kind == POWER), 0, JOKER)
+    for pair in upto(pairs_in(setup), PAIRS):
+        store(s.sought[pair], where(matching, where(pair_chosen == pair, corner, 0), load(s.free[pair])))
+    first = splat(255)
+    for place in upto(places, PLACES):
+        hits = splat(0)
+        for pair in upto(pairs_in(setup), PAIRS):
+            hits |= load(s.matches[pair, place]) & load(s.sought[pair])
+        rank = where((hits != 0) ^ matching, 8 + place, place)
+        first = where(load(s.hands[0, place]) & (JOKER | EMPTY) == sort, least(first, rank), first)
+    return first & 7

@@ -1,0 +1,175 @@
+"""One game, a move at a time: for Python bots, people, replays and PettingZoo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.observation import STOP, Move, Observation, Slot
+from spiaggia.bots.search import SearchBot
+from spiaggia.engine.compiling import Array, Record
+from spiaggia.engine.results import Results
+from spiaggia.engine.scalar import position, stepping
+from spiaggia.engine.scalar.events import LOG, Event, take_events
+from spiaggia.engine.setup import EMPTY, encode, encode_rollouts
+from spiaggia.engine.support import Engine
+from spiaggia.engine.variant import Variant
+
+
+def cards_in(mask: int) -> tuple[int, ...]:
+    return tuple(card for card in range(64) if mask >> card & 1)
+
+
+class LiveGame:
+    """Seats count from 1. `listener` is given the events of each step: a move, a draw, or the end of a turn."""
+
+    def __init__(self, variant: Variant, seed: int, engine: Engine = Engine.SCALAR) -> None:
+        self.variant, self.rules, self.seed, self.engine = variant, variant.rules, seed, engine
+        self.setups = encode(variant.rules, variant.deck, variant.bots)
+        self.setups[0]["watching"] = 1
+        self.positions = np.zeros(1, position.POSITION)
+        self.listener: Callable[[list[Event]], None] | None = None
+        self._logs = np.zeros(1, LOG)
+        self._listed = np.zeros((192, 4), np.int64)
+        self._searchers: dict[Bot, Callable[[], int]] = {}
+
+    @property
+    def at(self) -> Record:
+        return self.positions[0]
+
+    def start_game(self, game: int, detailed: bool = False) -> None:
+        """`game` counts from 0. `start_round` comes next."""
+        self.game, self.round = game, 0
+        self.results = Results(self.rules, game, 1, detailed)
+
+    def start_round(self, order: list[int] | None = None, settle: bool = True) -> None:
+        """Deal the next round, from its own shuffle unless `order` is given."""
+        self._out = self.results.open_round(self.round)
+        stepping.shuffle(self.setups, self.positions, self.seed, self.game, self.round)
+        if order is not None:
+            self.at["deck"][: len(order)] = order
+        self.order: list[int] = self.at["deck"][: len(self.variant.deck.cards)].tolist()
+        self.round += 1
+        self.decisions = 0
+        self._luck: dict[int, Random] = {}
+        self._wave_over = stepping.start_round(self.setups, self.positions, self._out, 0)
+        if settle:
+            self.settle()
+
+    def settle(self) -> None:
+        """Carry out what follows from the rules, up to the next decision or the round's score."""
+        while self._wave_over:
+            self._wave_over = stepping.resolve(self.setups, self.positions, self._logs)
+            self._report()
+        if self.round_over:
+            stepping.finish_round(self.setups, self.positions, self._out, 0)
+            self.results.close_round(self.setups, self.round - 1)
+        rows = [] if self.round_over else self._listed[: stepping.list_moves(self.positions, self._listed)].tolist()
+        self._codes = {Move(*row[1:]): row[0] for row in rows}
+        if rows and self.rules.play == "optional":
+            self._codes[STOP] = position.STOP
+
+    def _report(self) -> None:
+        if self.listener:
+            self.listener(take_events(self._logs[0]))
+        self._logs["count"] = 0
+
+    @property
+    def round_over(self) -> bool:
+        return bool(self.at["over"])
+
+    @property
+    def mover(self) -> int:
+        return int(self.at["seat"]) + 1
+
+    @property
+    def starter(self) -> int:
+        return int(self._out.starter[0]) + 1
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return tuple(self.results.totals[:, 0].tolist())
+
+    def legal_moves(self) -> list[Move]:
+        return list(self._codes)
+
+    def make(self, move: Move) -> None:
+        stepping.note_move(self.setups, self.positions, self._codes[move], self._out, 0)
+        self._wave_over = stepping.lay(self.setups, self.positions, self._logs, self._codes[move])
+        self.decisions += 1
+        self._report()
+        self.settle()
+
+    def preview(self, move: Move) -> list[Event]:
+        """What a move would do. Nothing changes."""
+        stepping.lay(self.setups, self.positions.copy(), self._logs, self._codes[move])
+        return take_events(self._logs[0])
+
+    def compiled_move(self, bot: Bot) -> Move:
+        """The choice of the mover's own fast bot, or of any search bot."""
+        code = self._searcher(bot)() if isinstance(bot, SearchBot) else stepping.fast_move(self.setups, self.positions)
+        return next(move for move, its_code in self._codes.items() if its_code == code)
+
+    def _searcher(self, bot: SearchBot) -> Callable[[], int]:
+        if bot not in self._searchers:
+            from spiaggia.engine import search
+
+            setups = encode(self.rules, self.variant.deck, [bot] * self.rules.players)
+            shop = search.new_workshop(encode_rollouts(self.rules, self.variant.deck, bot))
+            lanes = search.rollout_lanes(self.engine)
+            self._searchers[bot] = lambda: search.search_move(
+                setups, self.positions, shop, lanes, self.seed, self.game, self.round - 1, self.decisions
+            )
+        return self._searchers[bot]
+
+    def hand(self, seat: int) -> tuple[int, ...]:
+        packed = int(self.at["hands"][seat - 1])
+        return tuple(packed >> 8 * place & 63 for place in range(self.at["sizes"][seat - 1]))
+
+    def slots(self) -> tuple[Slot, ...]:
+        free, attached = int(self.at["free"]), self.at["attached"].tolist()
+        return tuple(
+            Slot(None, (None,) * 4)
+            if card & EMPTY
+            else Slot(card, tuple(None if free >> c & 1 else attached[c] for c in range(4 * slot, 4 * slot + 4)))
+            for slot, card in enumerate(self.at["table"][: self.rules.table_size].tolist())
+        )
+
+    def piles(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(map(cards_in, self.at["piles"][: self.rules.players].tolist()))
+
+    def draw_pile(self) -> list[int]:
+        ring: Array = self.at["deck"].tolist()
+        return [ring[index & 63] for index in range(self.at["top"], self.at["bottom"])]
+
+    def observe(self, seat: int) -> Observation:
+        known = stepping.known_cards(self.positions, seat - 1)
+        hands = []
+        for other in range(1, self.rules.players + 1):
+            hand = self.hand(other)
+            traced = sorted(card for card in hand if known >> card & 1)
+            hands.append((*traced, *[None] * (len(hand) - len(traced))))
+        if seat not in self._luck:
+            self._luck[seat] = Random(f"{self.seed} {self.game} {self.round} {seat}")
+        return Observation(
+            rules=self.rules,
+            deck=self.variant.deck,
+            round=self.round,
+            seat=seat,
+            mover=self.mover,
+            starter=self.starter,
+            hand=self.hand(seat),
+            table=self.slots(),
+            hands=tuple(hands),
+            piles=self.piles(),
+            draw_pile=tuple(card if known >> card & 1 else None for card in self.draw_pile()),
+            totals=self.totals,
+            power=int(self.at["power"]),
+            laid=int(self.at["laid"]),
+            passes=int(self.at["passes"]),
+            rescues=int(self.at["rescues"]),
+            random=self._luck[seat],
+        )

@@ -1,0 +1,1 @@
+"""Vectors and short loops for Numba. Nothing here knows the game."""

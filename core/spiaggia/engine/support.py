@@ -1,0 +1,40 @@
+"""The engines by name, and what the lanes engine can play. The scalar engine plays everything."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from spiaggia.bots.python import PythonBot
+from spiaggia.bots.random import RandomBot
+from spiaggia.bots.ranking import RankingBot
+from spiaggia.bots.search import SearchBot
+from spiaggia.engine.variant import Variant
+from spiaggia.game.settings import format_value
+
+
+class Engine(StrEnum):
+    """With search bots, LANES means that their simulations run on it."""
+
+    AUTO = "auto"
+    LANES = "lanes"
+    SCALAR = "scalar"
+
+
+# What has been ported. Any other setting keeps a variant off the lanes, unless it has its default.
+_LANES_SETTINGS = (
+    "players", "rounds", "hand_size", "table_size", "starter", "play", "draw", "replace", "recycle", "joker_power",
+    "prize_at", "prize_to", "deck_out", "stalemate", "max_rescues", "tipo_points", "special_points", "series_size",
+    "series_points", "photo_points", "order_bonus",
+)  # fmt: skip
+_LANES_BOTS = (RandomBot, RankingBot, SearchBot)
+
+
+def lanes_obstacle(variant: Variant) -> str | None:
+    """None if the lanes engine supports the variant. Otherwise what it cannot do, as in `play reshuffle=true`."""
+    for name, value in variant.rules.differences().items():
+        if name not in _LANES_SETTINGS:
+            return f"play {name}={format_value(value)}"
+    for bot in variant.bots:
+        if not isinstance(bot, _LANES_BOTS):
+            return "call a Python bot" if isinstance(bot, PythonBot) else f"seat the bot {bot.name}"
+    return None

@@ -1,0 +1,1 @@
+"""Playing shards: on this machine's threads, or on a Dask cluster."""

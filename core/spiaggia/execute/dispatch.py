@@ -1,0 +1,66 @@
+"""Keeping threads or Dask workers busy with few shards in memory, however long the run."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from spiaggia.errors import SpiaggiaError
+from spiaggia.execute.shards import Task
+from spiaggia.store.writer import Shard
+
+F = TypeVar("F")
+
+
+class Crew(Protocol[F]):
+    """Whatever plays shards. `F` is its kind of future."""
+
+    def capacity(self) -> int:
+        """How many shards may be in flight."""
+
+    def submit(self, task: Task) -> F: ...
+
+    def wait(self, futures: Sequence[F]) -> Collection[F]:
+        """Those that have ended, after a short wait at most."""
+
+    def fetch(self, future: F) -> Shard: ...
+
+    def drop(self, future: F) -> None: ...
+
+
+def dispatch(crew: Crew[F], tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
+    """Shards are saved as they end. When one meets a fault, such as a bot's exception, those before it play on.
+
+    So the fault that is raised is the earliest, whatever the timing, and every game before its shard is stored.
+    """
+    waiting = iter(tasks)
+    playing: list[F] = []  # in the order of the tasks
+    fault: SpiaggiaError | None = None
+
+    def save_ended(ended: Collection[F]) -> None:
+        nonlocal fault
+        for future in [future for future in playing if future in ended]:
+            try:
+                shard = crew.fetch(future)
+            except SpiaggiaError as error:
+                fault = error
+                while future in playing:
+                    crew.drop(playing.pop())
+                return
+            save(shard)
+            playing.remove(future)
+            crew.drop(future)
+
+    try:
+        while True:
+            room = max(0, crew.capacity() - len(playing))
+            playing.extend(map(crew.submit, itertools.islice(waiting, 0 if fault else room)))
+            if not playing:
+                break
+            save_ended(crew.wait(playing))
+    finally:
+        for future in playing:
+            crew.drop(future)
+    if fault:
+        raise fault

@@ -1,0 +1,47 @@
+"""Asked for games, a runner plays those that its folder lacks, which is all there is to resuming."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from spiaggia.engine.support import Engine
+from spiaggia.execute.shards import Task
+from spiaggia.execute.threads import Executor
+from spiaggia.store.folder import ShardKey
+from spiaggia.store.game_set import GameSet
+from spiaggia.store.manifest import Manifest
+from spiaggia.store.writer import Shard, StudyWriter
+
+Progress: TypeAlias = Callable[[int, int], None]  # games stored, and games wanted so far
+
+
+class Runner:
+    def __init__(self, writer: StudyWriter, execute: Executor, engine: Engine, progress: Progress | None) -> None:
+        self.writer, self._execute, self._engine = writer, execute, engine
+        self._progress = progress or (lambda done, total: None)
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.writer.manifest
+
+    def play_all(self, games: int) -> None:
+        """Bring every set up to this many games."""
+        self.writer.extend(games)
+        self.play_shards(self.writer.lacking(range(len(self.manifest.game_sets))))
+
+    def play(self, game_sets: Iterable[GameSet]) -> list[int]:
+        """Play what is lacking of these sets, which may be new to the study. Returns their numbers."""
+        numbers = self.writer.add(game_sets)
+        self.play_shards(self.writer.lacking(list(dict.fromkeys(numbers))))
+        return numbers
+
+    def play_shards(self, keys: Iterable[ShardKey]) -> None:
+        wanted = self.manifest.games_wanted
+
+        def save(shard: Shard) -> None:
+            self.writer.save(shard)
+            self._progress(self.writer.games_stored, wanted)
+
+        self._progress(self.writer.games_stored, wanted)
+        self._execute((Task.of(self.manifest, key, self._engine) for key in keys), save)

@@ -1,0 +1,132 @@
+"""A shard is a range of one set's games. Threads and Dask workers play it with the same function."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.search import SearchBot
+from spiaggia.engine.dealer import Dealer
+from spiaggia.engine.selection import select_engine
+from spiaggia.engine.support import Engine
+from spiaggia.engine.variant import RULES_VERSION, Variant
+from spiaggia.errors import InputError
+from spiaggia.measure.batch import Batch
+from spiaggia.measure.columns import Table, columns_named, table_rows
+from spiaggia.measure.counting import count_batch
+from spiaggia.measure.extras import Extras
+from spiaggia.measure.formulas import SAMPLE
+from spiaggia.measure.tally import Tally
+from spiaggia.store.folder import ShardKey
+from spiaggia.store.game_set import GameSet
+from spiaggia.store.manifest import Manifest
+from spiaggia.store.parquet import parquet_writer
+from spiaggia.store.receipts import Receipt, checksum, write_receipt
+from spiaggia.store.writer import Shard
+
+_ROWS_A_BATCH = 100_000  # of the rounds table; a batch is a row group, and stays in the CPU's cache
+_BATCHES_A_SHARD = 8
+_LIGHT_BATCHES = 4  # played as one where little is kept, since threads wait for each other between batches
+
+
+@dataclass(frozen=True)
+class Task:
+    game_set: GameSet
+    key: ShardKey
+    first: int  # counting from 0
+    games: int
+    columns: Mapping[Table, tuple[str, ...]]  # of the tables to write
+    engine: Engine
+    rules_version: int = RULES_VERSION
+
+    @classmethod
+    def of(cls, manifest: Manifest, key: ShardKey, engine: Engine) -> Task:
+        columns = {table: manifest.columns[table] for table in manifest.tables_of(key.game_set)}
+        first = key.shard * manifest.shard_games
+        return cls(manifest.game_sets[key.game_set], key, first, manifest.shard_size(*key), columns, engine)
+
+
+def _work(bot: Bot) -> int:
+    """Roughly what a slow bot's decision costs, in simulations."""
+    return bot.simulations + 200 if isinstance(bot, SearchBot) else 2000
+
+
+def batch_games(variant: Variant) -> int:
+    """A power of two that takes a fraction of a second, so that an interruption is answered soon."""
+    rules = variant.rules
+    games = _ROWS_A_BATCH // (rules.rounds * rules.players)
+    if not variant.fast:
+        games = 15_000 * rules.players // (sum(_work(bot) for bot in variant.bots if not bot.fast) * rules.rounds)
+    return min(8192, 1 << max(games, 1).bit_length() - 1)
+
+
+def shard_games(variant: Variant) -> int:
+    return _BATCHES_A_SHARD * batch_games(variant) // (1 if variant.fast else 4)
+
+
+def _batches(task: Task) -> Iterator[tuple[int, int]]:
+    """(first, games), with no batch partly in the sample."""
+    variant = task.game_set.variant
+    size, first, end = batch_games(variant), task.first, task.first + task.games
+    if variant.fast and Table.ROUNDS not in task.columns and task.game_set.extras is not Extras.CARDS:
+        size *= _LIGHT_BATCHES
+    while first < end:
+        stop = min(end, (first // size + 1) * size, SAMPLE if first < SAMPLE else end)
+        yield first, stop - first
+        first = stop
+
+
+@functools.cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back at once, and every batch would then fault its pages in again.
+
+    Once it has seen a large block freed, it keeps up to twice that much. The block is never touched.
+    """
+    np.empty(24 << 20, np.uint8)
+
+
+class _TableFile:
+    """One of a shard's Parquet files, in memory."""
+
+    def __init__(self, task: Task, table: Table) -> None:
+        self._table, self._labels = table, task.game_set.labels
+        self._columns, self._sink = columns_named(table, task.columns[table]), pa.BufferOutputStream()
+        self._writer: pq.ParquetWriter | None = None
+
+    def write(self, batch: Batch) -> None:
+        rows = table_rows(batch, self._table, self._columns, self._labels)
+        self._writer = self._writer or parquet_writer(self._sink, rows.schema, self._columns)
+        self._writer.write_batch(rows)
+
+    def close(self) -> pa.Buffer:
+        if self._writer:
+            self._writer.close()
+        return self._sink.getvalue()
+
+
+def play_shard(task: Task, check: Callable[[], None] = lambda: None) -> Shard:
+    """`check` is called often, and may raise to stop early."""
+    if task.rules_version != RULES_VERSION:
+        raise InputError(
+            f"A worker has rules version {RULES_VERSION}, and this run has {task.rules_version}. "
+            "Install the same spiaggia on every machine."
+        )
+    _keep_freed_memory()
+    game_set, variant = task.game_set, task.game_set.variant
+    dealer = Dealer(variant, game_set.seed, select_engine(variant, task.engine))
+    tally, files = Tally(), {table: _TableFile(task, table) for table in task.columns}
+    for first, games in _batches(task):
+        batch = Batch(dealer.play(first, games, first < SAMPLE or game_set.extras is Extras.CARDS, check), variant)
+        tally.add(count_batch(batch, game_set.extras))
+        for file in files.values():
+            file.write(batch)
+    tables = {table: file.close() for table, file in files.items()}
+    checks = {table: (content.size, checksum(content)) for table, content in tables.items()}
+    receipt = Receipt(game_set.fingerprint, task.first, task.games, dealer.engine, checks)
+    return Shard(task.key, task.games, tables, write_receipt(receipt, tally))

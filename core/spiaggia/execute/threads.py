@@ -1,0 +1,55 @@
+"""Playing shards on this machine's cores."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from typing import TypeAlias
+
+from spiaggia.execute.dispatch import dispatch
+from spiaggia.execute.shards import Task, play_shard
+from spiaggia.store.writer import Shard
+
+Executor: TypeAlias = Callable[[Iterable[Task], Callable[[Shard], None]], None]  # plays tasks, and saves each shard
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Threads:
+    def __init__(self, threads: int) -> None:
+        self._threads, self._stopping = threads, threading.Event()
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="spiaggia")
+
+    def _check(self) -> None:
+        if self._stopping.is_set():
+            raise CancelledError
+
+    def capacity(self) -> int:
+        return self._threads + 2
+
+    def submit(self, task: Task) -> Future[Shard]:
+        return self._pool.submit(play_shard, task, self._check)
+
+    def wait(self, futures: Sequence[Future[Shard]]) -> set[Future[Shard]]:
+        return wait(futures, 0.2, FIRST_COMPLETED).done  # on Windows, Ctrl-C does not end an endless wait
+
+    def fetch(self, future: Future[Shard]) -> Shard:
+        return future.result()
+
+    def drop(self, future: Future[Shard]) -> None:
+        future.cancel()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def on_threads(threads: int, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
+    """The calling thread saves while the others play."""
+    with contextlib.closing(_Threads(threads)) as crew:
+        dispatch(crew, tasks, save)

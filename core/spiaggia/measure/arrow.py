@@ -1,0 +1,33 @@
+"""Arrow arrays straight from buffers. `pa.array` would import pandas, which takes longer than a short run."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from spiaggia.measure.batch import Values
+
+
+def numbers(values: Values) -> pa.Array:
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
+
+
+def strings(kind: pa.DataType, texts: Sequence[bytes]) -> pa.Array:
+    ends = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    return pa.Array.from_buffers(kind, len(texts), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(texts))])
+
+
+def words(codes: Values, names: Sequence[str]) -> pa.Array:
+    """`names[code]` for each code."""
+    dictionary = strings(pa.string(), [name.encode(errors="replace") for name in names])
+    return pa.DictionaryArray.from_arrays(numbers(codes), dictionary, safe=False)
+
+
+def record_batch(labels: Mapping[str, str], columns: Mapping[str, pa.Array]) -> pa.RecordBatch:
+    """Each label is a first column with one text all the way down."""
+    rows = len(next(iter(columns.values())))
+    columns = {name: words(np.zeros(rows, np.int32), [text]) for name, text in labels.items()} | dict(columns)
+    schema = pa.schema([pa.field(name, column.type, nullable=False) for name, column in columns.items()])
+    return pa.RecordBatch.from_arrays(list(columns.values()), schema=schema)

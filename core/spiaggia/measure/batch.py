@@ -1,0 +1,87 @@
+"""A batch of played games, with the arrays that several counters and columns share."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spiaggia.engine import outcome
+from spiaggia.engine.results import Results
+from spiaggia.engine.variant import Variant
+from spiaggia.measure.tally import WIN
+
+Values: TypeAlias = NDArray[Any]  # the last axis is the game
+
+
+def counts_field(counts: Values, field: int) -> Values:
+    """One of the fields that an engine packs into `counts`."""
+    return counts.view(np.uint16)[..., field::4]
+
+
+class Batch:
+    """Unlike those of `results`, these arrays have no padding."""
+
+    def __init__(self, results: Results, variant: Variant) -> None:
+        self.results, self.variant, self.rules, self.games = results, variant, variant.rules, results.games
+        self.rounds = outcome.Outcome(*(array[..., : self.games] for array in results.rounds))
+        self.scores: Values = results.scores[..., : self.games]  # [round, seat, game]
+        self.totals: Values = results.totals[:, : self.games]  # [seat, game]
+
+    @cached_property
+    def wins(self) -> Values:
+        """[seat, game], in parts of WIN."""
+        best = self.totals == self.totals.max(axis=0)
+        return best * (WIN // best.sum(axis=0, dtype=np.int32))
+
+    @cached_property
+    def margins(self) -> Values:
+        """The highest total less the second highest."""
+        best, second = np.maximum(*self.totals[:2]), np.minimum(*self.totals[:2])
+        for total in self.totals[2:]:
+            best, second = np.maximum(best, total), np.maximum(second, np.minimum(best, total))
+        return best - second
+
+    @cached_property
+    def lead_lost(self) -> Values:
+        """[round, game]: whether none of those who led before the round leads after it."""
+        running, lost = self.scores[0].copy(), np.zeros((len(self.scores), self.games), bool)
+        leaders = running == running.max(axis=0)
+        for round_ in range(1, len(self.scores)):
+            running += self.scores[round_]
+            earlier, leaders = leaders, running == running.max(axis=0)
+            lost[round_] = ~(earlier & leaders).any(axis=0)
+        return lost
+
+    @cached_property
+    def pile_sizes(self) -> Values:
+        """[round, seat, game]"""
+        return self.rounds.parts[:, outcome.TIPI] + self.rounds.parts[:, outcome.SPECIALS]
+
+    @cached_property
+    def largest_piles(self) -> Values:
+        """[round, game]"""
+        return self.pile_sizes.max(axis=1)
+
+    @cached_property
+    def _round_counts(self) -> Values:
+        return self.rounds.counts.sum(axis=1)  # no field of a whole round overflows
+
+    def by_seat(self, field: int) -> Values:
+        """[round, seat, game]: plays, passes, prizes or turns."""
+        return counts_field(self.results.rounds.counts, field)[..., : self.games]
+
+    def by_round(self, field: int) -> Values:
+        """[round, game]: the same, for all the seats together."""
+        return counts_field(self._round_counts, field)
+
+    def detail(self, row: int) -> Values:
+        """A detail of whole games. Only sampled counters may ask."""
+        return self.rounds.details[:, row].sum(axis=0)
+
+
+def over_rounds(values: Values) -> Values:
+    """[round, game] added up for each game."""
+    return values.sum(axis=0, dtype=np.uint8 if values.dtype == bool else np.int32)

@@ -1,0 +1,33 @@
+"""From a batch of games to its tally."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from spiaggia.engine import outcome
+from spiaggia.measure.batch import Batch, Values
+from spiaggia.measure.extras import Extras
+from spiaggia.measure.formulas import SAMPLE, SAMPLED
+from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.tally import GAMES, GROUPS, Tally, fold
+
+
+def _histogram(rows: Values) -> Values:
+    length = int(rows.max()) + 1
+    return np.stack([np.bincount(row, minlength=length) for row in rows])
+
+
+def count_batch(batch: Batch, extras: Extras | None = None) -> Tally:
+    first = batch.results.first
+    sampled = np.arange(first, first + batch.games) < (SAMPLE if batch.results.detailed else 0)
+    sums = {GAMES: fold(np.ones(batch.games, np.uint8), first), SAMPLED: fold(sampled, first)}
+    for counter in (*METRICS.counters, *(extras.counters if extras else ())):
+        if not counter.sampled:
+            sums[counter.name] = fold(counter.count(batch), first)
+        elif sampled[0]:
+            sums[counter.name] = fold(counter.count(batch) * sampled, first)
+        else:
+            sums[counter.name] = np.zeros(GROUPS, np.int64)
+    return Tally(
+        sums, {"scores": _histogram(batch.totals), "moves": np.bincount(batch.by_round(outcome.PLAYS).ravel())}
+    )

@@ -1,0 +1,103 @@
+"""What a metric is made of: counters that are summed over games, and a formula that makes a figure of the sums."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from spiaggia.engine.variant import Variant
+from spiaggia.measure.batch import Batch, Values
+from spiaggia.measure.estimates import Floats, Measure, ratio
+from spiaggia.measure.seats import Spread
+from spiaggia.measure.tally import GAMES, Sums, Tally
+
+SAMPLE = 2048  # sampled counters cover this many games, the first
+SAMPLED = "sampled"  # the counter of those games
+
+
+@dataclass(frozen=True)
+class Counter:
+    """Whole numbers for each game. `name` is stored, so what it counts must never change.
+
+    A `sampled` counter may read the engines' details, which cost time.
+    """
+
+    name: str
+    count: Callable[[Batch], Values]
+    sampled: bool = False
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The sums of a formula's counters, by group, over the games that have them all."""
+
+    sums: Sums
+    variant: Variant
+    seconds_per_move: float
+
+    def __getitem__(self, counter: Counter) -> Floats:
+        return self.sums[counter.name].astype(np.float64)
+
+    @property
+    def games(self) -> Floats:
+        return self.sums[SAMPLED if SAMPLED in self.sums else GAMES].astype(np.float64)
+
+    @property
+    def rounds(self) -> Floats:
+        return self.games * self.variant.rules.rounds
+
+    def ratio(self, top: Floats, bottom: Floats, most: float) -> Measure:
+        return ratio(top, bottom, int(self.games.sum()), most)
+
+    def share(self, top: Floats, bottom: Floats) -> Measure:
+        return ratio(top, bottom, int(self.games.sum()), 1, is_share=True)
+
+
+Quantity: TypeAlias = Measure | Spread
+Bound: TypeAlias = Callable[[Variant], float]  # a value that the metric cannot pass
+
+
+@dataclass(frozen=True)
+class Formula:
+    """For a metric of each seat, `measure` gives a list."""
+
+    counters: tuple[Counter, ...]
+    measure: Callable[[Evidence], Quantity | Sequence[Quantity]]
+
+    @property
+    def sampled(self) -> bool:
+        return any(counter.sampled for counter in self.counters)
+
+    def evidence(self, tally: Tally, variant: Variant, seconds_per_move: float) -> Evidence | None:
+        """None if no game has the counters."""
+        names = [counter.name for counter in self.counters]
+        sums = tally.covering([*names, SAMPLED] if self.sampled else names)
+        evidence = Evidence(sums, variant, seconds_per_move) if sums else None
+        return evidence if evidence and evidence.games.any() else None
+
+
+def per_game(counter: Counter, most: Bound) -> Formula:
+    return Formula((counter,), lambda e: e.ratio(e[counter], e.games, most(e.variant)))
+
+
+def per_round(counter: Counter, most: Bound) -> Formula:
+    return Formula((counter,), lambda e: e.ratio(e[counter], e.rounds, most(e.variant)))
+
+
+def per(counter: Counter, each: Counter, most: Bound) -> Formula:
+    return Formula((counter, each), lambda e: e.ratio(e[counter], e[each], most(e.variant)))
+
+
+def share_of_games(counter: Counter) -> Formula:
+    return Formula((counter,), lambda e: e.share(e[counter], e.games))
+
+
+def share_of_rounds(counter: Counter) -> Formula:
+    return Formula((counter,), lambda e: e.share(e[counter], e.rounds))
+
+
+def share_of(counter: Counter, whole: Counter) -> Formula:
+    return Formula((counter, whole), lambda e: e.share(e[counter], e[whole]))

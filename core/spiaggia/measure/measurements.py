@@ -1,0 +1,69 @@
+"""All of one variant's metrics, and their paired differences from another's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from spiaggia.engine.variant import Variant
+from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
+from spiaggia.measure.formulas import SAMPLED, Quantity
+from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.seats import Spread
+from spiaggia.measure.tally import Tally
+
+
+class Measurements:
+    """`coverage` has the metrics that rest on fewer games than they should, with that number; 0 if one is left out."""
+
+    def __init__(self, tally: Tally, variant: Variant, seconds_per_move: float) -> None:
+        self.tally, self.variant = tally, variant
+        self.quantities: dict[str, Quantity] = {}
+        self.coverage: dict[str, int] = {}
+        games, sampled = tally.games, int(tally[SAMPLED].sum())
+        for metric in METRICS:
+            evidence = metric.formula.evidence(tally, variant, seconds_per_move)
+            covered = int(evidence.games.sum()) if evidence else 0
+            if not covered or covered < (sampled if metric.formula.sampled else games):
+                self.coverage[metric.name] = covered
+            measured = metric.formula.measure(evidence) if evidence else ()
+            if isinstance(measured, Sequence):
+                self.quantities |= {metric.of_seat(seat).name: one for seat, one in enumerate(measured, 1)}
+            else:
+                self.quantities[metric.name] = measured
+
+    def measure(self, name: str) -> Measure:
+        found = self.quantities[name]
+        assert isinstance(found, Measure)
+        return found
+
+    @property
+    def shares(self) -> list[Measure]:
+        return [self.measure(f"win_share_{seat}") for seat in range(1, self.variant.rules.players + 1)]
+
+    def estimate(self, name: str, confidence: Confidence) -> Estimate:
+        quantity = self.quantities[name]
+        return quantity.estimate(confidence) if isinstance(quantity, Spread) else confidence.estimate(quantity)
+
+    def estimates(self, confidence: Confidence) -> dict[str, Estimate]:
+        return {name: self.estimate(name, confidence) for name in self.quantities}
+
+    def _difference(self, name: str, baseline: Measurements, confidence: Confidence) -> Estimate:
+        ours, theirs = self.quantities[name], baseline.quantities[name]
+        if isinstance(ours, Spread) and isinstance(theirs, Spread):
+            return ours.estimate(confidence, theirs)
+        return confidence.estimate(self.measure(name) - baseline.measure(name))
+
+    def differences(self, baseline: Measurements, confidence: Confidence) -> dict[str, Estimate]:
+        """This variant minus the baseline. Seats are compared only between tables of one size."""
+        same_table = self.variant.rules.players == baseline.variant.rules.players
+        names = [n for n in self.quantities if n in baseline.quantities and (same_table or not METRICS[n].seat)]
+        names.sort(key=lambda name: isinstance(self.quantities[name], Spread))
+        found = {name: self._difference(name, baseline, confidence) for name in names}
+        if self.tally.same_as(baseline.tally) and not any(difference.value for difference in found.values()):
+            return dict.fromkeys(names, ZERO)
+        return found
+
+    def clear_differences(self, baseline: Measurements, confidence: Confidence) -> tuple[str, ...]:
+        """The metrics that differ even allowing for having looked at every one."""
+        strict = self.differences(baseline, confidence.among(len(self.quantities)))
+        return tuple(name for name, difference in strict.items() if difference.direction)

@@ -1,0 +1,97 @@
+"""What is said of a metric, and finding one by name. `metrics.py` has the metrics themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from spiaggia.errors import InputError, did_you_mean
+from spiaggia.game.rules import SETTINGS
+from spiaggia.game.settings import key_form, quoted
+from spiaggia.measure import units
+from spiaggia.measure.estimates import Estimate
+from spiaggia.measure.formulas import Counter, Formula
+from spiaggia.measure.units import Unit
+
+_MOST_SEATS = SETTINGS["players"].high
+
+
+class Better(Enum):
+    """Which way most designers want a metric to go."""
+
+    LOWER = auto()
+    HIGHER = auto()
+    NEARER_ZERO = auto()
+    NEITHER = auto()
+
+
+class Topic(Enum):
+    """The table that shows a metric."""
+
+    SEAT = auto()  # there is one for each seat, whose number takes the place of N in its name and label
+    PLAY = auto()
+    POINTS = auto()
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    meaning: str
+    formula: Formula
+    unit: Unit = Unit.PLAIN
+    better: Better = Better.NEITHER
+    topic: Topic = Topic.PLAY
+    shown_at_zero: bool = True
+    seat: int | None = None
+
+    def of_seat(self, seat: int) -> Metric:
+        name, label = (text.replace("N", str(seat)) for text in (self.name, self.label))
+        return replace(self, name=name, label=label, seat=seat)
+
+    @property
+    def signed(self) -> bool:
+        return self.better is Better.NEARER_ZERO
+
+    def amount(self, estimate: Estimate) -> str:
+        return units.amount(estimate, self.unit, signed=self.signed)
+
+    def interval(self, estimate: Estimate) -> str:
+        return units.interval(estimate, self.unit, signed=self.signed)
+
+    def written(self, estimate: Estimate) -> str:
+        return units.written(estimate, self.unit, signed=self.signed)
+
+    def change(self, difference: Estimate) -> str:
+        return units.written(difference, self.unit, signed=True)
+
+
+class Metrics:
+    """Iterates over the metrics as they are declared, and is indexed by their names in results."""
+
+    def __init__(self, *declared: Metric) -> None:
+        self._declared = declared
+        by_seat = [m.of_seat(seat) for m in declared if m.topic is Topic.SEAT for seat in range(1, _MOST_SEATS + 1)]
+        self._by_name = {m.name: m for m in (*(m for m in declared if m.topic is not Topic.SEAT), *by_seat)}
+        counters = list(dict.fromkeys(counter for metric in declared for counter in metric.formula.counters))
+        if len({counter.name for counter in counters}) < len(counters):
+            raise ValueError("Two counters have one name.")
+        self.counters: tuple[Counter, ...] = tuple(counters)
+
+    def __iter__(self) -> Iterator[Metric]:
+        return iter(self._declared)
+
+    def __getitem__(self, name: str) -> Metric:
+        return self._by_name[name]
+
+    def find(self, text: str, players: int = _MOST_SEATS) -> Metric:
+        """The metric that a user means."""
+        names = [name for name, metric in self._by_name.items() if (metric.seat or 0) <= players]
+        name = key_form(text)
+        if name in names:
+            return self[name]
+        if name in self._by_name:
+            raise InputError(f"{name} is about a seat that a table of {players} lacks. Choose seat 1 to {players}.")
+        hint = did_you_mean(name[:60], names) or f" The metrics are: {', '.join(names)}."
+        raise InputError(f"Unknown metric {quoted(text)}.{hint}")

@@ -1,0 +1,258 @@
+"""Every metric, declared once. Tallies, JSON, tables, `--rank`, `--goal` and exports all follow this list."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from spiaggia.engine import outcome
+from spiaggia.game.rules import Rules
+from spiaggia.measure import bounds
+from spiaggia.measure.batch import over_rounds
+from spiaggia.measure.estimates import Measure, mean
+from spiaggia.measure.formulas import (
+    Counter,
+    Evidence,
+    Formula,
+    per,
+    per_game,
+    per_round,
+    share_of,
+    share_of_games,
+    share_of_rounds,
+)
+from spiaggia.measure.metric import Better, Metric, Metrics, Topic
+from spiaggia.measure.seats import Spread
+from spiaggia.measure.tally import WIN
+from spiaggia.measure.units import Unit
+
+EXAMPLE_PILE = 19  # the cards in the rulebook's scoring example
+
+
+def _counted(name: str, field: int) -> Counter:
+    return Counter(name, lambda batch: over_rounds(batch.by_round(field)))
+
+
+def _detail(name: str, row: int) -> Counter:
+    return Counter(name, lambda batch: batch.detail(row), sampled=True)
+
+
+# The counters that several metrics, or the studies, share.
+WINS = Counter("wins", lambda batch: batch.wins)
+WINS_SQUARED = Counter("wins_squared", lambda batch: batch.wins * batch.wins)
+SCORES = Counter("scores", lambda batch: batch.totals)
+SCORES_SQUARED = Counter("scores_squared", lambda batch: batch.totals.astype(np.int64) * batch.totals)
+STALEMATES = Counter("stalemates", lambda batch: over_rounds(batch.rounds.end == outcome.STALEMATE))
+PLAYS = _counted("plays", outcome.PLAYS)
+PRIZES = _counted("prizes", outcome.PRIZES)
+TURNS = _counted("turns", outcome.TURNS)
+PARTS = Counter("parts", lambda batch: over_rounds(batch.rounds.parts.sum(axis=2, dtype=np.uint8)))
+DECISIONS = _detail("decisions", outcome.DECISIONS)
+
+
+def _win_shares(e: Evidence) -> list[Measure]:
+    by_seat = zip(e[WINS] / WIN, e[WINS_SQUARED] / WIN**2, strict=True)
+    return [mean(wins, squares, e.games, 1, is_share=True) for wins, squares in by_seat]
+
+
+def _scores(e: Evidence) -> list[Measure]:
+    by_seat = zip(e[SCORES], e[SCORES_SQUARED], strict=True)
+    return [mean(scores, squares, e.games, bounds.highest_score(e.variant)) for scores, squares in by_seat]
+
+
+def _captures(e: Evidence) -> Measure:
+    piled = e[PARTS][outcome.TIPI] + e[PARTS][outcome.SPECIALS]
+    captured = piled - e[PRIZES] if e.variant.rules.prize_to == "pile" else piled
+    return e.ratio(captured, e.rounds, bounds.cards(e.variant))
+
+
+def _minutes(e: Evidence) -> Measure:
+    return e.ratio(e[PLAYS], e.rounds, bounds.most_moves(e.variant)).scaled(e.seconds_per_move / 60)
+
+
+def _points(name: str, part: int, each: Callable[[Rules], int]) -> Metric:
+    def measure(e: Evidence) -> Measure:
+        return e.ratio(
+            e[PARTS][part] * each(e.variant.rules), e.rounds, bounds.cards(e.variant) * each(e.variant.rules)
+        )
+
+    label = f"{name.capitalize()} points a round"
+    return Metric(f"{name}_points", label, "All seats together.", Formula((PARTS,), measure), topic=Topic.POINTS)
+
+
+def _order_points(e: Evidence) -> Measure:
+    bonus = sum(e.variant.rules.order_bonus)
+    return e.ratio(e.rounds * bonus, e.rounds, bonus)
+
+
+METRICS = Metrics(
+    Metric(
+        "win_share_N",
+        "Seat N win share",
+        "Share of games won; each of k joint winners gets 1/k.",
+        Formula((WINS, WINS_SQUARED), _win_shares),
+        Unit.SHARE,
+        topic=Topic.SEAT,
+    ),
+    Metric(
+        "score_N",
+        "Seat N score",
+        "Mean total for a game.",
+        Formula((SCORES, SCORES_SQUARED), _scores),
+        topic=Topic.SEAT,
+    ),
+    Metric(
+        "seat_spread",
+        "Seat spread",
+        "The best seat's win share less the worst seat's.",
+        Formula((WINS, WINS_SQUARED), lambda e: Spread(_win_shares(e))),
+        Unit.GAP,
+        Better.LOWER,
+    ),
+    Metric(
+        "first_seat_edge",
+        "First seat's edge",
+        "Seat 1's win share less the fair share.",
+        Formula((WINS, WINS_SQUARED), lambda e: _win_shares(e)[0].less(1 / e.variant.rules.players)),
+        Unit.GAP,
+        Better.NEARER_ZERO,
+    ),
+    Metric(
+        "tie_rate",
+        "Tied games",
+        "Share of games with joint winners.",
+        share_of_games(Counter("ties", lambda batch: batch.margins == 0)),
+        Unit.SHARE,
+        Better.LOWER,
+    ),
+    Metric(
+        "stalemate_rate",
+        "Stalemates",
+        "Share of rounds that end in a stalemate.",
+        share_of_rounds(STALEMATES),
+        Unit.SHARE,
+        Better.LOWER,
+    ),
+    Metric(
+        "rescues",
+        "Rescues a round",
+        "Stalemates that a rescue rule broke.",
+        per_round(
+            Counter("rescues", lambda batch: over_rounds(batch.rounds.rescues)),
+            lambda variant: variant.rules.max_rescues,
+        ),
+        shown_at_zero=False,
+    ),
+    Metric("turns", "Turns a round", "Turns begun, passes included.", per_round(TURNS, bounds.most_turns)),
+    Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves)),
+    Metric("captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES), _captures)),
+    Metric(
+        "minutes",
+        "Minutes a round",
+        "Moves times the stated seconds per move. The rulebook says ten.",
+        Formula((PLAYS,), _minutes),
+    ),
+    Metric("prizes", "Prizes a round", "Prize cards taken.", per_round(PRIZES, bounds.most_moves)),
+    Metric(
+        "margin",
+        "Winning margin",
+        "The highest total less the second highest; 0 in a tie.",
+        per_game(Counter("margin", lambda batch: batch.margins), bounds.highest_score),
+        better=Better.LOWER,
+    ),
+    Metric(
+        "lead_changes",
+        "Lead changes a game",
+        "Rounds after which none of the earlier leaders still leads.",
+        per_game(
+            Counter("lead_changes", lambda batch: over_rounds(batch.lead_lost)),
+            lambda variant: variant.rules.rounds - 1,
+        ),
+        better=Better.HIGHER,
+    ),
+    Metric(
+        "comeback_rate",
+        "Comebacks",
+        "Share of games whose winners all trailed before the last round.",
+        share_of_games(Counter("comebacks", lambda batch: batch.lead_lost[-1])),
+        Unit.SHARE,
+        Better.HIGHER,
+    ),
+    Metric(
+        "pass_rate",
+        "Turns passed",
+        "Share of turns in which no card was laid.",
+        share_of(_counted("passes", outcome.PASSES), TURNS),
+        Unit.SHARE,
+        Better.LOWER,
+    ),
+    Metric(
+        "shut_out_rate",
+        "Rounds with a shut-out",
+        "Share of rounds in which someone never got a turn.",
+        share_of_rounds(
+            Counter("shut_outs", lambda batch: over_rounds(batch.by_round(outcome.TURNS) < batch.rules.players))
+        ),
+        Unit.SHARE,
+        Better.LOWER,
+    ),
+    Metric(
+        "largest_pile",
+        "Largest pile",
+        "Cards in a round's largest pile.",
+        per_round(Counter("largest_pile", lambda batch: over_rounds(batch.largest_piles)), bounds.cards),
+    ),
+    Metric(
+        "big_pile_rate",
+        f"Rounds with a {EXAMPLE_PILE}-card pile",
+        "Share of rounds with a pile at least as large as the rulebook's example.",
+        share_of_rounds(Counter("big_piles", lambda batch: over_rounds(batch.largest_piles >= EXAMPLE_PILE))),
+        Unit.SHARE,
+    ),
+    Metric(
+        "longest_turn",
+        "Longest turn",
+        "Cards laid in a round's longest turn. Sampled.",
+        per_round(_detail("longest_turn", outcome.LONGEST_TURN), bounds.most_moves),
+        better=Better.LOWER,
+    ),
+    Metric(
+        "choices",
+        "Choices a move",
+        "Legal (card, corner) moves, and stopping where allowed. Sampled.",
+        per(_detail("choices", outcome.CHOICES), DECISIONS, bounds.most_choices),
+    ),
+    Metric(
+        "forced_rate",
+        "Forced moves",
+        "Share of decisions with a single choice. Sampled.",
+        share_of(_detail("forced", outcome.FORCED), DECISIONS),
+        Unit.SHARE,
+        Better.LOWER,
+    ),
+    Metric(
+        "powers_earned",
+        "Powers earned a round",
+        "Jokers laid on the same joker. Sampled.",
+        per_round(_detail("powers_earned", outcome.EARNED), bounds.most_moves),
+    ),
+    Metric(
+        "powers_spent",
+        "Powers spent a round",
+        "Moves that did not fit. Sampled.",
+        per_round(_detail("powers_spent", outcome.SPENT), bounds.most_moves),
+    ),
+    _points("tipo", outcome.TIPI, lambda rules: rules.tipo_points),
+    _points("special", outcome.SPECIALS, lambda rules: rules.special_points),
+    _points("series", outcome.FULL_SERIES, lambda rules: rules.series_points),
+    _points("photo", outcome.BEACHES, lambda rules: rules.photo_points),
+    Metric(
+        "order_points",
+        "Order points a round",
+        "All seats together: the sum of order_bonus.",
+        Formula((), _order_points),
+        topic=Topic.POINTS,
+        shown_at_zero=False,
+    ),
+)

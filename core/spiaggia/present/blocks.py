@@ -1,0 +1,65 @@
+"""What a result has to say, apart from how it is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from spiaggia.measure.estimates import Estimate
+from spiaggia.present.charts.kinds import Chart
+
+Cell: TypeAlias = str | int | float | bool | None
+Row: TypeAlias = Mapping[str, Cell]  # of a table to export
+Rows: TypeAlias = Callable[[], Iterable[Row]]
+
+
+class Bars(NamedTuple):
+    """A win share for each row of a table, to be drawn against the fair share."""
+
+    shares: Sequence[Estimate]
+    fair_share: float
+
+
+@dataclass(frozen=True)
+class TextTable:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    bars: Bars | None = None
+
+
+@dataclass(frozen=True)
+class CardFacts:
+    """What to write under each card of the deck."""
+
+    note: str
+    by_card: Sequence[Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    heading: str  # what was played, in one line
+    warnings: Sequence[str]
+    findings: Sequence[str]
+    charts: Sequence[Chart]
+    tables: Sequence[TextTable]
+    notes: Sequence[str]
+    command: str
+    whereabouts: Sequence[str]  # where the results are, and how to use them; for the terminal alone
+    card_facts: CardFacts | None = None
+
+
+def ends(estimate: Estimate) -> Row:
+    return {end: float(number) for end, number in estimate._asdict().items()}
+
+
+def wide(estimates: Mapping[str, Estimate | None]) -> Row:
+    """Three columns for each estimate: X, X_low and X_high."""
+    return {
+        name + suffix: None if estimate is None else estimate[end]
+        for name, estimate in estimates.items()
+        for end, suffix in enumerate(("", "_low", "_high"))
+    }

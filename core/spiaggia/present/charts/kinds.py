@@ -1,0 +1,120 @@
+"""The kinds of chart, as plain data. Each has a title, and a caption on how to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from spiaggia.measure.estimates import Estimate
+from spiaggia.measure.units import Unit
+
+WHISKERS = "Solid lines are 95% intervals."
+
+
+class Line(NamedTuple):
+    """A dashed line to compare with."""
+
+    value: float
+    name: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    title: str
+    caption: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intervals(Chart):
+    """A row for each estimate: a dot or a bar, its interval, and its value in words. `upto` ends the axis."""
+
+    rows: Sequence[tuple[str, Estimate]]
+    axis: str
+    unit: Unit = Unit.PLAIN
+    signed: bool = False
+    bars: bool = False
+    line: Line | None = None
+    upto: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strips(Chart):
+    """A row for each group, with all its estimates fanned out within it."""
+
+    groups: Mapping[str, Sequence[Estimate]]
+    axis: str
+    unit: Unit
+    line: Line | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap(Chart):
+    """`cells` is keyed by row and column number, and darker is higher. Values are printed where they fit."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Mapping[tuple[int, int], float]
+    unit: Unit
+    row_title: str | None = None
+    column_title: str | None = None
+
+
+class Ridge(NamedTuple):
+    label: str
+    counts: Sequence[int]  # by value, from 0
+    mean: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ridges(Chart):
+    """Small histograms above each other, each with a line at its mean."""
+
+    rows: Sequence[Ridge]
+    axis: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Histogram(Chart):
+    counts: Sequence[int]  # by value, from 0
+    axis: str
+    share_axis: str
+    line: Line | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Climb(Chart):
+    """Values joined by a line, from row to row."""
+
+    rows: Sequence[tuple[str, float]]
+    axis: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter(Chart):
+    points: Sequence[tuple[int, float]]
+    across: str
+    up: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeforeAfter(Chart):
+    rows: Sequence[tuple[str, float, float]]
+    axis: str
+    names: tuple[str, str]
+
+
+def win_shares(
+    title: str, rows: Sequence[tuple[str, Estimate]], fair: float, caption: str = WHISKERS, upto: float | None = None
+) -> Intervals:
+    """Win shares against the fair line."""
+    return Intervals(
+        title=title,
+        caption=caption,
+        rows=rows,
+        axis="Share of games won (%)",
+        unit=Unit.SHARE,
+        bars=True,
+        line=Line(fair, f"fair: {fair:.1%}"),
+        upto=upto,
+    )

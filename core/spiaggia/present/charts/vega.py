@@ -1,0 +1,213 @@
+"""Each kind of chart in Vega-Lite. Names go in as data, never into an expression."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+import altair as alt
+
+from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Estimate
+from spiaggia.measure.units import Unit, amount
+from spiaggia.present.charts import kinds
+from spiaggia.present.charts.look import (
+    INK,
+    LABEL_LINES,
+    MUTED,
+    SEA,
+    SHALLOWS,
+    THEME,
+    WIDTH,
+    keys,
+    lines,
+    row_axis,
+    rows_height,
+)
+
+Drawing: TypeAlias = alt.Chart | alt.LayerChart | alt.FacetChart
+_MOST_BINS = 70
+
+
+def vega_lite(chart: kinds.Chart) -> Json:
+    drawing = _draw(chart).properties(title=alt.TitleParams(lines(chart.title, 48)))
+    if not isinstance(drawing, alt.FacetChart):  # which cannot be fitted
+        drawing = drawing.properties(width=WIDTH, autosize="fit-x")
+    return drawing.to_dict(validate=False) | {"config": THEME}
+
+
+def _data(rows: Sequence[Mapping[str, object]]) -> alt.Chart:
+    return alt.Chart({"values": list(rows)})
+
+
+def _scaled(estimate: Estimate, unit: Unit) -> dict[str, float]:
+    return {end: unit.scale * number for end, number in estimate._asdict().items()}
+
+
+def _reference(line: kinds.Line | None, unit: Unit) -> list[alt.Chart]:
+    if line is None:
+        return []
+    at = _data([{"value": unit.scale * line.value}]).encode(x="value:Q")
+    label = at.mark_text(baseline="bottom", dy=-3, color=MUTED).encode(y=alt.value(0), text=alt.value(line.name))
+    return [at.mark_rule(strokeDash=[5, 3], color=INK), *([label] if line.name else [])]
+
+
+def _bins(histograms: Sequence[Sequence[int]]) -> list[list[dict[str, float]]]:
+    """Percentages in bins that all the histograms share."""
+    seen = [value for counts in histograms for value, count in enumerate(counts) if count]
+    step = math.ceil((max(seen) - min(seen) + 1) / _MOST_BINS)
+    return [
+        [
+            {"from": start - 0.5, "to": start + step - 0.5, "share": 100 * sum(counts[start : start + step]) / total}
+            for start in range(min(seen), max(seen) + 1, step)
+        ]
+        for counts, total in zip(histograms, map(sum, histograms), strict=True)
+    ]
+
+
+@functools.singledispatch
+def _draw(chart: kinds.Chart) -> Drawing:
+    raise TypeError(f"There is no drawing for {type(chart).__name__}.")
+
+
+@_draw.register
+def _intervals(chart: kinds.Intervals) -> Drawing:
+    rows, unit, bars = keys([label for label, _ in chart.rows]), chart.unit, chart.bars
+    base = _data(
+        [
+            {"row": row, "text": amount(one, unit, signed=chart.signed), **_scaled(one, unit)}
+            for row, (_, one) in zip(rows, chart.rows, strict=True)
+        ]
+    ).encode(y=row_axis(rows))
+    if chart.upto:
+        ends = alt.Scale(domain=[0, unit.scale * chart.upto], nice=True)
+    else:
+        ends = alt.Scale(zero=bars, padding=0 if bars else 8)
+    marks = base.mark_bar(color=SHALLOWS, size=17) if bars else base.mark_circle(color=SEA, size=70)
+    layers = [
+        marks.encode(alt.X("value:Q", title=chart.axis, scale=ends), opacity=alt.value(1)),
+        base.mark_rule(color=INK if bars else SEA, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+        base.mark_text(align="left", dx=8).encode(x=alt.value("width"), text="text:N"),
+        *_reference(chart.line, unit),
+    ]
+    return alt.LayerChart(layer=layers, height=rows_height(rows))
+
+
+@_draw.register
+def _strips(chart: kinds.Strips) -> Drawing:
+    rows = keys(list(chart.groups))
+    points = [
+        {"row": row, "place": (number + 0.5) / len(group), **_scaled(one, chart.unit)}
+        for row, group in zip(rows, chart.groups.values(), strict=True)
+        for number, one in enumerate(group)
+    ]
+    fan = alt.YOffset("place:Q", scale=alt.Scale(domain=[-0.3, 1.3]))
+    base, few = _data(points).encode(y=row_axis(rows), yOffset=fan), len(points) <= 10 * len(rows)
+    x = alt.X("value:Q", title=chart.axis, scale=alt.Scale(zero=False, padding=8))
+    layers = [
+        base.mark_rule(color=SHALLOWS, strokeWidth=2 if few else 1, aria=False).encode(x="low:Q", x2="high:Q"),
+        base.mark_circle(color=SEA, size=40 if few else 12, opacity=1, aria=False).encode(x),
+        *_reference(chart.line, chart.unit),
+    ]
+    return alt.LayerChart(layer=layers, height=rows_height(rows, 44))
+
+
+@_draw.register
+def _heat_map(chart: kinds.HeatMap) -> Drawing:
+    rows, columns, scale = chart.rows, chart.columns, chart.unit.scale
+    roomy, letters = len(columns) <= 8, max(32 // len(columns), 4)
+    upright = roomy and all(len(word) <= letters for name in columns for word in name.split())
+    upright |= all(len(name) <= 2 for name in columns)
+    row_keys, column_keys = keys(rows), keys(columns, letters if upright else 60)
+    least, most = (scale * end(chart.cells.values()) for end in (min, max))
+    span = most - least or 1
+    decimals = 0 if most >= 100 else 1 if span >= 1 or len(columns) > 6 else 2
+    values = [
+        {"row": row_keys[row], "column": column_keys[column], "value": scale * value}
+        for (row, column), value in chart.cells.items()
+    ]
+    axis = alt.Axis(labelExpr=LABEL_LINES, labelAngle=0 if upright else -90, ticks=False, domain=False)
+    axis.labelPadding, axis.labelLimit, axis.labelOverlap = 6, 150, not roomy
+    x = alt.X("column:O", title=chart.column_title, axis=axis, scale=alt.Scale(domain=column_keys))
+    base = _data(values).encode(x, row_axis(row_keys, chart.row_title))
+    shades = alt.Scale(range=["#eef5fa", "#0b3f61"], domain=[least, least + span], interpolate="lab")
+    layers = [
+        base.mark_rect(stroke="white", aria=False).encode(
+            color=alt.Color("value:Q", scale=shades, legend=None if roomy else alt.Legend(title=None))
+        )
+    ]
+    if roomy:
+        ink = alt.when(alt.datum.value > least + 0.58 * span).then(alt.value("white")).otherwise(alt.value("black"))
+        layers.append(base.mark_text().encode(text=alt.Text("value:Q", format=f".{decimals}f"), color=ink))
+    return alt.LayerChart(layer=layers, height=rows_height(row_keys, 30 if len(rows) <= 12 else 18))
+
+
+@_draw.register
+def _ridges(chart: kinds.Ridges) -> Drawing:
+    rows: list[Mapping[str, object]] = []
+    for ridge, bins in zip(chart.rows, _bins([ridge.counts for ridge in chart.rows]), strict=True):
+        rows += [*({"ridge": ridge.label, **one} for one in bins), {"ridge": ridge.label, "mean": ridge.mean}]
+    x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(grid=False))
+    bars = alt.Chart().mark_rect(color=SHALLOWS, stroke=SHALLOWS, strokeWidth=0.5, aria=False)
+    bars = bars.encode(x, alt.Y("share:Q", axis=None, scale=alt.Scale(nice=False)), x2="to:Q", y2=alt.datum(0))
+    mean = alt.Chart().transform_filter("isValid(datum.mean)").encode(x="mean:Q")
+    label = mean.mark_text(align="left", baseline="bottom", dx=4, dy=-2)
+    label = label.encode(y=alt.value("height"), text=alt.Text("mean:Q", format=".1f"))
+    layers = alt.LayerChart(layer=[bars, mean.mark_rule(color=INK), label], width=WIDTH - 66, height=36)
+    header = alt.Header(labelAngle=0, labelAlign="left")
+    return layers.facet(row=alt.Row("ridge:O", title=None, header=header), data={"values": rows}, spacing=6)
+
+
+@_draw.register
+def _histogram(chart: kinds.Histogram) -> Drawing:
+    (bins,) = _bins([chart.counts])
+    x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, padding=8), axis=alt.Axis(grid=False))
+    bars = _data(bins).mark_rect(color=SHALLOWS, stroke=SEA, strokeWidth=0.5, aria=False)
+    layers = [bars.encode(x, alt.Y("share:Q", title=chart.share_axis), x2="to:Q", y2=alt.datum(0))]
+    if chart.line and chart.line.value <= 3 * bins[-1]["to"]:  # any further off, and the bars would shrink to nothing
+        line = _data([{"from": chart.line.value}]).encode(x="from:Q")
+        label = line.mark_text(align="right", baseline="bottom", dx=4, dy=-3)
+        layers += [
+            line.mark_rule(strokeDash=[5, 3], color=INK),
+            label.encode(y=alt.value(0), text=alt.value(chart.line.name)),
+        ]
+    return alt.LayerChart(layer=layers, height=150)
+
+
+@_draw.register
+def _climb(chart: kinds.Climb) -> Drawing:
+    rows = keys([label for label, _ in chart.rows])
+    base = _data([{"row": row, "value": value} for row, (_, value) in zip(rows, chart.rows, strict=True)])
+    base, x = base.encode(y=row_axis(rows)), alt.X("value:Q", title=chart.axis, scale=alt.Scale(padding=8))
+    layers = [
+        base.mark_line(color=SEA, point={"color": SEA, "size": 70}).encode(x, order="row:O"),
+        base.mark_text(align="left", dx=8).encode(x=alt.value("width"), text=alt.Text("value:Q", format=".2f")),
+    ]
+    return alt.LayerChart(layer=layers, height=rows_height(rows, 30))
+
+
+@_draw.register
+def _scatter(chart: kinds.Scatter) -> Drawing:
+    points = _data([{"x": x, "y": y} for x, y in chart.points]).mark_point(color=SEA, size=50, aria=False)
+    x = alt.X("x:O", title=chart.across, axis=alt.Axis(labelAngle=0))
+    return points.encode(x, alt.Y("y:Q", title=chart.up)).properties(height=170)
+
+
+@_draw.register
+def _before_after(chart: kinds.BeforeAfter) -> Drawing:
+    rows = keys([label for label, *_ in chart.rows])
+    points = [
+        {"row": row, "when": when, "value": values[side]}
+        for side, when in enumerate(chart.names)
+        for row, (_, *values) in zip(rows, chart.rows, strict=True)
+    ]
+    base = _data(points).encode(alt.X("value:Q", title=chart.axis), row_axis(rows))
+    shape = alt.Shape("when:N", title=None, scale=alt.Scale(range=["square", "circle"]))
+    fill = alt.Fill("when:N", title=None, scale=alt.Scale(range=["white", SEA]))
+    layers = [
+        base.mark_line(color=MUTED, strokeWidth=1).encode(detail="row:O"),
+        base.mark_point(stroke=INK, strokeWidth=1, size=65, opacity=1).encode(shape, fill),
+    ]
+    return alt.LayerChart(layer=layers, height=rows_height(rows, 20))

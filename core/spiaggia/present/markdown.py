@@ -1,0 +1,44 @@
+"""A page as Markdown, in which every name stays text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from spiaggia.present.blocks import Page, TextTable
+
+# An underscore between letters is plain already. The last two would start a link on GitHub.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(\d*)([-+=.)])(?= |$|[-=])")
+
+
+def escaped(text: str) -> str:
+    """One line that Markdown shows as it is, in a paragraph, a heading, a list or a cell."""
+    return _LIST_MARK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(escaped, cells))} |"
+
+
+def table_markdown(table: TextTable) -> str:
+    """The table alone, without its title and note, and with no newline at its end."""
+    return "\n".join([_row(table.header), "|" + "---|" * len(table.header), *map(_row, table.rows)])
+
+
+def _blocks(page: Page) -> Iterator[str]:
+    yield f"# Tipi da spiaggia: {page.title.lower()}"
+    yield escaped(page.heading)
+    yield from (f"> {escaped(warning)}" for warning in page.warnings)
+    yield "## Findings"
+    yield "\n".join(f"- {escaped(finding)}" for finding in page.findings) or "There are no findings yet."
+    for table in page.tables:
+        yield from (f"## {escaped(table.title)}", table_markdown(table), escaped(table.note))
+    if page.notes:
+        yield from ("## Notes", *map(escaped, page.notes))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", page.command))])
+    yield from ("## Make it again", f"{fence}sh\n{page.command}\n{fence}")
+
+
+def page_markdown(page: Page) -> str:
+    return "\n\n".join(filter(None, _blocks(page))) + "\n"

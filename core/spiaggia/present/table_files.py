@@ -1,0 +1,184 @@
+"""A stream of Arrow batches as CSV, JSON Lines, Parquet or xlsx."""
+
+from __future__ import annotations
+
+import codecs
+import functools
+import json
+import math
+import tempfile
+from collections.abc import Callable
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from spiaggia.errors import InputError
+from spiaggia.game.files.deck_sheet import FORMULA_STARTS
+
+SHEET_ROWS = 1_048_575  # under the heading
+_MASKS = frozenset({"pile"})  # 64 bits, which is more than a double or a spreadsheet's number holds
+_CELL_LETTERS = 32_767
+_GROUP_ROWS = 250_000
+
+
+class Format(Enum):
+    CSV = auto()
+    ITALIAN_CSV = auto()
+    JSONL = auto()
+    PARQUET = auto()
+    XLSX = auto()
+    MARKDOWN = auto()  # for a page, and not for a table
+
+
+_BY_EXTENSION = {
+    ".csv": Format.CSV, ".jsonl": Format.JSONL, ".parquet": Format.PARQUET, ".xlsx": Format.XLSX,
+    ".md": Format.MARKDOWN,
+}  # fmt: skip
+
+
+def format_of(path: Path, italian: bool) -> Format:
+    found = _BY_EXTENSION.get(path.suffix.lower())
+    if found is None:
+        raise InputError(
+            f"Cannot tell a format from the name '{path}'. End it in .csv, .jsonl, .parquet, .xlsx, or .md for the "
+            "summary."
+        )
+    if italian and found is not Format.CSV:
+        raise InputError("--italian is a way to write CSV. End the file's name in .csv, or leave --italian out.")
+    return Format.ITALIAN_CSV if italian else found
+
+
+def check_sheet(name: str, rows: int) -> None:
+    if rows > SHEET_ROWS:
+        raise InputError(
+            f"The {name} table has {rows:,} rows, and a sheet holds {SHEET_ROWS:,} under its heading. "
+            "Write it as .csv, .jsonl or .parquet, or put --table summary in the sheet."
+        )
+
+
+def write_table(reader: pa.RecordBatchReader, file: BinaryIO, format_: Format, title: str) -> None:
+    if format_ is Format.JSONL:
+        write_jsonl(reader, file)
+    elif format_ is Format.PARQUET:
+        write_parquet(reader, file)
+    elif format_ is Format.XLSX:
+        write_xlsx(reader, file, title)
+    else:
+        write_csv(reader, file, format_ is Format.ITALIAN_CSV)
+
+
+def _texts(column: pa.Array, write: Callable[[Any], str]) -> pa.Array:
+    """Each value as text. Labels and shares repeat, so `write` is called once for each distinct value."""
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.string()).fill_null(write(None))
+    coded = column.dictionary_encode(null_encoding="encode")
+    return pa.array([write(value) for value in coded.dictionary.to_pylist()], pa.string()).take(coded.indices)
+
+
+def _joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:
+    return pc.binary_join_element_wise(*parts, separator)
+
+
+def _write_lines(file: BinaryIO, lines: pa.Array) -> None:
+    """A new string array's text lies end to end in its last buffer."""
+    file.write(lines.buffers()[-1][: pc.sum(pc.binary_length(lines)).as_py() or 0])
+
+
+def _csv_cell(value: Any, italian: bool) -> str:
+    if isinstance(value, str):
+        # An apostrophe of the name's own is doubled, so that dropping the first one always gives the name back.
+        risky = value.startswith(("'", "\t", "\r")) or value.lstrip().startswith(FORMULA_STARTS)
+        text = "'" * risky + value
+        return '"' + text.replace('"', '""') + '"' if any(sign in text for sign in ',;"\t\r\n') else text
+    if isinstance(value, bool):
+        return ("FALSO", "VERO")[value] if italian else ("false", "true")[value]
+    return "" if value is None else repr(value).replace(".", "," if italian else ".")
+
+
+def write_csv(reader: pa.RecordBatchReader, file: BinaryIO, italian: bool) -> None:
+    separator, end = (";", "\r\n") if italian else (",", "\n")
+    names, cell = reader.schema.names, functools.partial(_csv_cell, italian=italian)
+    # Excel reads accents as UTF-8 only after a byte order mark.
+    file.write(codecs.BOM_UTF8 * italian + (separator.join(map(cell, names)) + end).encode())
+    for batch in reader:
+        columns = [_texts(column, cell) for column in batch.columns]
+        if italian:
+            columns = [_joined("'", c) if name in _MASKS else c for name, c in zip(names, columns, strict=True)]
+        _write_lines(file, _joined(*columns[:-1], _joined(columns[-1], end), separator=separator))
+
+
+def _json_value(value: Any) -> str:
+    return "null" if isinstance(value, float) and not math.isfinite(value) else json.dumps(value)
+
+
+def write_jsonl(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
+    for batch in reader:
+        parts, opening = [], "{"
+        for name, column in zip(batch.schema.names, batch.columns, strict=True):
+            quote = '"' * (name in _MASKS)
+            parts += [f"{opening}{json.dumps(name)}:{quote}", _texts(column, _json_value)]
+            opening = f"{quote},"
+        _write_lines(file, _joined(*parts, opening[:-1] + "}\n"))
+
+
+def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
+    """Batches are gathered into large row groups, since the writer keeps each group's metadata to the end."""
+    counting = {"game": "DELTA_BINARY_PACKED"} if "game" in reader.schema.names else {}
+    with pq.ParquetWriter(
+        file,
+        reader.schema,
+        compression="zstd",
+        use_dictionary=[name for name in reader.schema.names if name not in (*counting, *_MASKS)],
+        column_encoding=counting,
+        write_page_checksum=True,
+        data_page_version="1.0",
+    ) as writer:
+        group: list[pa.RecordBatch] = []
+        for batch in reader:
+            if sum(map(len, group)) >= _GROUP_ROWS:
+                writer.write_table(pa.Table.from_batches(group))
+                group = []
+            group.append(batch)
+        writer.write_table(pa.Table.from_batches(group, reader.schema))
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value)
+    elif isinstance(value, int | float):
+        sheet.write_number(row, column, value)
+    elif value and len(value) > _CELL_LETTERS:
+        raise InputError(f"A name is longer than the {_CELL_LETTERS:,} letters that a cell holds. Write a .csv.")
+    elif value and value.startswith("<r>"):  # XlsxWriter would copy it into the sheet as XML
+        sheet.write_rich_string(row, column, value[0], value[1], value[2:])
+    elif value:
+        sheet.write_string(row, column, value)
+
+
+def write_xlsx(reader: pa.RecordBatchReader, file: BinaryIO, title: str) -> None:
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True})
+        sheet, names, row = workbook.add_worksheet(title), reader.schema.names, 0
+        for column, field in enumerate(reader.schema):
+            is_text = field.name in _MASKS or pa.types.is_string(field.type)
+            style = workbook.add_format({"num_format": "@"}) if is_text else None
+            sheet.set_column(column, column, max(22 if is_text else 10, len(field.name) + 4), style)
+        sheet.write_row(0, 0, names, workbook.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        for batch in reader:
+            columns = (c.cast(pa.string()) if n in _MASKS else c for n, c in zip(names, batch.columns, strict=True))
+            for values in zip(*(column.to_pylist() for column in columns), strict=True):
+                row += 1
+                for column, value in enumerate(values):
+                    _write_cell(sheet, row, column, value)
+        sheet.autofilter(0, 0, row, len(names) - 1)
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None

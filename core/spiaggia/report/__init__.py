@@ -1,1 +1,0 @@
-"""Showing and exporting what a study found."""

@@ -1,1 +1,0 @@
-"""Playing shards of games, and keeping them in a folder."""

@@ -1,0 +1,54 @@
+"""A game set: one variant's games under one seed. A study is a list of them."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from spiaggia.engine.variant import Variant
+from spiaggia.measure.columns import Table
+from spiaggia.measure.extras import Extras
+
+
+class Keep(StrEnum):
+    """The finest table to store."""
+
+    ROUNDS = "rounds"
+    GAMES = "games"
+    NONE = "none"
+
+    def tables(self, variant: Variant) -> tuple[Table, ...]:
+        kept = {Keep.ROUNDS: (Table.GAMES, Table.ROUNDS), Keep.GAMES: (Table.GAMES,), Keep.NONE: ()}[self]
+        return (*kept, Table.PICKS) if variant.uses_python else kept
+
+
+@dataclass(frozen=True)
+class GameSet:
+    """`labels` become columns of its rows. `games` and `keep` are the study's unless given."""
+
+    variant: Variant
+    seed: int
+    labels: Mapping[str, str] = field(default_factory=dict)
+    extras: Extras | None = None
+    games: int | None = None
+    keep: Keep | None = None
+
+    @property
+    def name(self) -> str:
+        deck = self.labels.get("deck")
+        return f"{self.variant.name} on {deck}" if deck else self.variant.name
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Stored with each shard, to tell a shard that came from other games.
+
+        It must come out the same in every release, so whatever is added later counts only when it is in use.
+        """
+        variant = self.variant
+        cards, bots = [card.row for card in variant.deck.cards], [bot.to_json() for bot in variant.bots]
+        parts = [variant.rules.differences(), cards, bots, self.seed, self.extras or ""]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

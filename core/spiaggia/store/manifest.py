@@ -1,0 +1,107 @@
+"""The manifest: all that is needed to play a study's games again. `manifest_file.py` reads and writes it."""
+
+from __future__ import annotations
+
+import json
+import platform
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import version
+
+from spiaggia.engine.variant import RULES_VERSION, Variant
+from spiaggia.errors import InputError
+from spiaggia.game.settings import format_value
+from spiaggia.json_types import Json
+from spiaggia.measure.columns import Table
+from spiaggia.store.game_set import GameSet, Keep
+
+
+@dataclass(frozen=True)
+class View:
+    """How results are read. It changes no game."""
+
+    tolerance: float = 1.0
+    seconds_per_move: float = 5.0
+    rank: str | None = None  # the metric that orders a sweep
+    highest_first: bool = False
+
+
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in ("spiaggia", "numba", "pyarrow")}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`design` and `outcome` are JSON that only the kind of study reads: how its sets relate, and what it chose."""
+
+    kind: str
+    seed: int
+    games: int  # for each set: as asked, or as far as --precision has got
+    keep: Keep
+    shard_games: int
+    game_sets: tuple[GameSet, ...]
+    columns: Mapping[Table, tuple[str, ...]]  # fixed when the folder is begun, so that all its files agree
+    precision: float | None = None
+    command: str = ""
+    design: Json = field(default_factory=dict)
+    view: View = field(default_factory=View)
+    outcome: Json = field(default_factory=dict)
+    finished: bool = False
+    rules_version: int = RULES_VERSION
+    versions: Mapping[str, str] = field(default_factory=_versions)
+
+    @property
+    def first_variant(self) -> Variant:
+        return self.game_sets[0].variant
+
+    @property
+    def games_wanted(self) -> int:
+        return sum(map(self.games_of, range(len(self.game_sets))))
+
+    def games_of(self, number: int) -> int:
+        return self.game_sets[number].games or self.games
+
+    def tables_of(self, number: int) -> tuple[Table, ...]:
+        game_set = self.game_sets[number]
+        return (game_set.keep or self.keep).tables(game_set.variant)
+
+    def shard_count(self, number: int) -> int:
+        return -(-self.games_of(number) // self.shard_games)
+
+    def shard_size(self, number: int, shard: int) -> int:
+        return min(self.shard_games, self.games_of(number) - shard * self.shard_games)
+
+    def check_rules_version(self, action: str) -> None:
+        if self.rules_version != RULES_VERSION:
+            raise InputError(
+                f"These games were played under rules version {self.rules_version}, and this spiaggia has version "
+                f"{RULES_VERSION}. To {action} them, install the release that wrote them "
+                f"({self.versions.get('spiaggia')})."
+            )
+
+    def differences(self, wanted: Manifest) -> Iterator[str]:
+        """Why the games of `wanted` are not these games, more or fewer."""
+        for name in ("kind", "rules_version", "seed", "keep", "precision"):
+            yield from _differing(name.replace("_", " "), getattr(self, name), getattr(wanted, name))
+        for ours, theirs in zip(self.game_sets, wanted.game_sets, strict=False):
+            yield from _variant_differences(ours.variant, theirs.variant)
+        design = json.loads(json.dumps(wanted.design))
+        for name in self.design | design:
+            yield from _differing(name, self.design.get(name), design.get(name))
+
+
+def _differing(what: str, stored: object, wanted: object) -> Iterator[str]:
+    if stored != wanted:
+        there, here = ("not set" if value is None else format_value(value)[:200] for value in (stored, wanted))
+        yield f"{what} is {there} there, and {here} here"
+
+
+def _variant_differences(stored: Variant, wanted: Variant) -> Iterator[str]:
+    for name, value in stored.rules.differences(wanted.rules).items():
+        yield from _differing(name, value, getattr(wanted.rules, name))
+    if stored.deck.cards != wanted.deck.cards:
+        yield f"the deck has other cards ('{stored.deck.name}' there, '{wanted.deck.name}' here)"
+    yield from _differing("bots", stored.bot_names, wanted.bot_names)
+    for ours, theirs in zip(stored.bots, wanted.bots, strict=False):
+        if ours.name == theirs.name and ours != theirs:
+            yield f"the code or weights of the bot '{ours.name}' have changed"

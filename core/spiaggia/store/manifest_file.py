@@ -1,0 +1,138 @@
+"""`manifest.json`. Every earlier format is brought up to date as it is read, and the file is left as it is."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from spiaggia.bots.roster import stored_bot
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import DamageError, InputError
+from spiaggia.game.deck import Deck
+from spiaggia.game.rules import Rules
+from spiaggia.json_types import Json
+from spiaggia.measure.columns import COLUMNS, Table
+from spiaggia.measure.extras import Extras
+from spiaggia.store.game_set import GameSet, Keep
+from spiaggia.store.manifest import Manifest, View
+from spiaggia.store.receipts import checksum
+
+MANIFEST = "manifest.json"
+FORMAT_VERSION = 2
+_PLAIN_FIELDS = (
+    "kind", "rules_version", "seed", "games", "finished", "shard_games", "precision", "command", "design", "outcome",
+    "versions",
+)  # fmt: skip
+_FORMAT_1_COLUMNS = {
+    "games": ["game", "seat", "bot", "score", "win"],
+    "rounds": [
+        "game", "round", "seat", "score", "pile", "turns", "plays", "captures", "passes", "prizes", "tipo_points",
+        "special_points", "series_points", "photo_points", "order_points", "starter", "end", "rescues",
+    ],
+    "picks": ["game", "picks"],
+}  # fmt: skip
+
+
+def _checksum(document: Json) -> str:
+    """Of all but the versions, which have checks and messages of their own."""
+    content = {key: value for key, value in document.items() if key != "checksum" and "version" not in key}
+    return checksum(json.dumps(json.loads(json.dumps(content)), sort_keys=True).encode())
+
+
+def manifest_text(manifest: Manifest) -> str:
+    """The first set's rules in full, and each set as it differs from the first. The file calls the sets `arms`."""
+    first, variants = manifest.first_variant, [game_set.variant for game_set in manifest.game_sets]
+    decks = {deck: n for n, deck in enumerate(dict.fromkeys(variant.deck for variant in variants))}
+    bots = {bot: n for n, bot in enumerate(dict.fromkeys(bot for variant in variants for bot in variant.bots))}
+    arms = [
+        {
+            "name": game_set.variant.name,
+            "changes": game_set.variant.rules.differences(first.rules),
+            "deck": decks[game_set.variant.deck],
+            "bots": [bots[bot] for bot in game_set.variant.bots],
+            "seed": game_set.seed,
+            "labels": game_set.labels,
+            "extras": game_set.extras or "",
+            "games": game_set.games or 0,
+            "keep": game_set.keep or "",
+        }
+        for game_set in manifest.game_sets
+    ]
+    document = {
+        "format_version": FORMAT_VERSION,
+        **{name: getattr(manifest, name) for name in _PLAIN_FIELDS},
+        "keep": manifest.keep,
+        "view": asdict(manifest.view),
+        "columns": manifest.columns,
+        "rules": first.rules.to_dict(),
+        "bots": [bot.name for bot in first.bots],
+        "decks": [deck.to_dict() for deck in decks],
+        "bot_definitions": [bot.to_json() for bot in bots],
+        "arms": arms,
+    }
+    document["checksum"] = _checksum(document)
+    return "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items()) + "\n}\n"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        problem = "has no manifest.json" if folder.is_dir() else "is not a folder"
+        raise InputError(f"'{folder}' {problem}. Name the folder that a run or a study wrote, as under results/runs/.")
+    try:
+        stored = json.loads(path.read_bytes())
+        newer = stored["format_version"] > FORMAT_VERSION
+        if not newer and stored["checksum"] != _checksum(stored):
+            raise ValueError("it has been altered")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise DamageError(
+            f"{path} is damaged ({str(error)[:100]}). "
+            "Restore it from a copy, or play the games again into a new folder."
+        ) from None
+    if newer:
+        raise InputError(
+            f"'{folder}' has format version {stored['format_version']}, and this spiaggia reads up to "
+            f"{FORMAT_VERSION}. A newer release wrote it: upgrade spiaggia."
+        )
+    try:
+        return _from_json({"columns": _FORMAT_1_COLUMNS} | stored)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:  # the checksum holds, so it is as written
+        raise InputError(
+            f"'{folder}' uses something that this spiaggia lacks ({str(error)[:100]}). "
+            "A newer release wrote it: upgrade spiaggia."
+        ) from None
+
+
+def _columns(stored: Json) -> dict[Table, tuple[str, ...]]:
+    columns = {Table(table): tuple(names) for table, names in stored.items()}
+    for table, names in columns.items():
+        for name in set(names) - {column.name for column in COLUMNS[table]}:
+            raise ValueError(f"the column {name}")
+    return columns
+
+
+def _from_json(stored: Json) -> Manifest:
+    rules = Rules.from_dict(stored["rules"])
+    decks = [Deck.from_dict(deck) for deck in stored["decks"]]
+    bots = [stored_bot(bot) for bot in stored["bot_definitions"]]
+    game_sets = tuple(
+        GameSet(
+            Variant(
+                arm["name"], rules.changed(arm["changes"]), decks[arm["deck"]], tuple(bots[n] for n in arm["bots"])
+            ),
+            seed=arm["seed"],
+            labels=arm["labels"],
+            extras=Extras(arm["extras"]) if arm["extras"] else None,
+            games=arm["games"] or None,
+            keep=Keep(arm["keep"]) if arm["keep"] else None,
+        )
+        for arm in stored["arms"]
+    )
+    return Manifest(
+        game_sets=game_sets,
+        keep=Keep(stored["keep"]),
+        view=View(**stored["view"]),
+        columns=_columns(stored["columns"]),
+        **{name: stored[name] for name in _PLAIN_FIELDS},
+    )

@@ -1,0 +1,82 @@
+"""A folder open for reading. It takes no lock and loads no code."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from spiaggia.errors import DamageError, InputError
+from spiaggia.measure.columns import Table
+from spiaggia.measure.tally import Tally
+from spiaggia.store.folder import Folder
+from spiaggia.store.inventory import take_inventory
+from spiaggia.store.manifest_file import read_manifest
+from spiaggia.store.shell import how_to_mend
+
+_BATCH_ROWS = 65_536
+
+
+class StudyReader:
+    def __init__(self, path: Path, thorough: bool = True) -> None:
+        self.path, self.folder, self.manifest = path, Folder(path), read_manifest(path)
+        found = take_inventory(self.folder, self.manifest, thorough)
+        self.receipts, self.faults = found.receipts, found.faults
+        self._shards: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        for key, receipt in self.receipts.items():
+            self._shards[key.game_set].add((key.shard, receipt.games))
+
+    @property
+    def games_stored(self) -> int:
+        return sum(receipt.games for receipt in self.receipts.values())
+
+    @property
+    def engines(self) -> str:
+        return "+".join(sorted({receipt.engine for receipt in self.receipts.values()}))
+
+    def has_games(self, game_set: int) -> bool:
+        return bool(self._shards[game_set])
+
+    def has_table(self, table: Table) -> bool:
+        return any(table in receipt.files for receipt in self.receipts.values())
+
+    def common_shards(self, game_sets: Sequence[int]) -> list[int]:
+        """The shards that all these sets have, so that they are compared on the same deals."""
+        return sorted(shard for shard, _ in set.intersection(*(self._shards[number] for number in game_sets)))
+
+    def tally(self, game_set: int, shards: Sequence[int] | None = None) -> Tally:
+        return self.folder.tally(game_set, self.common_shards([game_set]) if shards is None else shards)
+
+    def files(self, table: Table) -> list[Path]:
+        """A table's Parquet files, in order. Refuses if any of them is damaged."""
+        for fault in self.faults:
+            if fault.spoils(table):
+                raise DamageError(f"The {table} table is damaged: {fault.message}. {how_to_mend(self.path)}")
+        if not self.receipts:
+            raise InputError(f"'{self.path}' holds no games yet. Run its command again to carry on.")
+        if not self.has_table(table):
+            raise InputError(f"'{self.path}' has no {table} table. Play the games again with --keep {table}.")
+        return [
+            self.folder.table_file(table, key) for key in sorted(self.receipts) if table in self.receipts[key].files
+        ]
+
+    def row_count(self, table: Table) -> int:
+        """From the files' footers."""
+        return sum(pq.read_metadata(path).num_rows for path in self.files(table))
+
+    def rows(self, table: Table) -> pa.RecordBatchReader:
+        files = self.files(table)
+        return pa.RecordBatchReader.from_batches(pq.read_schema(files[0]), self._batches(files))
+
+    def _batches(self, files: Sequence[Path]) -> Iterator[pa.RecordBatch]:
+        for path in files:
+            try:
+                with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                    yield from file.iter_batches(_BATCH_ROWS, use_threads=False)
+            except (OSError, pa.ArrowException) as error:
+                raise DamageError(
+                    f"Cannot read {path}: {str(error).strip().rstrip('.')}. {how_to_mend(self.path)}"
+                ) from None

@@ -1,0 +1,82 @@
+"""A shard's `.tally` file. It is written after the shard's tables, so it is also the receipt for them.
+
+line 1   the XXH3-128 checksum of all that follows
+line 2   JSON: the receipt, and the names and shapes of the arrays
+the rest the arrays, as little-endian int64, in one Zstandard frame
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import xxhash
+
+from spiaggia.errors import DamageError
+from spiaggia.json_types import Json
+from spiaggia.measure.columns import Table
+from spiaggia.measure.tally import Integers, Tally
+
+
+class Receipt(NamedTuple):
+    fingerprint: str
+    first: int
+    games: int
+    engine: str
+    files: Mapping[Table, tuple[int, str]]  # size and checksum by table
+
+
+def checksum(content: bytes | pa.Buffer) -> str:
+    return xxhash.xxh3_128_hexdigest(content)
+
+
+def file_checksum(path: Path) -> str:
+    digest = xxhash.xxh3_128()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def write_receipt(receipt: Receipt, tally: Tally) -> bytes:
+    parts = {"sums": tally.sums, "histograms": tally.histograms}
+    shapes = {part: {name: array.shape for name, array in arrays.items()} for part, arrays in parts.items()}
+    numbers = np.concatenate([array.ravel() for arrays in parts.values() for array in arrays.values()]).astype("<i8")
+    body = json.dumps({"receipt": receipt._asdict(), "shapes": shapes}).encode() + b"\n"
+    body += pa.compress(numbers, "zstd", asbytes=True)
+    return checksum(body).encode() + b"\n" + body
+
+
+def _open(path: Path) -> tuple[Json, bytes]:
+    try:
+        stated, _, body = path.read_bytes().partition(b"\n")
+    except OSError as error:
+        raise DamageError(f"tallies/{path.name} cannot be read ({error.strerror})") from None
+    if stated != checksum(body).encode():
+        raise DamageError(f"tallies/{path.name} is truncated or altered")
+    header, _, packed = body.partition(b"\n")
+    return json.loads(header), packed
+
+
+def read_receipt(path: Path) -> Receipt:
+    stored = _open(path)[0]["receipt"]
+    files = {Table(table): (size, digest) for table, (size, digest) in stored["files"].items()}
+    return Receipt(stored["fingerprint"], stored["first"], stored["games"], stored["engine"], files)
+
+
+def read_tally(path: Path) -> Tally:
+    header, packed = _open(path)
+    size = sum(math.prod(shape) for shapes in header["shapes"].values() for shape in shapes.values())
+    numbers = np.frombuffer(pa.decompress(packed, 8 * size, "zstd", asbytes=True), "<i8")
+    parts: dict[str, dict[str, Integers]] = {part: {} for part in header["shapes"]}
+    start = 0
+    for part, shapes in header["shapes"].items():
+        for name, shape in shapes.items():
+            parts[part][name] = numbers[start : start + math.prod(shape)].reshape(shape)
+            start += math.prod(shape)
+    return Tally(parts["sums"], parts["histograms"])

@@ -1,0 +1,158 @@
+"""The engine's events in words, each with the cards' places after it. Nothing here knows a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from spiaggia.bots.observation import Slot
+from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.outcome import End
+from spiaggia.engine.scalar.events import Event, Kind
+from spiaggia.json_types import Json
+from spiaggia.story.layout import Layout
+from spiaggia.story.phrases import card_name, card_names, counted, seat_name
+
+_POWER_WORDS = {1: ", earning a power", 0: "", -1: ", spending a power"}
+_END_WORDS = {
+    End.DECK_OUT: "the deck's last card was drawn",
+    End.STALEMATE: "everyone passed, which is a stalemate",
+}
+
+
+class Deed(StrEnum):
+    """What a step of a story is about: its `kind` in JSON."""
+
+    MOVE = "move"
+    STOP = "stop"
+    DRAW = "draw"
+    REFILL = "refill"
+    PRIZE = "prize"
+    PASS = "pass"
+    RESCUE = "rescue"
+    END = "end"
+
+
+class _Sentence(NamedTuple):
+    deed: Deed
+    text: str
+    facts: Mapping[str, object] = {}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that happened. `facts` are those of its deed, and the rest is how things stand after it."""
+
+    deed: Deed
+    text: str
+    facts: Mapping[str, object]
+    turn: int
+    mover: int
+    power: int
+    layout: Layout
+
+    def to_json(self) -> Json:
+        state = {"turn": self.turn, "mover": self.mover, "power": self.power, **self.layout.to_json()}
+        return {"kind": self.deed.value, "text": self.text, **self.facts, **state}
+
+
+def _acts(events: Sequence[Event]) -> Iterator[tuple[Event, Sequence[Event]]]:
+    """Each act with its transfers."""
+    starts = [index for index, event in enumerate(events) if not event.kind.is_transfer]
+    for start, end in zip(starts, [*starts[1:], len(events)], strict=False):
+        yield events[start], events[start + 1 : end]
+
+
+def _cards(transfers: Sequence[Event], kind: Kind) -> list[int]:
+    return [transfer.card for transfer in transfers if transfer.kind is kind]
+
+
+class Narrator:
+    """Follows one round of a game that is dealt but not yet settled, and gives each step to `listener`.
+
+    With a `viewer`, the texts name no card that is hidden from that seat. The rest of a step shows everything.
+    """
+
+    def __init__(self, live: LiveGame, listener: Callable[[Step], None], viewer: int | None = None) -> None:
+        self.listener, self.viewer, self.deck = listener, viewer, live.variant.deck
+        self.layout = Layout.of(live)
+        self.turn, self.mover, self.power = 1, live.mover, 0
+        live.listener = self._hear
+
+    def _hear(self, events: list[Event]) -> None:
+        for act, transfers in _acts(events):
+            table = self.layout.table
+            for transfer in transfers:
+                self.layout = self.layout.after(transfer)
+            if act.kind is Kind.TURN:
+                self.turn, self.mover = self.turn + 1, act.seat + 1
+            elif act.kind is Kind.TURN_OVER:
+                self.power = 0
+            else:
+                self.power += act.amount if act.kind is Kind.MOVE else 0
+                self.listener(
+                    Step(*self._sentence(act, transfers, table), self.turn, self.mover, self.power, self.layout)
+                )
+
+    def _sentence(self, act: Event, transfers: Sequence[Event], table: Sequence[Slot]) -> _Sentence:
+        """`table` is as it was before the act."""
+        who = seat_name(act.seat + 1, self.viewer)
+        match act.kind:
+            case Kind.MOVE:
+                return self._move(who, act.amount, transfers, table)
+            case Kind.STOP:
+                return _Sentence(Deed.STOP, f"{who} chose to end the wave.")
+            case Kind.DRAW:
+                cards = _cards(transfers, Kind.TO_HAND)
+                return _Sentence(Deed.DRAW, f"{who} drew {self._drawn(act.seat, cards)}.", {"cards": cards})
+            case Kind.REFILL:
+                slot, card = transfers[0].spot + 1, transfers[0].card
+                text = f"Slot {slot} was refilled with {card_name(self.deck, card)}."
+                return _Sentence(Deed.REFILL, text, {"slot": slot, "card": card})
+            case Kind.PRIZE:
+                return self._prize(who, act.amount, transfers[0])
+            case Kind.PASS:
+                return _Sentence(Deed.PASS, f"{who} passed.")
+            case Kind.REDEAL_TABLE:
+                dealt = card_names(self.deck, _cards(transfers, Kind.TO_SLOT))
+                text = f"Everyone passed. The table went under the deck, and the new one has {dealt}."
+                return _Sentence(Deed.RESCUE, text)
+            case Kind.SWAP_HANDS:
+                return _Sentence(Deed.RESCUE, f"Everyone passed. Every hand went under the deck.{self._new_hands()}")
+            case Kind.END:
+                end = End(act.amount)
+                return _Sentence(Deed.END, f"The round ended: {_END_WORDS[end]}.", {"end": end.word})
+        raise ValueError(f"The narrator has no words for {act.kind.name}.")
+
+    def _move(self, who: str, power: int, transfers: Sequence[Event], table: Sequence[Slot]) -> _Sentence:
+        card, (slot, corner) = transfers[0].card, divmod(transfers[0].spot, 4)
+        target, captured = table[slot].card, next(iter(_cards(transfers, Kind.TO_PILE)), None)
+        assert target is not None
+        text = (
+            f"{who} laid {card_name(self.deck, card)} on slot {slot + 1}, corner {corner + 1} "
+            f"({self.deck.cards[target].corners[corner]}){_POWER_WORDS[power]}"
+        )
+        if captured is not None:
+            text += f", and captured {card_name(self.deck, captured)}"
+        facts = {"card": card, "slot": slot + 1, "corner": corner + 1, "earned": power > 0, "spent": power < 0}
+        return _Sentence(Deed.MOVE, f"{text}.", {**facts, "captured": captured})
+
+    def _prize(self, who: str, laid: int, transfer: Event) -> _Sentence:
+        if transfer.kind is Kind.TO_PILE:
+            prize = f"{card_name(self.deck, transfer.card)} into the pile"
+        else:
+            prize = self._drawn(transfer.seat, [transfer.card])
+        text = f"{who} laid {counted(laid, 'card')} in the turn and took {prize} as a prize."
+        return _Sentence(Deed.PRIZE, text, {"card": transfer.card})
+
+    def _drawn(self, seat: int, cards: Sequence[int]) -> str:
+        return card_names(self.deck, cards) if self.viewer in (None, seat + 1) else counted(len(cards), "card")
+
+    def _new_hands(self) -> str:
+        return "".join(
+            f" {seat_name(seat, self.viewer)} drew {card_names(self.deck, hand)}."
+            for seat, hand in enumerate(self.layout.hands, 1)
+            if self.viewer in (None, seat)
+        )

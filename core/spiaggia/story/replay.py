@@ -1,0 +1,136 @@
+"""One game played again from its seed, with every card face up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spiaggia.bots.observation import Move
+from spiaggia.bots.python import PythonBot
+from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.outcome import End
+from spiaggia.engine.support import Engine
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import DamageError, InputError
+from spiaggia.json_types import Json
+from spiaggia.story.layout import Layout
+from spiaggia.story.narrator import Deed, Narrator, Step
+from spiaggia.story.phrases import card_name, card_names, result_words, winners_of
+from spiaggia.story.scores import Score, round_scores
+
+
+@dataclass(frozen=True)
+class RoundStory:
+    order: tuple[int, ...]  # the shuffled cards, top first
+    starter: int
+    deal: Layout
+    moves: tuple[tuple[int, Move], ...]  # each with its seat
+    steps: tuple[Step, ...]
+    end: End
+    rescues: int
+    scores: tuple[Score, ...]
+
+    def to_json(self) -> Json:
+        return {
+            "order": list(self.order),
+            "starter": self.starter,
+            "end": self.end.word,
+            "scores": [score.total for score in self.scores],
+            "moves": [{"seat": seat, **({"stop": True} if move.stop else move._asdict())} for seat, move in self.moves],
+            "hands": [list(hand) for hand in self.deal.hands],
+            "table": [slot.card for slot in self.deal.table],
+            "piles": [list(pile) for pile in self.steps[-1].layout.piles],
+            "parts": [score.to_json() for score in self.scores],
+            "rescues": self.rescues,
+            "events": [step.to_json() for step in self.steps],
+        }
+
+
+@dataclass(frozen=True)
+class Story:
+    variant: Variant
+    seed: int
+    game: int  # from 1
+    rounds: tuple[RoundStory, ...]
+    totals: tuple[int, ...]
+
+    def to_json(self) -> Json:
+        return {
+            "game": self.game,
+            "seed": self.seed,
+            "bots": [bot.name for bot in self.variant.bots],
+            "totals": list(self.totals),
+            "winners": winners_of(self.totals),
+            "rounds": [round_.to_json() for round_ in self.rounds],
+        }
+
+    def lines(self) -> Iterator[str]:
+        seats = ", ".join(f"seat {seat} {bot.name}" for seat, bot in enumerate(self.variant.bots, 1))
+        yield f"Game {self.game} of seed {self.seed}: {seats}."
+        for number, round_ in enumerate(self.rounds, 1):
+            yield from ("", f"Round {number}. Seat {round_.starter} starts.", *self._round_lines(round_))
+        yield ""
+        yield f"Totals: {', '.join(map(str, self.totals))}. {result_words(self.totals)}"
+
+    def _round_lines(self, round_: RoundStory) -> Iterator[str]:
+        deck, turn = self.variant.deck, 0
+        for seat, hand in enumerate(round_.deal.hands, 1):
+            yield f"  Seat {seat} holds {card_names(deck, hand)}."
+        for slot, (card, _) in enumerate(round_.deal.table, 1):
+            assert card is not None
+            yield f"  Slot {slot} has {card_name(deck, card)}, with corners {', '.join(deck.cards[card].corners)}."
+        for step in round_.steps:
+            if step.turn != turn:
+                turn = step.turn
+                yield f"  Turn {turn}"
+            yield ("  " if step.deed in (Deed.RESCUE, Deed.END) else "    ") + step.text
+        for seat, score in enumerate(round_.scores, 1):
+            yield f"  Seat {seat}: {score}"
+
+
+def tell_game(variant: Variant, seed: int, game: int, picks: bytes = b"", engine: Engine = Engine.SCALAR) -> Story:
+    """Games count from 1. Python bots are never called: `picks` holds their choices, as indexes into the moves."""
+    if game < 1:
+        raise InputError(f"There is no game {game}. Games count from 1.")
+    live, unused = LiveGame(variant, seed, engine), iter(picks)
+    live.start_game(game - 1)
+    rounds = tuple(_tell_round(live, unused) for _ in range(variant.rules.rounds))
+    if next(unused, None) is not None:
+        raise _misfit(live)
+    return Story(variant, seed, game, rounds, live.totals)
+
+
+def _tell_round(live: LiveGame, picks: Iterator[int]) -> RoundStory:
+    live.start_round(settle=False)
+    steps: list[Step] = []
+    moves = []
+    deal = Narrator(live, steps.append).layout
+    live.settle()
+    while not live.round_over:
+        move = _next_move(live, picks)
+        moves.append((live.mover, move))
+        live.make(move)
+    return RoundStory(
+        order=tuple(live.order),
+        starter=live.starter,
+        deal=deal,
+        moves=tuple(moves),
+        steps=tuple(steps),
+        end=End(live.at["end"]),
+        rescues=int(live.at["rescues"]),
+        scores=round_scores(live),
+    )
+
+
+def _next_move(live: LiveGame, picks: Iterator[int]) -> Move:
+    bot = live.variant.bots[live.mover - 1]
+    if not isinstance(bot, PythonBot):
+        return live.compiled_move(bot)
+    moves, pick = live.legal_moves(), next(picks, None)
+    if pick is None or pick >= len(moves):
+        raise _misfit(live)
+    return moves[pick]
+
+
+def _misfit(live: LiveGame) -> DamageError:
+    return DamageError(f"The stored choices of the Python bots do not fit game {live.game + 1}. Play the run again.")

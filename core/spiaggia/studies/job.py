@@ -1,0 +1,124 @@
+"""A request, parsed and checked. Nothing is written until there is one of these."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from spiaggia.engine.support import Engine, lanes_obstacle
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Progress
+from spiaggia.execute.shards import shard_games
+from spiaggia.execute.threads import Executor, cores, on_threads
+from spiaggia.game.limits import MAX_THREADS
+from spiaggia.game.settings import quoted
+from spiaggia.measure.columns import COLUMNS
+from spiaggia.measure.metrics import METRICS
+from spiaggia.store.game_set import Keep
+from spiaggia.store.manifest import Manifest, View
+from spiaggia.studies.options import MAX_SEED, GivenOptions
+from spiaggia.studies.precision import looks
+from spiaggia.studies.request import Request
+from spiaggia.studies.spec import Spec
+
+_CAP = 100  # with --precision and no --games, this many times the usual games
+
+
+def check_engine(engine: Engine, variants: Iterable[Variant]) -> None:
+    for variant in variants if engine is Engine.LANES else ():
+        if obstacle := lanes_obstacle(variant):
+            raise InputError(f"The lanes engine cannot {obstacle}. Leave out --engine.")
+
+
+def read_view(options: GivenOptions, usual: View, variants: Iterable[Variant]) -> View:
+    """`usual`, as far as the options leave it. `--rank METRIC` puts the lowest first, and `-METRIC` the highest."""
+    view = usual
+    if (tolerance := options.number("tolerance", 0, 100)) is not None:
+        view = replace(view, tolerance=tolerance)
+    if seconds := options.number("seconds_per_move", 0.01, 3600):
+        view = replace(view, seconds_per_move=seconds)
+    if rank := (options.text("rank") or "").strip():
+        metric = METRICS.find(rank.removeprefix("-"), max(variant.rules.players for variant in variants))
+        view = replace(view, rank=metric.name, highest_first=rank.startswith("-"))
+    return view
+
+
+@dataclass(frozen=True)
+class Machine:
+    """How to play. None of it changes a result."""
+
+    threads: int
+    engine: Engine
+    scheduler: object  # an address, a Dask client, or None
+    progress: Progress | None
+
+    @classmethod
+    def read(cls, options: GivenOptions) -> Machine:
+        return cls(
+            threads=options.whole("threads", 1, MAX_THREADS) or min(cores(), MAX_THREADS),
+            engine=options.choice("engine", Engine) or Engine.AUTO,
+            scheduler=options.raw.get("scheduler"),
+            progress=options.function("progress"),
+        )
+
+    @contextmanager
+    def executor(self, manifest: Manifest) -> Iterator[Executor]:
+        if self.scheduler is not None:
+            from spiaggia.execute.cluster import connected, on_cluster
+
+            with connected(self.scheduler) as client:
+                yield functools.partial(on_cluster, client)
+        elif any(game_set.variant.uses_python for game_set in manifest.game_sets):
+            yield functools.partial(on_threads, 1)  # threads would not speed Python up, and a bot may keep state
+        else:
+            yield functools.partial(on_threads, self.threads)
+
+
+@dataclass(frozen=True)
+class Job:
+    request: Request  # with the seed and the games filled in
+    spec: Spec
+    manifest: Manifest  # to start with
+    games: int  # or their cap, with a precision
+    machine: Machine
+    out: Path | None
+    on_open: Callable[[Path], None] | None
+
+    @classmethod
+    def read(cls, request: Request) -> Job:
+        kind, options = request.kind, request.options
+        seed = options.whole("seed", 0, MAX_SEED)
+        seed = 1 if seed is None else seed
+        precision, spec = options.number("precision", 0.001, 50), kind.read_spec(options)
+        plan, machine = spec.plan(seed), Machine.read(options)
+        variants = [game_set.variant for game_set in plan.game_sets]
+        check_engine(machine.engine, variants)
+        usual = kind.games if all(variant.fast for variant in variants) else kind.slow_games
+        games = options.count("games") or (usual * _CAP if precision else usual)
+        size = options.whole("shard_games", 1, 2**20) or min(map(shard_games, variants))
+        manifest = Manifest(
+            kind=kind.name,
+            seed=seed,
+            games=min(games, next(looks(size))) if precision else games,
+            keep=options.choice("keep", Keep) or (Keep.GAMES if "decks" in options.raw else kind.keep),
+            shard_games=size,
+            game_sets=plan.game_sets,
+            columns={table: tuple(column.name for column in columns) for table, columns in COLUMNS.items()},
+            precision=precision,
+            design=plan.design if kind.extends else plan.design | {"games": games},
+            view=read_view(options, View(), variants),
+        )
+        request = request.outranked_by({"seed": seed, "games": games})
+        return cls(request, spec, manifest, games, machine, _folder(options), options.function("on_open"))
+
+
+def _folder(options: GivenOptions) -> Path | None:
+    out = options.raw.get("out")
+    if out is None or isinstance(out, str | os.PathLike):
+        return None if out is None else Path(out)
+    raise InputError(f"out must name one folder, not {quoted(out)}.")

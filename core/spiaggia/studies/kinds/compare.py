@@ -1,0 +1,78 @@
+"""compare: what some changes do, each against a baseline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from spiaggia.errors import InputError
+from spiaggia.json_types import Json
+from spiaggia.present.blocks import Rows, TextTable
+from spiaggia.present.charts.kinds import Chart
+from spiaggia.store.manifest import View
+from spiaggia.store.reader import StudyReader
+from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.rivals import read_rivals
+from spiaggia.studies.spec import StudyKind
+from spiaggia.studies.variants.charts import comparison_charts
+from spiaggia.studies.variants.decks import DecksResult
+from spiaggia.studies.variants.findings import HEADLINES, change_sentence
+from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
+from spiaggia.studies.variants.result import VariantsResult, baseline_games
+from spiaggia.studies.variants.spec import OPTIONS, VariantsSpec
+from spiaggia.studies.variants.tables import STARS, difference_rows, differences_table, overview, variant_rows
+
+# The variants that get a sentence, a table, and a chart of their seats or sentences over decks.
+_MOST_TOLD, _MOST_IN_DETAIL, _MOST_APART = 12, 6, 4
+
+
+def _read_spec(options: GivenOptions) -> VariantsSpec:
+    drafts = read_rivals(VariantDraft.read(options), options)
+    if len(drafts) < 2:
+        raise InputError("There is nothing to compare. Add a variant, as in --vs prize_at=1.")
+    return VariantsSpec.of([draft.variant(name) for name, draft in drafts.items()], options)
+
+
+@dataclass(frozen=True)
+class CompareResult(VariantsResult):
+    @classmethod
+    def read(cls, reader: StudyReader, view: View) -> CompareResult:
+        outcomes = read_outcomes(reader, view)
+        return cls(baseline_games(outcomes), view, outcomes, DecksResult.read(reader, view))
+
+    def own_json(self) -> Json:
+        return {"variants": [outcome.to_json(self.outcomes[0].variant) for outcome in self.outcomes]}
+
+    def own_findings(self) -> Iterable[str]:
+        baseline, *others = self.outcomes
+        return [change_sentence(outcome, baseline) for outcome in others[:_MOST_TOLD]]
+
+    def told_over_decks(self) -> Iterable[VariantOutcome]:
+        return self.outcomes[1 : 1 + _MOST_APART]
+
+    def own_tables(self) -> Iterator[TextTable]:
+        baseline, *others = self.outcomes
+        if len(others) != 1:
+            yield overview("Variants", self.outcomes)
+        in_detail = others[:_MOST_IN_DETAIL]
+        for outcome in in_detail:
+            yield differences_table(outcome, baseline, STARS if outcome is in_detail[-1] else "")
+
+    def own_charts(self) -> Iterable[Chart]:
+        return comparison_charts(self.outcomes, HEADLINES, self.view.seconds_per_move, apart=_MOST_APART)
+
+    def own_exports(self) -> Mapping[str, Rows]:
+        return {"variants": lambda: variant_rows(self.outcomes), "differences": lambda: difference_rows(self.outcomes)}
+
+
+KIND = StudyKind(
+    name="compare",
+    title="Variants compared",
+    read_spec=_read_spec,
+    read_result=CompareResult.read,
+    options=(*OPTIONS, "vs"),
+    games=1_000_000,
+    slow_games=1000,
+    games_each="variant",
+)

@@ -1,0 +1,65 @@
+"""run: how one variant plays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from spiaggia.json_types import Json
+from spiaggia.present.blocks import TextTable
+from spiaggia.present.charts.kinds import Chart
+from spiaggia.store.game_set import Keep
+from spiaggia.store.manifest import View
+from spiaggia.store.reader import StudyReader
+from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.rivals import BASELINE
+from spiaggia.studies.spec import StudyKind
+from spiaggia.studies.variants.charts import play_charts, seats_chart
+from spiaggia.studies.variants.decks import DecksResult
+from spiaggia.studies.variants.findings import run_findings
+from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
+from spiaggia.studies.variants.result import VariantsResult, baseline_games
+from spiaggia.studies.variants.spec import OPTIONS, VariantsSpec
+from spiaggia.studies.variants.tables import play_tables, seats_table
+
+
+def _read_spec(options: GivenOptions) -> VariantsSpec:
+    return VariantsSpec.of([VariantDraft.read(options).variant(BASELINE)], options)
+
+
+@dataclass(frozen=True)
+class RunResult(VariantsResult):
+    @classmethod
+    def read(cls, reader: StudyReader, view: View) -> RunResult:
+        outcomes = read_outcomes(reader, view)
+        return cls(baseline_games(outcomes), view, outcomes, DecksResult.read(reader, view))
+
+    def own_json(self) -> Json:
+        return self.outcomes[0].figures_json() if self.outcomes else {"metrics": {}}
+
+    def own_findings(self) -> Iterable[str]:
+        return run_findings(self.outcomes[0], self.view.seconds_per_move)
+
+    def told_over_decks(self) -> Iterable[VariantOutcome]:
+        return self.outcomes
+
+    def own_tables(self) -> Iterator[TextTable]:
+        yield seats_table(self.outcomes[0])
+        yield from play_tables(self.outcomes[0])
+
+    def own_charts(self) -> Iterator[Chart]:
+        yield seats_chart(self.outcomes[0])
+        yield from play_charts(self.outcomes[0], self.view.seconds_per_move)
+
+
+KIND = StudyKind(
+    name="run",
+    title="How the game plays",
+    read_spec=_read_spec,
+    read_result=RunResult.read,
+    options=OPTIONS,
+    games=1_000_000,
+    slow_games=1000,
+    keep=Keep.ROUNDS,
+)

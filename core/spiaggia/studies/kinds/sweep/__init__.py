@@ -1,0 +1,15 @@
+"""sweep: every combination of some values, ranked."""
+
+from spiaggia.studies.kinds.sweep.result import SweepResult
+from spiaggia.studies.kinds.sweep.spec import SweepSpec
+from spiaggia.studies.spec import StudyKind
+from spiaggia.studies.variants.spec import OPTIONS
+
+KIND = StudyKind(
+    name="sweep",
+    title="A sweep of settings",
+    read_spec=SweepSpec.read,
+    read_result=SweepResult.read,
+    options=(*OPTIONS, "grid", "rank"),
+    games_each="variant",
+)

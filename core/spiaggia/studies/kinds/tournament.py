@@ -1,0 +1,219 @@
+"""tournament: every seating of some bots, on the same deals.
+
+All the seatings of a deal fall in one group of the tally, so the intervals treat them as one unit.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from spiaggia.bots.bot import Bot
+from spiaggia.errors import InputError
+from spiaggia.json_types import Json
+from spiaggia.measure.bounds import highest_score
+from spiaggia.measure.estimates import Confidence, Estimate, estimates_json, ratio
+from spiaggia.measure.extras import DUELS, Extras
+from spiaggia.measure.metrics import SCORES, WINS
+from spiaggia.measure.tally import GAMES, GROUPS, WIN
+from spiaggia.measure.units import Unit, written
+from spiaggia.present.blocks import Bars, Row, Rows, TextTable, ends, wide
+from spiaggia.present.charts.kinds import WHISKERS, Chart, HeatMap, win_shares
+from spiaggia.store.game_set import GameSet
+from spiaggia.store.manifest import View
+from spiaggia.store.reader import StudyReader
+from spiaggia.story.phrases import counted
+from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.result import NoResult, Result, estimate_rows
+from spiaggia.studies.spec import Plan, Spec, StudyKind, check_size
+
+
+def _orders(seats: Counter[int]) -> Iterator[tuple[int, ...]]:
+    if not seats:
+        yield ()
+    for entrant in sorted(seats):
+        yield from ((entrant, *rest) for rest in _orders(seats - Counter([entrant])))
+
+
+def seatings(entrants: int, players: int) -> Iterator[tuple[int, ...]]:
+    """Every way to fill the seats as evenly as can be: each entrant has as many as any other, or one fewer."""
+    each, extra = divmod(players, entrants)
+    orders = math.factorial(players) // (math.factorial(each) ** (entrants - extra) * math.factorial(each + 1) ** extra)
+    check_size(math.comb(entrants, extra) * orders, "Name fewer bots, or seat fewer players.")
+    for favoured in itertools.combinations(range(entrants), extra):
+        yield from _orders(Counter([*range(entrants)] * each + [*favoured]))
+
+
+@dataclass(frozen=True)
+class TournamentSpec(Spec):
+    draft: VariantDraft  # its bots are the entrants
+
+    @classmethod
+    def read(cls, options: GivenOptions) -> TournamentSpec:
+        draft = VariantDraft.read(options, bots="random,greedy,careful")
+        if len(draft.bots) < 2:
+            raise InputError("A tournament needs two bots or more, as in --bots greedy,careful.")
+        return cls(draft)
+
+    def plan(self, seed: int) -> Plan:
+        """The design lists each seating as its set's number, then its entrants'."""
+        bots, names = self.draft.bots, [bot.name for bot in self.draft.bots]
+        game_sets: list[GameSet] = []
+        numbers: dict[tuple[Bot, ...], int] = {}  # seatings that differ only between copies of a bot are played once
+        tables = []
+        for seating in seatings(len(bots), self.draft.rules().players):
+            seated = tuple(bots[entrant] for entrant in seating)
+            if numbers.setdefault(seated, len(game_sets)) == len(game_sets):
+                variant = replace(self.draft, bots=seated).variant(",".join(bot.name for bot in seated))
+                game_sets.append(GameSet(variant, seed, {"variant": variant.name}, Extras.DUELS))
+            tables.append([numbers[seated], *seating])
+        labels = [
+            f"{name} #{names[: n + 1].count(name)}" if names.count(name) > 1 else name for n, name in enumerate(names)
+        ]
+        return Plan(tuple(game_sets), {"entrants": labels, "seatings": tables})
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    rank: int
+    win_share: Estimate
+    share_of_all_wins: float
+    score: Estimate
+    head_to_head: Mapping[str, Estimate]
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        return {"win_share": self.win_share, "score": self.score}
+
+    def to_json(self) -> Json:
+        about = {"name": self.name, "rank": self.rank, "share_of_all_wins": self.share_of_all_wins}
+        return about | estimates_json(self.estimates) | {"head_to_head": estimates_json(self.head_to_head)}
+
+
+@dataclass(frozen=True)
+class TournamentResult(Result):
+    seatings: int
+    fair_share: float
+    entrants: tuple[Entrant, ...]
+    lead: Estimate  # of the first over the second
+
+    @classmethod
+    def read(cls, reader: StudyReader, view: View) -> Result:
+        manifest, variant = reader.manifest, reader.manifest.first_variant
+        names, shards = manifest.design["entrants"], reader.common_shards(range(len(manifest.game_sets)))
+        if not shards:
+            return NoResult(("bots",))
+        wins, scores, seats = np.zeros((3, len(names), GROUPS))
+        ahead, meetings = np.zeros((2, len(names), len(names), GROUPS))
+        for number, same in itertools.groupby(sorted(manifest.design["seatings"]), key=lambda table: table[0]):
+            tally = reader.tally(number, shards)
+            counts, won, scored, duels = (tally[name] for name in (GAMES, WINS.name, SCORES.name, DUELS.name))
+            for _, *seating in same:
+                for seat, entrant in enumerate(seating):
+                    wins[entrant] += won[seat]
+                    scores[entrant] += scored[seat]
+                    seats[entrant] += counts
+                    np.add.at(ahead[entrant], seating, duels[seat] / 2)
+                    np.add.at(meetings[entrant], seating, counts)
+        deals, confidence = tally.games, Confidence()
+        shares = [ratio(won / WIN, held, deals, 1, is_share=True) for won, held in zip(wins, seats, strict=True)]
+        order = sorted(range(len(names)), key=lambda entrant: -shares[entrant].value)
+        entrants = tuple(
+            Entrant(
+                name=name,
+                rank=order.index(n) + 1,
+                win_share=confidence.estimate(shares[n]),
+                share_of_all_wins=float(wins[n].sum() / wins.sum()),
+                score=confidence.estimate(ratio(scores[n], seats[n], deals, highest_score(variant))),
+                head_to_head={
+                    rival: confidence.estimate(ratio(ahead[n, r], meetings[n, r], deals, 1, is_share=True))
+                    for r, rival in enumerate(names)
+                    if r != n
+                },
+            )
+            for n, name in enumerate(names)
+        )
+        lead = confidence.among(math.comb(len(names), 2)).estimate(shares[order[0]] - shares[order[1]])
+        return cls(deals, len(manifest.design["seatings"]), 1 / variant.rules.players, entrants, lead)
+
+    @property
+    def _ranked(self) -> list[Entrant]:
+        return sorted(self.entrants, key=lambda entrant: entrant.rank)
+
+    def to_json(self) -> Json:
+        bots = [entrant.to_json() for entrant in self.entrants]
+        return {"seatings": self.seatings, "fair_share": self.fair_share, "bots": bots}
+
+    def findings(self) -> Iterator[str]:
+        best, second = self._ranked[:2]
+        share = written(best.win_share, Unit.SHARE)
+        yield f"{best.name} wins {share} of its games, against a fair share of {self.fair_share:.1%}."
+        doubt = "" if self.lead.direction else ", so neither is shown to be the stronger"
+        yield f"Its lead over {second.name} is {written(self.lead, Unit.GAP, signed=True)}{doubt}."
+
+    def tables(self) -> Iterator[TextTable]:
+        ranked, fair = self._ranked, self.fair_share
+        rows = [(bot.name, written(bot.win_share, Unit.SHARE), written(bot.score)) for bot in ranked]
+        note = f"Wins for each seat held, over {counted(self.seatings, 'seating')}. The fair share is {fair:.1%}."
+        bars = Bars([bot.win_share for bot in ranked], fair)
+        yield TextTable("Bots", ("Bot", "Win share", "Mean score"), rows, note, bars)
+        duels = [
+            [bot.name, *("" if rival is bot else written(bot.head_to_head[rival.name], Unit.SHARE) for rival in ranked)]
+            for bot in ranked
+        ]
+        note = "How often the row's bot outscores the column's at one table; a tie is half."
+        yield TextTable("Head to head", ("Bot", *(bot.name for bot in ranked)), duels, note)
+
+    def charts(self) -> Iterator[Chart]:
+        ranked, names = self._ranked, [bot.name for bot in self._ranked]
+        rows = [(bot.name, bot.win_share) for bot in ranked]
+        yield win_shares("Who wins, by bot", rows, self.fair_share, f"Wins for each seat held. {WHISKERS}")
+        yield HeatMap(
+            title="Head to head (%)",
+            caption="How often the row's bot outscores the rival. A tie is half.",
+            rows=names,
+            columns=names,
+            cells={
+                (row, names.index(rival)): estimate.value
+                for row, bot in enumerate(ranked)
+                for rival, estimate in bot.head_to_head.items()
+            },
+            unit=Unit.SHARE,
+            column_title="Rival",
+        )
+
+    def summary_rows(self) -> Iterator[Row]:
+        for bot in self.entrants:
+            yield from estimate_rows("bot", bot.name, bot.estimates)
+            for rival, estimate in bot.head_to_head.items():
+                yield from estimate_rows("bot", bot.name, {"head_to_head": estimate}, against=rival)
+
+    def _bot_rows(self) -> Iterator[Row]:
+        for bot in self.entrants:
+            yield {"bot": bot.name, "rank": bot.rank, "share_of_all_wins": bot.share_of_all_wins, **wide(bot.estimates)}
+
+    def _duel_rows(self) -> Iterator[Row]:
+        for bot in self.entrants:
+            for rival, estimate in bot.head_to_head.items():
+                yield {"bot": bot.name, "against": rival, **ends(estimate)}
+
+    def exports(self) -> Mapping[str, Rows]:
+        return {"bots": self._bot_rows, "head_to_head": self._duel_rows}
+
+
+KIND = StudyKind(
+    name="tournament",
+    title="A tournament of bots",
+    read_spec=TournamentSpec.read,
+    read_result=TournamentResult.read,
+    slow_games=100,
+    games_each="seating",
+    seats_vary=True,
+)

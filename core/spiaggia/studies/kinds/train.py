@@ -1,0 +1,212 @@
+"""train: weights for `careful`, by the cross-entropy method.
+
+Each generation scatters candidates round the current weights, seats each against a table of the current weights
+(or of `--against`), all on the same deals, and moves to the mean of the best quarter.
+"""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import cast
+
+import numpy as np
+
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.python import PythonBot
+from spiaggia.bots.roster import BotLike, make_bot
+from spiaggia.bots.weight_files import weights_toml
+from spiaggia.bots.weights import WEIGHTS, Weights
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
+from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Confidence, Estimate, ratio
+from spiaggia.measure.metrics import WINS
+from spiaggia.measure.tally import GAMES, WIN
+from spiaggia.measure.units import Unit, written
+from spiaggia.present.blocks import Bars, Row, Rows, TextTable
+from spiaggia.present.charts.kinds import WHISKERS, BeforeAfter, Chart, win_shares
+from spiaggia.store.game_set import GameSet, Keep
+from spiaggia.store.manifest import Manifest, View
+from spiaggia.store.reader import StudyReader
+from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.result import NoResult, Result, estimate_rows
+from spiaggia.studies.spec import Plan, Spec, StudyKind
+
+MAX_GENERATIONS = 500
+_CANDIDATES, _BEST, _FINAL_GAMES = 32, 8, 10
+_FIRST_SCATTER, _LEAST_SCATTER = 0.15, 0.02  # of a weight's range
+_WEIGHTS_FILE = "weights.toml"
+
+
+def _bot(weights: Mapping[str, float]) -> CarefulBot:
+    within = {name: min(max(round(value), WEIGHTS[name].low), WEIGHTS[name].high) for name, value in weights.items()}
+    return CarefulBot("trained", Weights(**within))
+
+
+def _starting_weights(start: Variant) -> Weights:
+    first = start.bots[0]
+    if len(set(start.bots)) > 1 or not isinstance(first, CarefulBot):
+        raise InputError("train starts from one set of weights. Give --bots careful, or careful:WEIGHTS.toml.")
+    return first.weights
+
+
+@dataclass(frozen=True)
+class TrainSpec(Spec):
+    start: Variant
+    weights: Weights
+    generations: int
+    against: Bot | None
+
+    @classmethod
+    def read(cls, options: GivenOptions) -> TrainSpec:
+        start, rival = VariantDraft.read(options, bots="careful").variant("start"), options.raw.get("against")
+        against = None if rival is None else make_bot(cast(BotLike, rival), options.directory)
+        if isinstance(against, PythonBot):
+            raise InputError("Training takes too many games for a Python bot. Give --against a built-in bot.")
+        return cls(start, _starting_weights(start), options.whole("generations", 1, MAX_GENERATIONS) or 24, against)
+
+    def plan(self, seed: int) -> Plan:
+        design = {"generations": self.generations, "against": self.against and self.against.to_json()}
+        return Plan((GameSet(self.start, seed, {"variant": self.start.name}, keep=Keep.NONE),), design)
+
+    def _seated(self, name: str, bot: Bot, seat: int, rival: Bot) -> Variant:
+        bots = tuple(bot if place == seat else rival for place in range(self.start.rules.players))
+        return replace(self.start, name=name, bots=bots)
+
+    def _evolve(self, runner: Runner) -> CarefulBot:
+        seed, rules = runner.manifest.seed, self.start.rules
+        luck = Random(seed)
+        centre: dict[str, float] = asdict(self.weights)
+        spans = {name: w.high - w.low for name, w in WEIGHTS.items() if name != "stop" or rules.play == "optional"}
+        scatter = {name: _FIRST_SCATTER * span for name, span in spans.items()}
+        for generation in range(1, self.generations + 1):
+            rival, seat = self.against or _bot(centre), generation % rules.players
+            draws = ({name: luck.gauss(centre[name], scatter[name]) for name in spans} for _ in range(_CANDIDATES))
+            bots = [_bot(centre | drawn) for drawn in draws]
+            names = (f"generation {generation}, candidate {number}" for number in range(1, _CANDIDATES + 1))
+            variants = (self._seated(name, bot, seat, rival) for name, bot in zip(names, bots, strict=True))
+            numbers = runner.play(GameSet(variant, seed + generation, keep=Keep.NONE) for variant in variants)
+            wins = [runner.writer.tally(number)[WINS.name][seat].sum() for number in numbers]
+            best = [bots[n].weights for n in sorted(range(_CANDIDATES), key=lambda n: -wins[n])[:_BEST]]
+            for name, span in spans.items():
+                values = [getattr(weights, name) for weights in best]
+                centre[name] = statistics.fmean(values)
+                scatter[name] = max(0.6 * scatter[name] + 0.4 * statistics.stdev(values), _LEAST_SCATTER * span)
+        return _bot(centre)
+
+    def conduct(self, runner: Runner, games: int) -> Json:
+        """The outcome has the weights, and for each rival the sets that test them, by seat."""
+        runner.play(runner.manifest.game_sets[:1])
+        trained, tests, fresh = self._evolve(runner), {}, runner.manifest.seed + self.generations + 1
+        for title, rival in (("greedy", make_bot("greedy")), ("the starting weights", self.start.bots[0])):
+            seats = range(self.start.rules.players)
+            variants = (self._seated(f"seat {seat + 1} against {title}", trained, seat, rival) for seat in seats)
+            tests[title] = runner.play(
+                GameSet(variant, fresh, {"variant": variant.name}, games=_FINAL_GAMES * games) for variant in variants
+            )
+        return {"weights": trained.weights.to_json(), "tests": tests}
+
+
+@dataclass(frozen=True)
+class Test:
+    against: str
+    games: int
+    win_share: Estimate
+
+
+@dataclass(frozen=True)
+class TrainResult(Result):
+    fair_share: float
+    before: Weights
+    after: Weights
+    tests: tuple[Test, ...]
+
+    @classmethod
+    def read(cls, reader: StudyReader, view: View) -> Result:
+        manifest, start, tests = reader.manifest, reader.manifest.first_variant, []
+        for rival, numbers in manifest.outcome.get("tests", {}).items():
+            if shards := reader.common_shards(numbers):
+                tallies = [reader.tally(number, shards) for number in numbers]
+                wins = np.sum([tally[WINS.name][seat] / WIN for seat, tally in enumerate(tallies)], axis=0)
+                share = ratio(wins, tallies[0][GAMES] * len(numbers), tallies[0].games, 1, is_share=True)
+                tests.append(Test(rival, share.games, Confidence().estimate(share)))
+        if not tests:
+            return NoResult()
+        trained = Weights(**manifest.outcome["weights"])
+        return cls(manifest.games, 1 / start.rules.players, _starting_weights(start), trained, tuple(tests))
+
+    def _changes(self) -> list[tuple[str, int, int]]:
+        return [(name, getattr(self.before, name), getattr(self.after, name)) for name in WEIGHTS]
+
+    def to_json(self) -> Json:
+        return {
+            "fair_share": self.fair_share,
+            "weights": asdict(self.after),
+            "starting_weights": asdict(self.before),
+            "results": [asdict(test) | {"win_share": test.win_share.to_json()} for test in self.tests],
+            "files": {"weights": _WEIGHTS_FILE},
+        }
+
+    def findings(self) -> Iterator[str]:
+        for test in self.tests:
+            yield (
+                f"On fresh deals, in every seat in turn, the trained weights win {written(test.win_share, Unit.SHARE)} "
+                f"against {test.against}, where {self.fair_share:.1%} is a fair share."
+            )
+
+    def tables(self) -> Iterator[TextTable]:
+        rows = [(test.against, written(test.win_share, Unit.SHARE)) for test in self.tests]
+        bars = Bars([test.win_share for test in self.tests], self.fair_share)
+        yield TextTable("The trained bot", ("Against", "Win share"), rows, bars=bars)
+        weights = [(name, str(before), str(after), WEIGHTS[name].meaning) for name, before, after in self._changes()]
+        yield TextTable("Weights", ("Weight", "Start", "Trained", "Feature"), weights)
+
+    def charts(self) -> Iterator[Chart]:
+        rows = [(f"against {test.against}", test.win_share) for test in self.tests]
+        caption = f"On fresh deals, in every seat in turn. {WHISKERS}"
+        yield win_shares("The trained bot's wins", rows, self.fair_share, caption)
+        yield BeforeAfter(
+            title="Weights, before and after",
+            caption="The table of weights says what each one rewards.",
+            rows=self._changes(),
+            axis="Weight",
+            names=("start", "trained"),
+        )
+
+    def next_steps(self, folder: Path) -> Iterator[str]:
+        yield f'Play the result with: spiaggia run --bots "careful:{folder / _WEIGHTS_FILE}"'
+
+    def summary_rows(self) -> Iterator[Row]:
+        for test in self.tests:
+            yield from estimate_rows("bot", "trained", {"win_share": test.win_share}, against=test.against)
+
+    def _weight_rows(self) -> Iterator[Row]:
+        for name, before, after in self._changes():
+            yield {"weight": name, "start": before, "trained": after, "meaning": WEIGHTS[name].meaning}
+
+    def exports(self) -> Mapping[str, Rows]:
+        return {"weights": self._weight_rows}
+
+
+def _products(manifest: Manifest) -> dict[str, str]:
+    return {_WEIGHTS_FILE: weights_toml(Weights(**manifest.outcome["weights"]))}
+
+
+KIND = StudyKind(
+    name="train",
+    title="A trained bot",
+    read_spec=TrainSpec.read,
+    read_result=TrainResult.read,
+    options=("generations", "against"),
+    games=20_000,
+    games_each="candidate",
+    extends=False,
+    products=_products,
+)

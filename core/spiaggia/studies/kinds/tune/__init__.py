@@ -1,0 +1,17 @@
+"""tune: the fewest changes to the rules that meet some goals."""
+
+from spiaggia.studies.kinds.tune.result import TuneResult, products, winning_set
+from spiaggia.studies.kinds.tune.spec import TuneSpec
+from spiaggia.studies.spec import StudyKind
+
+KIND = StudyKind(
+    name="tune",
+    title="A search for house rules",
+    read_spec=TuneSpec.read,
+    read_result=TuneResult.read,
+    options=("goal", "allow", "trials"),
+    games_each="trial",
+    extends=False,
+    products=products,
+    sample_set=winning_set,
+)

@@ -1,0 +1,193 @@
+"""What a tune found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from spiaggia.errors import InputError
+from spiaggia.game.files.decks import deck_csv
+from spiaggia.game.files.rules import rules_toml
+from spiaggia.game.rules import Value
+from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Confidence, Estimate
+from spiaggia.measure.measurements import Measurements
+from spiaggia.measure.units import Unit, written
+from spiaggia.present.blocks import Row, Rows, TextTable, wide
+from spiaggia.present.charts.kinds import WHISKERS, Chart, Intervals, Scatter
+from spiaggia.store.manifest import Manifest, View
+from spiaggia.store.reader import StudyReader
+from spiaggia.story.phrases import counted
+from spiaggia.studies.kinds.tune.goals import Goal, Status
+from spiaggia.studies.kinds.tune.search import Choices, Tried
+from spiaggia.studies.result import NoResult, Result, estimate_rows
+from spiaggia.studies.spelling import label
+from spiaggia.studies.variants.charts import play_charts, seats_chart
+from spiaggia.studies.variants.outcomes import VariantOutcome, coverage_notes
+from spiaggia.studies.variants.tables import seats_table
+
+_RULES_FILE, _DECK_FILE = "rules.toml", "deck.csv"
+
+
+def winning_set(manifest: Manifest) -> int:
+    return Choices.from_json(manifest.outcome).winner.arm if manifest.outcome else 0
+
+
+def products(manifest: Manifest) -> dict[str, str]:
+    variant = manifest.game_sets[winning_set(manifest)].variant
+    return {_RULES_FILE: rules_toml(variant.rules, only_changes=True), _DECK_FILE: deck_csv(variant.deck)}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A set of changes, and how it does on each goal."""
+
+    changes: Mapping[str, Value]
+    games: int
+    goals: tuple[tuple[Goal, Estimate], ...]
+
+    @property
+    def name(self) -> str:
+        return label(self.changes) or "no change"
+
+    @property
+    def miss(self) -> float:
+        return sum(goal.miss(estimate.value) for goal, estimate in self.goals)
+
+    @property
+    def status(self) -> Status:
+        return Status.of_all(goal.status(estimate) for goal, estimate in self.goals)
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        return {goal.name: estimate for goal, estimate in self.goals}
+
+    def to_json(self) -> Json:
+        goals = [
+            {
+                "goal": str(goal),
+                "metric": goal.name,
+                "unit": goal.unit.value,
+                "estimate": estimate.to_json(),
+                "status": goal.status(estimate).value,
+            }
+            for goal, estimate in self.goals
+        ]
+        changes = {key: list(value) if isinstance(value, tuple) else value for key, value in self.changes.items()}
+        return {"name": self.name, "changes": changes, "games": self.games, "miss": self.miss, "goals": goals}
+
+
+@dataclass(frozen=True)
+class TuneResult(Result):
+    seconds_per_move: float
+    winner: Candidate
+    outcome: VariantOutcome  # the winner's
+    trade_offs: tuple[Candidate, ...]
+    trials: tuple[Candidate, ...]
+    choices: Choices
+
+    @classmethod
+    def read(cls, reader: StudyReader, view: View) -> Result:
+        manifest = reader.manifest
+        if view.seconds_per_move != manifest.design["seconds_per_move"]:
+            raise InputError("A tune's goals rest on its seconds per move. Tune again to change them.")
+        if not manifest.outcome or not reader.has_games(winning_set(manifest)):
+            return NoResult()
+        choices, goals = Choices.from_json(manifest.outcome), [Goal(*goal) for goal in manifest.design["goals"]]
+
+        def measure(tried: Tried) -> Measurements:
+            return Measurements(reader.tally(tried.arm), manifest.game_sets[tried.arm].variant, view.seconds_per_move)
+
+        def judge(tried: Tried) -> Candidate:
+            measured = measure(tried)
+            return Candidate(tried.changes, measured.tally.games, tuple((g, g.estimate(measured)) for g in goals))
+
+        return cls(
+            games=manifest.games,
+            seconds_per_move=view.seconds_per_move,
+            winner=judge(choices.winner),
+            outcome=VariantOutcome.of(measure(choices.winner), Confidence(), view),
+            trade_offs=tuple(judge(tried) for tried in choices.trade_offs if reader.has_games(tried.arm)),
+            trials=tuple(judge(tried) for tried in choices.trials if reader.has_games(tried.arm)),
+            choices=choices,
+        )
+
+    def to_json(self) -> Json:
+        status, outcome = self.winner.status, self.outcome
+        return {
+            "met": status is Status.MET,
+            "status": status.value,
+            "winner": self.winner.to_json() | {"rules": outcome.variant.rules.to_dict()} | outcome.figures_json(),
+            "trade_offs": [candidate.to_json() for candidate in self.trade_offs],
+            "trials": [candidate.to_json() for candidate in self.trials],
+            "files": {"rules": _RULES_FILE, "deck": _DECK_FILE},
+        }
+
+    def findings(self) -> Iterator[str]:
+        winner, changes, exhausted = self.winner, len(self.winner.changes), self.choices.exhausted
+        which = f"{winner.name} ({counted(changes, 'change')})" if changes else "the starting rules, unchanged"
+        yield {
+            Status.MET: f"The goals are met by {which}.",
+            Status.TOO_CLOSE: (
+                f"The best found is {which}, but it is too close to a goal to call. More --games would tell."
+            ),
+            Status.MISSED: (
+                f"Nothing tried meets the goals. The closest is {which}. Allow more changes, or loosen a goal."
+            ),
+        }[winner.status]
+        for goal, estimate in winner.goals:
+            yield (
+                f"On {winner.games:,} fresh games, “{goal}” is {goal.status(estimate)}: {written(estimate, goal.unit)}."
+            )
+        whole_sets = f", including every allowed set of up to {counted(exhausted, 'change')}" if exhausted > 0 else ""
+        yield f"The search tried {counted(len(self.choices.trials), 'variant')}{whole_sets}."
+
+    def notes(self) -> Iterator[str]:
+        return coverage_notes([self.outcome.coverage])
+
+    def tables(self) -> Iterator[TextTable]:
+        rows = [
+            [str(len(one.changes)), one.name, *(f"{written(e, goal.unit)}, {goal.status(e)}" for goal, e in one.goals)]
+            for one in self.trade_offs
+        ]
+        header = ("Changes", "Best found", *(str(goal).capitalize() for goal, _ in self.winner.goals))
+        yield TextTable("Trade-offs", header, rows, "The closest to the goals for each number of changes.")
+        yield seats_table(self.outcome, f"Seats with {self.winner.name}, on fresh deals")
+
+    def charts(self) -> Iterator[Chart]:
+        for number, (goal, _) in enumerate(self.winner.goals if self.trade_offs else ()):
+            yield Intervals(
+                title=f"Goal: {goal}",
+                caption=f"The best found for each number of changes. {WHISKERS}",
+                rows=[(candidate.name, candidate.goals[number][1]) for candidate in self.trade_offs],
+                axis={Unit.SHARE: "Percent", Unit.GAP: "Percentage points", Unit.PLAIN: ""}[goal.unit],
+                unit=goal.unit,
+                bars=True,
+            )
+        yield Scatter(
+            title="Every set of changes tried",
+            caption="Each circle is a trial. At zero, its estimates meet every goal.",
+            points=[(len(trial.changes), trial.miss) for trial in self.trials],
+            across="Changes to the rules",
+            up="Distance from the goals",
+        )
+        yield seats_chart(self.outcome, ": best found")
+        yield from play_charts(self.outcome, self.seconds_per_move, ": best found")
+
+    def next_steps(self, folder: Path) -> Iterator[str]:
+        yield f'Play the result with: spiaggia run --rules "{folder / _RULES_FILE}" --deck "{folder / _DECK_FILE}"'
+
+    def summary_rows(self) -> Iterator[Row]:
+        yield from estimate_rows("winner", self.winner.name, {**self.outcome.metrics, **self.winner.estimates})
+        for about, candidates in (("trade_off", self.trade_offs), ("trial", self.trials)):
+            for candidate in candidates:
+                yield from estimate_rows(about, candidate.name, candidate.estimates)
+
+    def _trial_rows(self) -> Iterator[Row]:
+        for number, trial in enumerate(self.trials, 1):
+            about: Row = {"trial": number, "variant": trial.name, "changes": len(trial.changes), "games": trial.games}
+            yield {**about, "miss": trial.miss, **wide(trial.estimates)}
+
+    def exports(self) -> Mapping[str, Rows]:
+        return {"trials": self._trial_rows}

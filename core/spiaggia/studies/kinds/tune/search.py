@@ -1,0 +1,221 @@
+"""The search behind `tune`. It is seeded and reads only tallies, so running it again retraces its steps."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+from spiaggia.bots.roster import seat_bots
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
+from spiaggia.game.families import redraw_corners
+from spiaggia.game.rules import Value
+from spiaggia.json_types import Json
+from spiaggia.measure.measurements import Measurements
+from spiaggia.store.game_set import GameSet, Keep
+from spiaggia.studies.kinds.tune.goals import Goal, Status
+from spiaggia.studies.kinds.tune.handicap import fitted_bonus
+from spiaggia.studies.rivals import BASELINE
+from spiaggia.studies.spelling import label
+
+CORNERS, BONUS, FIT = "corners", "order_bonus", "fit"
+_ASKED_TOGETHER, _FITTING_STEPS, _MOST_COMBINED = 4, 3, 16
+Changes: TypeAlias = dict[str, Value]
+
+
+class Stage(NamedTuple):
+    """Each has deals of its own."""
+
+    seed_offset: int
+    times_the_games: int | None
+    suffix: str
+    keep: Keep | None
+
+
+_TRIAL = Stage(0, None, "", Keep.NONE)
+_SHORTLIST = Stage(1, 4, " (shortlist)", Keep.NONE)
+_FINAL = Stage(2, 10, " (fresh deals)", None)
+
+
+@dataclass(frozen=True)
+class Tried:
+    arm: int  # its game set
+    changes: Changes
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the search chose: a tune's stored outcome."""
+
+    winner: Tried
+    trade_offs: Sequence[Tried]
+    trials: Sequence[Tried]
+    exhausted: int  # every set of up to this many changes was tried
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Choices:
+        trade_offs, trials = ([Tried(**one) for one in stored[key]] for key in ("trade_offs", "trials"))
+        return cls(Tried(**stored["winner"]), trade_offs, trials, stored["exhausted"])
+
+
+@dataclass(frozen=True)
+class Trial:
+    changes: Changes
+    game_set: int
+    misses: tuple[float, ...]  # by goal
+    sure: bool  # whether every goal's interval lies within it
+    better_bonus: tuple[int, ...]
+
+    @property
+    def miss(self) -> float:
+        return sum(self.misses)
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        """Meeting the goals comes first, and then the fewest changes."""
+        return self.miss, len(self.changes)
+
+    @property
+    def tried(self) -> Tried:
+        return Tried(self.game_set, self.changes)
+
+
+class Search:
+    """`axes` has the values that each key may change to, without the starting value."""
+
+    def __init__(
+        self, runner: Runner, goals: Sequence[Goal], axes: Mapping[str, Sequence[Value]], seconds_per_move: float
+    ) -> None:
+        self.runner, self.goals, self.axes, self.seconds_per_move = runner, goals, axes, seconds_per_move
+        self.base, self.seed = runner.manifest.first_variant, runner.manifest.seed
+        self.trials: dict[int, Trial] = {}
+        self.exhausted = -1
+
+    def run(self, budget: int) -> Choices:
+        self._search(budget)
+        closest = [trial.changes for trial in self.closest(self.trials.values(), 3)]
+        shortlist = list(filter(None, self.measure(closest, _SHORTLIST)))
+        best = min(shortlist, key=lambda trial: (trial.rank, not trial.sure))
+        winner = self.measure([best.changes], _FINAL)[0] or best
+        trade_offs = [trial.tried for trial in self.closest(shortlist, 1)]
+        return Choices(winner.tried, trade_offs, [trial.tried for trial in self.trials.values()], self.exhausted)
+
+    def _game_set(self, changes: Changes, stage: Stage) -> GameSet | None:
+        """None for an impossible combination."""
+        deck, bots, name = self.base.deck, self.base.bots, (label(changes) or BASELINE) + stage.suffix
+        try:
+            if CORNERS in changes:
+                family, _, number = str(changes[CORNERS]).rpartition("-")
+                deck = redraw_corners(deck, family, int(number))
+            rules = self.base.rules.changed({key: value for key, value in changes.items() if key != CORNERS})
+            bots = seat_bots(bots[:1] if len(set(bots)) == 1 else bots, rules.players)
+            variant = replace(self.base, name=name, rules=rules, deck=deck, bots=bots)
+        except InputError:
+            return None
+        games = stage.times_the_games and stage.times_the_games * self.runner.manifest.games
+        return GameSet(variant, self.seed + stage.seed_offset, {"variant": name}, games=games, keep=stage.keep)
+
+    def measure(self, wanted: Sequence[Changes], stage: Stage = _TRIAL) -> list[Trial | None]:
+        possible = {n: game_set for n, changes in enumerate(wanted) if (game_set := self._game_set(changes, stage))}
+        found: list[Trial | None] = [None] * len(wanted)
+        for (n, game_set), number in zip(possible.items(), self.runner.play(possible.values()), strict=True):
+            measured = Measurements(self.runner.writer.tally(number), game_set.variant, self.seconds_per_move)
+            judged = [(goal, goal.estimate(measured)) for goal in self.goals]
+            misses = tuple(goal.miss(estimate.value) for goal, estimate in judged)
+            sure = all(goal.status(estimate) is Status.MET for goal, estimate in judged)
+            found[n] = trial = Trial(wanted[n], number, misses, sure, fitted_bonus(measured))
+            if stage is _TRIAL:
+                self.trials.setdefault(number, trial)
+        return found
+
+    def attempt(self, wanted: Sequence[Changes]) -> list[Trial | None]:
+        """Like `measure`, working out the bonus wherever it is to be fitted."""
+        fitting = [n for n, changes in enumerate(wanted) if changes.get(BONUS) == FIT]
+        best = self.measure([{key: value for key, value in changes.items() if value != FIT} for changes in wanted])
+        latest = {n: trial for n in fitting if (trial := best[n])}
+        for _ in range(_FITTING_STEPS):
+            steps = {
+                n: trial.changes | {BONUS: trial.better_bonus} for n, trial in latest.items() if trial.better_bonus
+            }
+            latest = {n: trial for n, trial in zip(steps, self.measure(list(steps.values())), strict=True) if trial}
+            for n, trial in latest.items():
+                best[n] = min(trial, best[n] or trial, key=lambda trial: trial.rank)
+        return best
+
+    def _sets_of(self, size: int) -> Iterator[Changes]:
+        for keys in itertools.combinations(self.axes, size):
+            yield from (
+                dict(zip(keys, values, strict=True)) for values in itertools.product(*(self.axes[key] for key in keys))
+            )
+
+    def _search(self, budget: int) -> None:
+        """Try all sets of no change, one change and so on while the budget lasts. Optuna spends what is left."""
+        left = budget
+        for size in range(len(self.axes) + 1):
+            sets = list(itertools.islice(self._sets_of(size), left + 1))
+            if len(sets) > left:
+                self._combine()
+                self._explore(left)
+                self._prune()
+                return
+            found, left, self.exhausted = self.attempt(sets), left - len(sets), size
+            if any(trial and trial.sure for trial in found):
+                return
+
+    def _combine(self) -> None:
+        """Goals often have separate cures, so try together the changes that do best for each goal alone."""
+        trials = list(self.trials.values())
+        by_goal = zip(*(trial.misses for trial in trials), strict=True)
+        sizes = [len(trial.changes) for trial in trials]
+        cures = [[trials[n] for *_, n in sorted(zip(misses, sizes, itertools.count()))[:2]] for misses in by_goal]
+        picks = itertools.islice(itertools.product(*cures), _MOST_COMBINED)
+        merged = [{key: value for trial in pick for key, value in trial.changes.items()} for pick in picks]
+        self.attempt([{key: changes[key] for key in self.axes if key in changes} for changes in merged])
+
+    def _explore(self, trials: int) -> None:
+        import optuna
+
+        def cost(trial: Trial | None) -> float:
+            return 100.0 if trial is None else trial.miss + (trial.miss > 0) + 0.05 * len(trial.changes)
+
+        verbosity = optuna.logging.get_verbosity()
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        try:
+            study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.seed % 2**32))
+            for done in range(0, trials, _ASKED_TOGETHER):
+                asked = [study.ask() for _ in range(min(_ASKED_TOGETHER, trials - done))]
+                wanted = [
+                    {
+                        key: values[ask.suggest_categorical(key, range(len(values)))]
+                        for key, values in self.axes.items()
+                        if ask.suggest_categorical(f"change {key}", (False, True))
+                    }
+                    for ask in asked
+                ]
+                for ask, trial in zip(asked, self.attempt(wanted), strict=True):
+                    study.tell(ask, cost(trial))
+        finally:
+            optuna.logging.set_verbosity(verbosity)
+
+    def _prune(self) -> None:
+        """Take back the best trial's changes one by one, while it stays as good."""
+        best = min(self.trials.values(), key=lambda trial: trial.rank)
+        while True:
+            refit: Changes = {BONUS: FIT} if BONUS in best.changes and FIT in self.axes[BONUS] else {}
+            fewer = [{k: v for k, v in (best.changes | refit).items() if k != key} for key in best.changes]
+            lighter = min(filter(None, self.attempt(fewer)), key=lambda trial: trial.rank, default=best)
+            if lighter.rank >= best.rank:
+                return
+            best = lighter
+
+    def closest(self, trials: Iterable[Trial], each: int) -> list[Trial]:
+        """The best few for each number of changes, up to the first number that surely meets the goals."""
+        chosen: list[Trial] = []
+        by_size = sorted(trials, key=lambda trial: (len(trial.changes), trial.miss, not trial.sure))
+        for _, same_size in itertools.groupby(by_size, key=lambda trial: len(trial.changes)):
+            chosen += itertools.islice(same_size, each)
+            if any(trial.sure for trial in chosen):
+                break
+        return chosen

@@ -1,0 +1,104 @@
+"""What a tune aims for, and what it may change."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
+from spiaggia.game.families import FAMILIES, family_name
+from spiaggia.game.notation import parse_values, split_list
+from spiaggia.game.rules import Value, setting_name
+from spiaggia.game.settings import key_form
+from spiaggia.json_types import Json
+from spiaggia.store.game_set import GameSet, Keep
+from spiaggia.store.manifest import View
+from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.grid import Axis, given_axes
+from spiaggia.studies.job import read_view
+from spiaggia.studies.kinds.tune.goals import Goal, parse_goal
+from spiaggia.studies.kinds.tune.search import BONUS, CORNERS, FIT, Search
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.rivals import BASELINE
+from spiaggia.studies.spec import Plan, Spec
+from spiaggia.studies.spelling import label
+
+MAX_TRIALS = 2000
+_GOALS = ("seats=1", "stalemates=0.1%")
+_ALLOWED = (
+    Axis("stalemate", ""),
+    Axis("starter", ""),
+    Axis("rounds", "2..6"),
+    Axis("prize_at", "0,1"),
+    Axis(BONUS, ""),
+)
+_DECKS_A_FAMILY = 4
+
+
+def _allowed(options: GivenOptions, base: Variant) -> Iterator[tuple[str, Sequence[Value]]]:
+    """Keys and the values that they may change to: all of them, unless some are listed. `corners` takes families."""
+    for axis in given_axes(options, "allow") or _ALLOWED:
+        listed = axis.typed_values()
+        for key in [axis.key] if listed else split_list(axis.key):
+            if key_form(key) == CORNERS:
+                yield CORNERS, [family_name(name) for name in split_list(listed)] or FAMILIES
+            elif (name := setting_name(key)) == BONUS and not listed:
+                yield name, [FIT]
+            else:
+                yield (
+                    name,
+                    [value for value in parse_values(name, listed or "all") if value != getattr(base.rules, name)],
+                )
+
+
+@dataclass(frozen=True)
+class TuneSpec(Spec):
+    base: Variant
+    goals: tuple[Goal, ...]
+    allow: Mapping[str, Sequence[Value]]
+    trials: int
+    seconds_per_move: float
+
+    @classmethod
+    def read(cls, options: GivenOptions) -> TuneSpec:
+        draft = VariantDraft.read(options)
+        base = draft.variant(BASELINE)
+        allow: dict[str, list[Value]] = {}
+        for key, values in _allowed(options, base):
+            allow[key] = list(dict.fromkeys([*allow.get(key, []), *values]))
+        if allow.get("players") and draft.file.for_players:
+            raise InputError(
+                "These rules differ by the number of players. Tune each number on its own, with --players."
+            )
+        if not any(allow.values()):
+            raise InputError("--allow leaves nothing to change. Name a setting, as in --allow stalemate.")
+        players = min([base.rules.players, *(count for count in allow.get("players", []) if isinstance(count, int))])
+        return cls(
+            base=base,
+            goals=tuple(parse_goal(label(text), players) for text in options.items("goal") or _GOALS),
+            allow={key: values for key, values in allow.items() if values},
+            trials=options.whole("trials", 1, MAX_TRIALS) or 100,
+            seconds_per_move=read_view(options, View(), [base]).seconds_per_move,
+        )
+
+    def _axes(self, seed: int) -> dict[str, Sequence[Value]]:
+        """With some drawn decks for each family of corners."""
+        decks = [f"{family}-{seed + n}" for family in self.allow.get(CORNERS, ()) for n in range(_DECKS_A_FAMILY)]
+        return {key: decks if key == CORNERS else values for key, values in self.allow.items()}
+
+    def plan(self, seed: int) -> Plan:
+        design = {
+            "goals": self.goals,
+            "allow": self._axes(seed),
+            "trials": self.trials,
+            "seconds_per_move": self.seconds_per_move,
+        }
+        start = GameSet(self.base, seed, {"variant": self.base.name}, keep=Keep.NONE)
+        return Plan((start,), json.loads(json.dumps(design)))
+
+    def conduct(self, runner: Runner, games: int) -> Json:
+        search = Search(runner, self.goals, self._axes(runner.manifest.seed), self.seconds_per_move)
+        return asdict(search.run(self.trials))

@@ -1,0 +1,98 @@
+"""Starting a study, or carrying one on: checks first, then the folder, then the games."""
+
+from __future__ import annotations
+
+import logging
+import shutil
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from spiaggia.execute.runner import Runner
+from spiaggia.measure.columns import Table
+from spiaggia.store.folder import Folder
+from spiaggia.store.manifest import Manifest
+from spiaggia.store.writer import StudyWriter
+from spiaggia.studies.job import Job
+from spiaggia.studies.kinds import kind_named
+from spiaggia.studies.placement import choose_folder, study_in
+from spiaggia.studies.request import Request
+from spiaggia.studies.spec import StudyKind
+
+_GAME_ROW_BYTES, _ROUND_ROW_BYTES, _TALLY_BYTES = 3.5, 16, 40_000
+_LOG = logging.getLogger("spiaggia")
+
+
+def launch_kind(kind: str, options: Mapping[str, object]) -> Path:
+    return launch(Request.of(kind_named(kind), options))
+
+
+def launch_file(file: Path, options: Mapping[str, object]) -> Path:
+    return launch(Request.from_file(file).outranked_by(options))
+
+
+def launch(request: Request) -> Path:
+    """Play whatever the study's folder lacks."""
+    job = Job.read(request)
+    folder = Folder(choose_folder(job))
+    with job.machine.executor(job.manifest) as execute, folder.writing():
+        writer = _open(folder, job)
+        if job.on_open:
+            job.on_open(folder.path)
+        _announce(writer, job)
+        runner = Runner(writer, execute, job.machine.engine, job.machine.progress)
+        runner.play_shards(writer.damaged)
+        # What a finished search chose stands, even if this release would search another way.
+        is_settled = writer.manifest.finished and not request.kind.extends
+        outcome = writer.manifest.outcome if is_settled else job.spec.conduct(runner, job.games)
+        write_products(folder, request.kind, replace(writer.manifest, outcome=outcome))
+        writer.finish(outcome)
+    return folder.path
+
+
+def write_products(folder: Folder, kind: StudyKind, manifest: Manifest) -> None:
+    """The user may have gone on to edit them, so those that exist stay."""
+    for name, text in kind.products(manifest).items():
+        if not (folder.path / name).exists():
+            folder.write_text(name, text)
+
+
+def _open(folder: Folder, job: Job) -> StudyWriter:
+    manifest = job.manifest
+    if stored := study_in(folder.path, job):
+        # The same games, but with the Python bots' code loaded.
+        game_sets = (*manifest.game_sets, *stored.game_sets[len(manifest.game_sets) :])
+        manifest = replace(stored, game_sets=game_sets, view=manifest.view)
+    writer = StudyWriter(folder, replace(manifest, command=job.request.command(folder.path)))
+    writer.write_manifest()
+    for name, text in job.request.files(folder.path).items():
+        folder.write_text(name, text)
+    return writer
+
+
+def _announce(writer: StudyWriter, job: Job) -> None:
+    manifest = writer.manifest
+    if writer.damaged:
+        _LOG.warning("%s shards are damaged, and will be played again.", len(writer.damaged))
+    if writer.games_stored:
+        stored = f"{writer.games_stored:,}"
+        _LOG.info("'%s' already holds %s games of this %s.", writer.folder.path, stored, manifest.kind)
+    if not manifest.finished or job.games > manifest.games:
+        _warn_of_disk(writer, job.games)
+
+
+def _warn_of_disk(writer: StudyWriter, games: int) -> None:
+    manifest, needed = writer.manifest, 0.0
+    for number, game_set in enumerate(manifest.game_sets):
+        rules = game_set.variant.rules
+        a_seat = {Table.GAMES: _GAME_ROW_BYTES, Table.ROUNDS: _ROUND_ROW_BYTES * rules.rounds}
+        rows = rules.players * sum(a_seat.get(table, 0) for table in manifest.tables_of(number))
+        needed += games * (rows + _TALLY_BYTES / max(manifest.shard_games, 1024))
+    needed *= 1 - writer.games_stored / (games * len(manifest.game_sets))
+    free = shutil.disk_usage(writer.folder.path).free
+    if needed > free:
+        _LOG.warning(
+            "This may need about %s GB, and the disk has %s GB free. Play fewer --games, or store less with --keep. "
+            "If the disk fills, what is stored stays, and the same command carries on.",
+            *(f"{size / 1e9:,.1f}" for size in (needed, free)),
+        )

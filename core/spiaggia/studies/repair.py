@@ -1,0 +1,55 @@
+"""Playing damaged shards again from their seeds."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from spiaggia.bots.bot import Bot
+from spiaggia.bots.python import PythonBot
+from spiaggia.bots.roster import make_bot
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
+from spiaggia.store.folder import STUDY_FILE, Folder
+from spiaggia.store.manifest_file import read_manifest
+from spiaggia.store.writer import StudyWriter
+from spiaggia.studies.job import Machine
+from spiaggia.studies.request import Request
+
+
+def _bots_directory(path: Path) -> Path:
+    """Where the study found its files, as far as its own study file still says."""
+    try:
+        return Request.from_file(path / STUDY_FILE).options.directory
+    except InputError:
+        return Path()
+
+
+def _loaded(bot: Bot, allowed: bool, path: Path) -> Bot:
+    if not isinstance(bot, PythonBot):
+        return bot
+    if not allowed:
+        raise InputError(f"Repairing means running the code of the bot '{bot.name}'. If you trust it, add --load-bots.")
+    try:
+        loaded = make_bot(bot.name)
+    except InputError:
+        loaded = make_bot(bot.name, _bots_directory(path))
+    if loaded != bot:
+        raise InputError(f"The bot '{bot.name}' has changed since these games were played. Restore its code first.")
+    return loaded
+
+
+def repair(path: Path, load_bots: bool, machine: Machine) -> None:
+    folder = Folder(path)
+    with folder.writing():
+        manifest = read_manifest(path)
+        manifest.check_rules_version("repair")
+        writer, game_sets = StudyWriter(folder, manifest), list(manifest.game_sets)
+        for number in {key.game_set for key in writer.damaged}:
+            variant = game_sets[number].variant
+            loaded = {bot: _loaded(bot, load_bots, path) for bot in set(variant.bots)}
+            variant = replace(variant, bots=tuple(loaded[bot] for bot in variant.bots))
+            game_sets[number] = replace(game_sets[number], variant=variant)
+        writer.manifest = replace(manifest, game_sets=tuple(game_sets))
+        with machine.executor(manifest) as execute:
+            Runner(writer, execute, machine.engine, machine.progress).play_shards(writer.damaged)

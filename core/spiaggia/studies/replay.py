@@ -1,0 +1,79 @@
+"""Telling a stored game again, from its seed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from spiaggia.engine.selection import select_engine
+from spiaggia.engine.support import Engine
+from spiaggia.errors import DamageError, InputError, did_you_mean
+from spiaggia.game.settings import quoted
+from spiaggia.json_types import Json
+from spiaggia.measure.columns import Table
+from spiaggia.store.folder import ShardKey
+from spiaggia.store.manifest import Manifest
+from spiaggia.store.reader import StudyReader
+from spiaggia.story.replay import Story, tell_game
+
+_MEND = "Mend the folder with `spiaggia verify --repair`."
+
+
+@dataclass(frozen=True)
+class Replay:
+    story: Story
+    variant_name: str
+    checked: bool  # against its stored scores
+    damage: tuple[str, ...]  # anywhere in the folder
+
+    def to_json(self) -> Json:
+        about = {"variant": self.variant_name, "deck": self.story.variant.deck.to_dict()}
+        return self.story.to_json() | about | {"checked": self.checked, "damage": list(self.damage)}
+
+
+def find_game_set(manifest: Manifest, name: str) -> int:
+    """By name, or by number from 1."""
+    names = [game_set.name for game_set in manifest.game_sets]
+    for candidates in (names, [game_set.variant.name for game_set in manifest.game_sets]):
+        if name in candidates:
+            return candidates.index(name)
+    if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(names):
+        return int(name) - 1
+    hint = did_you_mean(name[:200], names) or f" The first are: {'; '.join(names[:5])}."
+    raise InputError(f"There is no variant {quoted(name)}.{hint}")
+
+
+def _column(reader: StudyReader, key: ShardKey, table: Table, game: int, column: str) -> list[Any] | None:
+    """A game's stored values, or None if the table is not kept or is damaged."""
+    if table not in reader.receipts[key].files or any(f.key == key and f.spoils(table) for f in reader.faults):
+        return None
+    with pq.ParquetFile(reader.folder.table_file(table, key), page_checksum_verification=True) as file:
+        rows = file.read(["game", column])
+    return rows.filter(pc.equal(rows["game"], game))[column].to_pylist()
+
+
+def replay(reader: StudyReader, number: int, game: object) -> Replay:
+    """`number` is that of a game set."""
+    manifest = reader.manifest
+    manifest.check_rules_version("replay")
+    game_set, games = manifest.game_sets[number], manifest.games_of(number)
+    if type(game) is not int or not 1 <= game <= games:
+        raise InputError(f"There is no game {quoted(game)}. Choose one from 1 to {games:,}.")
+    key, variant = ShardKey(number, (game - 1) // manifest.shard_games), game_set.variant
+    receipt = reader.receipts.get(key)
+    if receipt is None and any(fault.key == key for fault in reader.faults):
+        raise DamageError(f"The shard that holds game {game:,} is damaged. {_MEND}")
+    if receipt is None or game > receipt.first + receipt.games:
+        raise InputError(f"Game {game:,} has not been played yet. Run the same command again to carry on.")
+    picks = _column(reader, key, Table.PICKS, game, "picks") if variant.uses_python else [b""]
+    if not picks:
+        raise DamageError(f"The Python bot's stored moves for game {game:,} are damaged. {_MEND}")
+    engine = select_engine(variant) if variant.searchers else Engine.SCALAR
+    story = tell_game(variant, game_set.seed, game, picks[0], engine)
+    scores = _column(reader, key, Table.GAMES, game, "score")
+    if scores is not None and scores != list(story.totals):
+        raise DamageError(f"Game {game:,} replays to {list(story.totals)}, but {scores} is stored. Play the run again.")
+    return Replay(story, game_set.name, scores is not None, tuple(fault.message for fault in reader.faults))

@@ -1,0 +1,139 @@
+"""A study as the user asked for it: as a command line, and as a TOML file that runs it again."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomli_w
+
+from spiaggia.errors import InputError, did_you_mean
+from spiaggia.game.files.toml import read_toml
+from spiaggia.game.rules import Rules, format_value
+from spiaggia.game.settings import quoted
+from spiaggia.json_types import Json
+from spiaggia.store.folder import STUDY_FILE
+from spiaggia.store.shell import shell_line
+from spiaggia.studies.grid import given_axes
+from spiaggia.studies.kinds import kind_named, kind_names
+from spiaggia.studies.options import GivenOptions, Options, flag
+from spiaggia.studies.rivals import named_rivals
+from spiaggia.studies.spec import StudyKind
+from spiaggia.studies.spelling import Speller
+
+_OF_SOME_KINDS = ("precision", "decks")
+_MACHINE_OPTIONS = ("out", "threads", "engine", "scheduler", "shard_games", "progress", "on_open")
+_MACHINE_OPTIONS_IN_FILES = ("out", "threads", "engine")
+_NICKNAMES = {"set": "settings", "goals": "goal", "kind": "study", "command": "study"}
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: StudyKind
+    options: GivenOptions
+
+    @classmethod
+    def of(cls, kind: StudyKind, given: Mapping[str, object], directory: Path = Path()) -> Request:
+        """Checks the options' names. The changes of a `Rules` object count as settings."""
+        raw = dict(GivenOptions.of(given).raw)
+        known = [name for name in Options.__annotations__ if name not in _OF_SOME_KINDS] + list(kind.options)
+        for name in raw:
+            if name not in known:
+                hint = did_you_mean(name[:60], known) or " Settings of the game go under settings."
+                raise InputError(f"{kind.name} has no option {quoted(name)}.{hint}")
+        rules, settings = raw.get("rules"), raw.get("settings", {})
+        if isinstance(rules, Rules) and isinstance(settings, Mapping):
+            del raw["rules"]
+            shorts: dict[str, object] = {name: raw[name] for name in ("players", "rounds") if name in raw}
+            raw["settings"] = rules.changed({**shorts, **settings}).differences()
+        return cls(kind, GivenOptions(raw, directory))
+
+    @classmethod
+    def from_file(cls, path: Path) -> Request:
+        table = {_NICKNAMES.get(key, key): value for key, value in read_toml(path).items()}
+        try:
+            return cls._from_table(table, path.parent)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    @classmethod
+    def _from_table(cls, table: Json, home: Path) -> Request:
+        if "study" not in table:
+            names = ", ".join(kind_names())
+            raise InputError(f'it does not say what to run. Add a line such as study = "sweep" ({names}).')
+        kind, place = kind_named(str(table.pop("study")).strip().lower()), str(table.pop("directory", "."))
+        if "\0" in place or not (home / place).is_dir():
+            raise InputError(f"its directory {quoted(place)} does not exist. Correct that line, or delete it.")
+        for name in _MACHINE_OPTIONS:
+            if name in table and name not in _MACHINE_OPTIONS_IN_FILES:
+                raise InputError(f"{name} cannot be set in a study file. Delete that line.")
+        if isinstance(table.get("out"), str):
+            table["out"] = home / place / table["out"]
+        return cls.of(kind, table, home / place)
+
+    def outranked_by(self, given: Mapping[str, object]) -> Request:
+        stronger = Request.of(self.kind, given).options.raw
+        return Request(self.kind, GivenOptions({**self.options.raw, **stronger}, self.options.directory))
+
+    def _spelled(self, speller: Speller) -> Json:
+        """The options that decide the results, as text, numbers and lists."""
+        options, spelled = self.options, {}
+        for name, value in options.raw.items():
+            if name == "vs":
+                value = [speller.named(rival) for rival in named_rivals(options)]
+            elif name in ("grid", "allow"):
+                value = [axis.spelled(speller, options.directory) for axis in given_axes(options, name)]
+            elif name == "goal":
+                value = [speller.text(goal) for goal in options.items(name)]
+            elif name == "bots":
+                value = speller.bots(value)
+            elif isinstance(value, Mapping):
+                value = {
+                    key: item if isinstance(item, str | int) else speller.text(item) for key, item in value.items()
+                }
+            elif name not in _MACHINE_OPTIONS and not isinstance(value, str | int | float):
+                value = speller.text(value)
+            if name not in _MACHINE_OPTIONS and value not in ({}, []):
+                spelled[name] = value
+        return spelled
+
+    def command(self, folder: Path) -> str:
+        """For a study in `folder`, which has a copy of any deck or rules that were given as objects."""
+        directory = self.options.directory
+        elsewhere = directory.resolve() != Path.cwd()
+        spelled = self._spelled(Speller(folder.resolve() if elsewhere else folder))
+        line = shell_line(list(_words(self.kind, spelled)))
+        if elsewhere and _names_a_file(spelled):
+            return f"{shell_line(['cd', os.path.normpath(directory)])} && {line}"
+        return line
+
+    def files(self, folder: Path) -> dict[str, str]:
+        """By name, the study file for `folder`, and the copies that it names."""
+        speller, directory = Speller(folder.resolve()), self.options.directory.resolve()
+        spelled = self._spelled(speller)
+        try:
+            way_there = Path(os.path.relpath(directory, folder.resolve())).as_posix()
+        except ValueError:  # on another Windows drive
+            way_there = str(directory)
+        place = {"directory": way_there} if _names_a_file(spelled) and way_there != "." else {}
+        table = {"study": self.kind.name, **place, **spelled}
+        return {STUDY_FILE: "# Run this with: spiaggia study FILE\n" + tomli_w.dumps(table), **speller.copies}
+
+
+def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
+    yield from ("spiaggia", kind.name, *spelled.get("grid", []))
+    for name, value in spelled.items():
+        if name == "settings":
+            for key, item in value.items():
+                yield from ("--set", f"{key}={format_value(item)}")
+        elif name != "grid":
+            for item in value if isinstance(value, list) else [value]:
+                yield from (flag(name), str(item))
+
+
+def _names_a_file(spelled: Json) -> bool:
+    named = str([spelled.get(name) for name in ("rules", "deck", "bots", "vs", "grid", "against")])
+    return bool(re.search(r"[./:]", re.sub(r"\d\.\.\d|search:|: ", "", named)))

@@ -1,0 +1,1 @@
+"""Variants played on the same deals: what run, compare and sweep share."""

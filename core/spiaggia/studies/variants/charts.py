@@ -1,0 +1,98 @@
+"""Charts of variants' outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from spiaggia.measure.estimates import Estimate
+from spiaggia.measure.metric import Metric, Topic
+from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.units import Unit
+from spiaggia.present.charts.kinds import WHISKERS, Chart, Histogram, Intervals, Line, Ridge, Ridges, win_shares
+from spiaggia.studies.variants.outcomes import VariantOutcome
+from spiaggia.studies.variants.tables import shown
+
+MOST_ROWS = 12  # variants in one chart
+NO_CHANGE = Line(0, "no change")
+_RULEBOOK_MINUTES = 10
+
+
+def axis_title(metric: Metric, *, difference: bool = False) -> str:
+    title = "Variant minus baseline" if difference else metric.label
+    if metric.unit is Unit.PLAIN:
+        return title
+    return f"{title} (%)" if metric.unit is Unit.SHARE and not difference else f"{title} (percentage points)"
+
+
+def cut_short(variants: int) -> str:
+    """What to add to the caption of a chart that cannot show them all."""
+    if variants <= MOST_ROWS:
+        return ""
+    return f" These are the first {MOST_ROWS} of {variants:,} variants; spiaggia export gives them all."
+
+
+def seat_shares(outcome: VariantOutcome) -> list[tuple[str, Estimate]]:
+    return [(f"Seat {seat}", outcome.metrics[f"win_share_{seat}"]) for seat in outcome.seats]
+
+
+def seats_chart(outcome: VariantOutcome, suffix: str = "", upto: float | None = None) -> Chart:
+    fairness = outcome.fairness
+    caption = f"{WHISKERS} Verdict: {fairness.verdict}."
+    return win_shares(f"Who wins, by seat{suffix}", seat_shares(outcome), fairness.fair_share, caption, upto)
+
+
+def points_chart(metrics: Mapping[str, Estimate], suffix: str = "") -> Chart:
+    return Intervals(
+        title=f"Where the points come from{suffix}",
+        caption=WHISKERS,
+        rows=[(m.label.removesuffix(" a round"), metrics[m.name]) for m in shown(metrics, Topic.POINTS)],
+        axis="Points a round, all seats together",
+        bars=True,
+    )
+
+
+def play_charts(outcome: VariantOutcome, seconds_per_move: float, suffix: str = "") -> Iterator[Chart]:
+    by_seat = zip(outcome.seats, outcome.histograms["scores"].tolist(), strict=True)
+    yield Ridges(
+        title=f"Final scores, by seat{suffix}",
+        caption="Height shows how often a score comes up. The line marks the mean.",
+        rows=[Ridge(f"Seat {seat}", counts, outcome.metrics[f"score_{seat}"].value) for seat, counts in by_seat],
+        axis="Points in a game",
+    )
+    yield points_chart(outcome.metrics, suffix)
+    moves = 60 * _RULEBOOK_MINUTES / seconds_per_move
+    yield Histogram(
+        title=f"How long a round lasts{suffix}",
+        caption=f"At {seconds_per_move:g} seconds a move, the rulebook's ten minutes are {moves:,.0f} moves.",
+        counts=outcome.histograms["moves"].tolist(),
+        axis="Moves in a round",
+        share_axis="Rounds (%)",
+        line=Line(moves, "ten minutes"),
+    )
+
+
+def forest(others: Sequence[VariantOutcome], metric: Metric) -> Intervals:
+    """Variants' differences from the baseline in one metric."""
+    caption = f"{metric.meaning} A 95% interval that crosses the dashed line shows no clear change."
+    return Intervals(
+        title=f"{metric.label}: change from the baseline",
+        caption=caption + cut_short(len(others)),
+        rows=[(one.name, one.differences[metric.name]) for one in others[:MOST_ROWS] if metric.name in one.differences],
+        axis=axis_title(metric, difference=True),
+        unit=metric.unit,
+        signed=True,
+        line=NO_CHANGE,
+    )
+
+
+def comparison_charts(
+    outcomes: Sequence[VariantOutcome], names: Sequence[str], seconds_per_move: float, *, apart: int
+) -> Iterator[Chart]:
+    """The first `apart` variants get a chart of their seats."""
+    baseline, *others = outcomes
+    forests = (forest(others, METRICS[name]) for name in names)
+    yield from (chart for chart in forests if chart.rows)
+    upto = max(share.high for outcome in outcomes[:apart] for _, share in seat_shares(outcome))
+    for outcome in outcomes[:apart]:
+        yield seats_chart(outcome, f": {outcome.name if outcome.comparison else 'baseline'}", upto)
+    yield from play_charts(baseline, seconds_per_move, ": baseline")

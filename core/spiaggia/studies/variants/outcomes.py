@@ -1,0 +1,123 @@
+"""What each variant's games came to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from spiaggia.engine.variant import Variant
+from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
+from spiaggia.measure.measurements import Measurements
+from spiaggia.measure.seats import Fairness, fairness
+from spiaggia.measure.tally import Integers
+from spiaggia.store.manifest import View
+from spiaggia.store.reader import StudyReader
+from spiaggia.studies.variants.spec import Design, confidences
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Variant minus baseline. The `clear` metrics differ even allowing for having looked at every one."""
+
+    differences: Mapping[str, Estimate]
+    clear: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class VariantOutcome:
+    variant: Variant
+    games: int
+    metrics: Mapping[str, Estimate]
+    coverage: Mapping[str, int]  # see `Measurements`
+    fairness: Fairness
+    histograms: Mapping[str, Integers]
+    comparison: Comparison | None = None  # None for a baseline
+
+    @classmethod
+    def of(cls, measured: Measurements, confidence: Confidence, view: View) -> VariantOutcome:
+        return cls(
+            variant=measured.variant,
+            games=measured.tally.games,
+            metrics=measured.estimates(confidence),
+            coverage=measured.coverage,
+            fairness=fairness(measured.shares, confidence, view.tolerance),
+            histograms=measured.tally.histograms,
+        )
+
+    @property
+    def name(self) -> str:
+        return self.variant.name
+
+    @property
+    def differences(self) -> Mapping[str, Estimate]:
+        return self.comparison.differences if self.comparison else {}
+
+    @property
+    def clear(self) -> tuple[str, ...]:
+        return self.comparison.clear if self.comparison else ()
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.variant.rules.players + 1)
+
+    def figures_json(self) -> Json:
+        figures = {
+            "games": self.games,
+            "metrics": estimates_json(self.metrics),
+            "coverage": dict(self.coverage),
+            "fairness": self.fairness.to_json(),
+        }
+        if self.comparison:
+            return figures | {"differences": estimates_json(self.differences), "clear": list(self.clear)}
+        return figures | {"histograms": {name: counts.tolist() for name, counts in self.histograms.items()}}
+
+    def to_json(self, baseline: Variant) -> Json:
+        variant, settings = self.variant, self.variant.rules.to_dict()
+        return {
+            "name": variant.name,
+            "changes": {name: settings[name] for name in variant.rules.differences(baseline.rules)},
+            "players": variant.rules.players,
+            "bots": [bot.name for bot in variant.bots],
+            "deck": variant.deck.name,
+            **self.figures_json(),
+        }
+
+
+def read_outcomes(reader: StudyReader, view: View, deck: int = 0) -> tuple[VariantOutcome, ...]:
+    """The variants that have games on this deck, the baseline first."""
+    manifest, count = reader.manifest, Design.of(reader.manifest).variants
+    first, (single, paired) = deck * count, confidences(manifest)
+    baselines: dict[tuple[int, ...], Measurements] = {}
+
+    def measure(number: int, shards: tuple[int, ...]) -> Measurements:
+        return Measurements(reader.tally(number, shards), manifest.game_sets[number].variant, view.seconds_per_move)
+
+    outcomes = []
+    for number in range(first, first + count):
+        shards = tuple(reader.common_shards([first, number]))
+        if not shards:
+            continue
+        if shards not in baselines:
+            baselines[shards] = measure(first, shards)
+        baseline = baselines[shards]
+        if number == first:
+            outcomes.append(VariantOutcome.of(baseline, single, view))
+        else:
+            measured = measure(number, shards)
+            comparison = Comparison(
+                measured.differences(baseline, paired), measured.clear_differences(baseline, paired)
+            )
+            outcomes.append(replace(VariantOutcome.of(measured, single, view), comparison=comparison))
+    return tuple(outcomes)
+
+
+def coverage_notes(coverages: Iterable[Mapping[str, int]]) -> Iterator[str]:
+    """Where games that an earlier release played lack a metric's counters."""
+    fewest: dict[str, int] = {}
+    for coverage in coverages:
+        fewest |= {name: min(games, fewest.get(name, games)) for name, games in coverage.items()}
+    for covered in sorted(set(fewest.values())):
+        names = ", ".join(name for name, games in fewest.items() if games == covered)
+        what = f"Only {covered:,} games count for {names}" if covered else f"Left out: {names}"
+        yield f"{what}. An earlier release played games here without counting that. A new folder would have it all."

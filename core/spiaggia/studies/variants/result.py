@@ -1,0 +1,77 @@
+"""What the results of run, compare and sweep have in common."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from spiaggia.json_types import Json
+from spiaggia.present.blocks import Row, Rows, TextTable
+from spiaggia.present.charts.kinds import Chart
+from spiaggia.store.manifest import View
+from spiaggia.studies.result import Result
+from spiaggia.studies.variants.decks import DecksResult
+from spiaggia.studies.variants.outcomes import VariantOutcome, coverage_notes
+from spiaggia.studies.variants.tables import summary_rows
+
+
+@dataclass(frozen=True)
+class VariantsResult(Result):
+    """A subclass says what it has on the variants' own deck, and this adds the drawn decks."""
+
+    view: View
+    outcomes: tuple[VariantOutcome, ...]  # the baseline first
+    decks: DecksResult | None
+
+    @abstractmethod
+    def own_json(self) -> Json: ...
+
+    @abstractmethod
+    def own_findings(self) -> Iterable[str]: ...
+
+    @abstractmethod
+    def own_tables(self) -> Iterable[TextTable]: ...
+
+    @abstractmethod
+    def own_charts(self) -> Iterable[Chart]: ...
+
+    @abstractmethod
+    def told_over_decks(self) -> Iterable[VariantOutcome]: ...
+
+    def own_exports(self) -> Mapping[str, Rows]:
+        return {}
+
+    def to_json(self) -> Json:
+        return self.own_json() | ({"decks": self.decks.to_json()} if self.decks else {})
+
+    def findings(self) -> Iterator[str]:
+        yield from self.own_findings()
+        if self.decks:
+            for outcome in self.told_over_decks():
+                yield from self.decks.sentences(outcome.name)
+
+    def tables(self) -> Iterator[TextTable]:
+        yield from self.own_tables()
+        if self.decks:
+            yield from self.decks.tables()
+
+    def charts(self) -> Iterator[Chart]:
+        yield from self.own_charts()
+        if self.decks:
+            yield from self.decks.charts([outcome.name for outcome in self.outcomes[1:]])
+
+    def notes(self) -> Iterator[str]:
+        return coverage_notes(outcome.coverage for outcome in self.outcomes)
+
+    def summary_rows(self) -> Iterator[Row]:
+        yield from summary_rows(self.outcomes)
+        if self.decks:
+            yield from self.decks.summary_rows()
+
+    def exports(self) -> Mapping[str, Rows]:
+        return {**self.own_exports(), **({"decks": self.decks.rows} if self.decks else {})}
+
+
+def baseline_games(outcomes: tuple[VariantOutcome, ...]) -> int:
+    return outcomes[0].games if outcomes else 0

@@ -1,0 +1,103 @@
+"""Playing variants. Set `d × variants + v` is variant `v` on deck `d`: deck 0 is its own, and the others are drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
+from spiaggia.game.families import FAMILIES, redraw_corners
+from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Confidence, Estimate, sequential
+from spiaggia.measure.measurements import Measurements
+from spiaggia.store.game_set import GameSet
+from spiaggia.store.manifest import Manifest
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.precision import Stop, looks
+from spiaggia.studies.spec import Plan, Spec, check_size
+
+OPTIONS = ("precision", "decks")
+MAX_DECKS = 1000
+_UNSEEN = 5  # an event that has not come up in n games may still have a chance of about 5/n
+
+
+@dataclass(frozen=True)
+class Design:
+    variants: int
+    decks: int
+    families: Sequence[str]  # of each drawn deck
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Design:
+        return cls(manifest.design["variants"], manifest.design["decks"], manifest.design["families"])
+
+
+def confidences(manifest: Manifest) -> tuple[Confidence, Confidence]:
+    """For one variant's metrics, and for differences, which allow for the number of variants compared."""
+    single = sequential(manifest.precision)
+    return single, single.among(Design.of(manifest).variants - 1)
+
+
+@dataclass(frozen=True)
+class VariantsSpec(Spec):
+    variants: tuple[Variant, ...]  # the baseline first
+    decks: int
+
+    @classmethod
+    def of(cls, variants: Sequence[Variant], options: GivenOptions) -> VariantsSpec:
+        decks = options.whole("decks", 2, MAX_DECKS) or 0
+        check_size(len(variants) * (decks + 1), "Use fewer values or decks.")
+        if decks and any(variant.deck != variants[0].deck for variant in variants):
+            raise InputError(
+                "--decks redraws the corners of one deck, but the variants have different decks. Drop one or the other."
+            )
+        return cls(tuple(variants), decks)
+
+    def plan(self, seed: int) -> Plan:
+        own = self.variants[0].deck
+        families = [FAMILIES[number % len(FAMILIES)] for number in range(self.decks)]
+        drawn = [redraw_corners(own, family, seed + number) for number, family in enumerate(families, 1)]
+        game_sets = []
+        for number, deck in enumerate([None, *drawn]):
+            for variant in self.variants:
+                labels = {"variant": variant.name} if len(self.variants) > 1 else {}
+                labels |= {"deck": (deck or own).name} if drawn else {}
+                # Each deck has deals of its own, so that the decks' errors are independent.
+                game_sets.append(GameSet(replace(variant, deck=deck or variant.deck), seed + number, labels))
+        return Plan(tuple(game_sets), asdict(Design(len(self.variants), self.decks, families)))
+
+    def conduct(self, runner: Runner, games: int) -> Json:
+        """With a precision, `games` is the cap."""
+        precision = runner.manifest.precision
+        if precision is None:
+            return super().conduct(runner, games)
+        for look in looks(runner.manifest.shard_games):
+            if min(look, games) >= runner.manifest.games:
+                runner.play_all(min(look, games))
+                stop = Stop(self._precision_reached(runner), games)
+                if stop.reached <= precision or look >= games:
+                    break
+        return stop.to_json()
+
+    def _precision_reached(self, runner: Runner) -> float:
+        manifest, count = runner.manifest, len(self.variants)
+        widest, baseline = _UNSEEN / manifest.games, None
+        for number, game_set in enumerate(manifest.game_sets):
+            measured = Measurements(runner.writer.tally(number), game_set.variant, 1)
+            if count > 1 and number % count == 0:
+                baseline = measured
+            else:
+                widest = max(widest, *(target.half_width for target in _targets(measured, baseline, manifest)))
+        return 100 * widest
+
+
+def _targets(measured: Measurements, baseline: Measurements | None, manifest: Manifest) -> list[Estimate]:
+    """What --precision is about: the win shares, or their differences."""
+    single, paired = confidences(manifest)
+    if baseline is None:
+        return [single.estimate(share) for share in measured.shares]
+    same_table = len(measured.shares) == len(baseline.shares)
+    pairs = list(zip(measured.shares, baseline.shares, strict=False))[: None if same_table else 1]
+    return [paired.estimate(share - other) for share, other in pairs]

@@ -1,0 +1,119 @@
+"""`spiaggia play`, with typed input."""
+
+import re
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from helpers import barren_deck, dealt_table, variant
+from spiaggia.errors import InputError
+from spiaggia.game.files.decks import save_deck
+from spiaggia.story.phrases import card_name
+from spiaggia.story.seat_view import menu_lines, menu_order
+from spiaggia_cli.game_commands import play
+
+app = typer.Typer(rich_markup_mode=None)
+app.command()(play)
+FIRST_MOVES = "1\n" * 500
+
+
+def run(typed, *words):
+    result = CliRunner().invoke(app, list(map(str, words)), input=typed, catch_exceptions=False, env={"COLUMNS": "80"})
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def test_a_whole_game_ends_with_scores_and_a_winner():
+    shown = run(FIRST_MOVES, "--seed", 3, "--seat", 2, "--rounds", 2)
+    assert "reconstructed" in shown and "=== Round 2" in shown and "You left" not in shown
+    scores = re.findall(r"(\d+) points?(?: \((.*)\))?,\s+total\s+(\d+)", shown)
+    assert len(scores) == 8
+    assert all(int(score) == sum(map(int, re.findall(r"\d+", parts))) for score, parts, _ in scores)
+    assert f"with {max(int(total) for _, _, total in scores)} points." in shown
+    assert max(len(line.removeprefix("> ")) for line in shown.splitlines()) <= 80
+
+
+def test_a_number_makes_the_move_listed_under_it():
+    table = dealt_table(variant(), seed=3)
+    seen = table.observe(1)
+    moves = menu_order(seen, table.legal_moves())
+    card, slot, corner = moves[-1]
+    assert f"{len(moves)}) {seen.figure(moves[-1])}" in list(menu_lines(table, moves))[-1]
+    assert f"You laid {card_name(seen.deck, card)} on slot {slot}, corner {corner}" in run(
+        f"{len(moves)}\n", "--seed", 3
+    )
+
+
+def test_the_first_view_shows_only_the_hand_and_the_table():
+    table = dealt_table(variant(), seed=3, game=4)
+    shown = set(map(int, re.findall(r"#(\d+)", run("piles\ntable\n", "--seed", 3, "--game", 5))))
+    assert shown == {*table.hand(1), *(slot.card for slot in table.slots())}
+
+
+def test_opponents_draws_are_only_counted():
+    shown = run(FIRST_MOVES, "--seed", 1, "--players", 2, "--set", "stalemate=swap_hands", "--set", "max_rescues=3")
+    assert "Every hand went under" in shown and re.search(r"Seat 2 drew \d card", shown)
+    assert not re.search(r"Seat\s+2\s+drew\s+\D", shown)
+
+
+def test_bad_input_asks_again_and_changes_nothing():
+    shown = run(f"0\n999\n-1\n²\nfoo\n\nHELP\n{FIRST_MOVES}", "--seed", 3)
+    assert shown.count("not one of your moves") == 5 and "leave the game" in shown
+    assert shown.partition("You laid")[2] == run(FIRST_MOVES, "--seed", 3).partition("You laid")[2] != ""
+
+
+@pytest.mark.parametrize("typed", ["", "quit\n1\n", " Q \n1\n"])
+def test_quit_or_the_end_of_input_leaves_cleanly(typed):
+    shown = run(typed, "--seed", 3)
+    assert "You left the game." in shown and "You laid" not in shown
+
+
+def test_the_hint_names_a_move_that_can_be_typed():
+    number, words = re.search(r"Hint: move (\d+), (.*)\.", run("hint\n", "--seed", 3)).groups()
+    assert f"You laid {words}" in run(f"{number}\n", "--seed", 3)
+
+
+def test_the_wave_can_be_ended_under_optional_play():
+    number = re.search(r"(\d+)\) end the wave", run("", "--seed", 3, "--set", "play=optional"))[1]
+    assert "You chose to end the wave.\nYou passed." in run(f"{number}\n", "--seed", 3, "--set", "play=optional")
+
+
+def test_a_random_seed_is_shown_and_deals_the_same_again():
+    shown = run("")
+    assert run("", "--seed", re.search(r"--seed (\d+)", shown)[1]) == shown
+
+
+@pytest.mark.parametrize("bots", ["random,greedy,careful", "random,search,greedy,careful"])
+def test_opponents_fill_the_other_seats(bots):
+    assert "seat 1 random, seat 3 greedy, seat 4 careful." in run("", "--seed", 3, "--seat", 2, "--bots", bots)
+
+
+def test_a_python_bot_can_be_an_opponent(tmp_path):
+    (tmp_path / "bot.py").write_text("def idle(seen, moves):\n    return moves[-1]\n")
+    shown = run(FIRST_MOVES, "--seed", 3, "--bots", f"{tmp_path / 'bot.py'}:idle", "--set", "play=optional")
+    assert "Seat 2 chose to end the wave." in shown and "Seat 2 laid" not in shown
+
+
+def test_a_deck_where_nothing_fits_is_warned_of_and_played_out(tmp_path, command):
+    save_deck(barren_deck(), tmp_path / "barren.csv")
+    _, shown, warned = command("play --players 2 --deck barren.csv")
+    assert "Never matched" in warned and "reconstructed" not in shown
+    assert "You and seat 2 shared the win with 0 points." in shown
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--seat 5", "no seat 5"),
+        ("--seat 0", "no seat 0"),
+        ("--bots random,greedy", "2 bots are named for 4"),
+        ("--bots gredy", "Did you mean 'greedy'"),
+        ("--seed -1", "--seed must be"),
+        ("--game 0", "--game must be"),
+        ("--players 9", "players"),
+    ],
+)
+def test_bad_options_are_refused(words, message):
+    with pytest.raises(InputError, match=message):
+        run("", *words.split())

@@ -1,0 +1,233 @@
+"""No observation and no bot depends on a card that its seat cannot know."""
+
+import random
+
+import numpy as np
+import pytest
+
+from helpers import bot_move, dealt_table, decisions, generated_variant, variant
+from spiaggia.bots.roster import make_bot
+from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.scalar import stepping
+from spiaggia.engine.scalar.events import Kind
+from spiaggia.engine.setup import encode
+
+SETTINGS = (
+    "players=4",
+    "recycle=false,prize_at=1",
+    "players=2,stalemate=redeal_table,max_rescues=8",
+    "players=2,stalemate=swap_hands,max_rescues=12",
+    "players=3,stalemate=swap_hands,table_size=1,prize_at=1,max_rescues=8",
+    "players=5,stalemate=swap_hands,play=optional,prize_to=pile,table_size=1,max_rescues=8",
+    "draw=after_card,replace=at_once,deck_out=finish_turn",
+    "replace=end_of_turn,players=3",
+)
+VARIANTS = [*map(variant, SETTINGS), *(generated_variant(number, "random") for number in range(400, 410))]
+each_variant = pytest.mark.parametrize("played", VARIANTS, ids=lambda played: played.name)
+FAST_BOTS, SEARCH = [make_bot(name) for name in ("random", "greedy", "careful")], make_bot("search:48")
+
+
+def seats(table):
+    return range(1, table.rules.players + 1)
+
+
+def face_up(table):
+    on_table = {card for slot in table.slots() for card in (slot.card, *slot.attached)}
+    return on_table.union(*table.piles()) - {None}
+
+
+def laid(events):
+    return {event.card for event in events if event.kind is Kind.TO_CORNER}
+
+
+class Memory:
+    """The cards that each seat can place, worked out from what is in sight after each step."""
+
+    def __init__(self, table):
+        self.table, self.rescues = table, 0
+        self.known = {seat: set() for seat in seats(table)}
+        self.look()
+
+    def look(self, events=()):
+        table = self.table
+        if table.at["rescues"] > self.rescues and table.rules.stalemate == "swap_hands":
+            self.follow_swaps()
+        for seat, known in self.known.items():
+            known |= face_up(table) | set(table.hand(seat))
+            known |= laid(events)
+        self.rescues = int(table.at["rescues"])
+        self.hands = {seat: set(table.hand(seat)) for seat in seats(table)}
+
+    def follow_swaps(self):
+        """A hand goes under in sorted order, so a seat that misses one of its cards can place none of them."""
+        for step in seats(self.table):
+            swapper = (self.table.mover + step - 2) % len(self.hands) + 1
+            for known in self.known.values():
+                if not self.hands[swapper] <= known:
+                    known -= self.hands[swapper]
+            self.known[swapper] |= set(self.table.hand(swapper))
+
+
+def watched_round(played, game, after_step=lambda table, memory: None):
+    table = LiveGame(played, 1)
+    table.start_game(game)
+    table.start_round(settle=False)
+    memory = Memory(table)
+
+    def step(events):
+        memory.look(events)
+        after_step(table, memory)
+
+    table.listener = step
+    table.settle()
+    return table, memory
+
+
+def permute_unknown(table, known, dice):
+    """Also spoils the memory that holds no card: the shuffle's working room, and the rest of the deck's ring."""
+    at = table.at
+    hands = at["hands"].view(np.uint8).reshape(8, 8)
+    places = [(hands[seat - 1], place) for seat in seats(table) for place in range(len(table.hand(seat)))]
+    places += [(at["deck"], index % 64) for index in range(at["top"], at["bottom"])]
+    places = [(row, index) for row, index in places if row[index] not in known]
+    cards = [row[index] for row, index in places]
+    for (row, index), card in zip(places, dice.sample(cards, len(cards)), strict=True):
+        row[index] = card
+    at["spare"][:] = 0
+    at["deck"][np.arange(at["bottom"], at["top"] + 64) % 64] = dice.randrange(len(table.variant.deck.cards))
+
+
+def worlds_of(table, number):
+    """Each world as its hands and its draw pile."""
+    worlds = np.zeros(number, table.positions.dtype)
+    stepping.deal_again(table.setups, table.positions, worlds, np.array([1, 2, 3, 4], np.uint16))
+    hands = worlds["hands"].copy().view(np.uint8).reshape(number, 8, 8)
+    ring = np.arange(table.at["top"], table.at["bottom"]) % 64
+    return [
+        (
+            [tuple(its[seat - 1, : world["sizes"][seat - 1]].tolist()) for seat in seats(table)],
+            world["deck"][ring].tolist(),
+        )
+        for its, world in zip(hands, worlds, strict=True)
+    ]
+
+
+def all_that_the_mover_does(table):
+    setups = (encode(table.rules, table.variant.deck, [bot] * table.rules.players) for bot in FAST_BOTS)
+    fast = [stepping.fast_move(its, table.positions.copy()) for its in setups]
+    return table.observe(table.mover), fast, table.compiled_move(SEARCH), worlds_of(table, 2)
+
+
+@each_variant
+def test_after_every_step_a_seat_observes_just_the_cards_that_it_can_place(played):
+    dice, steps = random.Random(1), []
+
+    def check(table, memory):
+        seat, true = dice.choice(seats(table)), table.positions.copy()
+        seen, known = table.observe(seat), memory.known[seat]
+        assert seen.draw_pile == tuple(card if card in known else None for card in table.draw_pile())
+        assert [set(hand) - {None} for hand in seen.hands] == [hand & known for hand in memory.hands.values()]
+        permute_unknown(table, known, dice)
+        assert table.observe(seat) == seen
+        table.positions[:] = true
+        steps.append(seat)
+
+    for _ in decisions(watched_round(played, 0, check)[0]):
+        pass
+    assert steps
+
+
+@each_variant
+def test_permuting_unknown_cards_changes_no_choice(played):
+    dice, (table, memory) = random.Random(2), watched_round(played, 1)
+    for _ in decisions(table):
+        if table.decisions % 3 == 0:
+            true, before = table.positions.copy(), all_that_the_mover_does(table)
+            permute_unknown(table, memory.known[table.mover], dice)
+            assert all_that_the_mover_does(table) == before
+            table.positions[:] = true
+
+
+def replay(played, order, moves, seat):
+    """The table after the moves, and all that `seat` saw on the way; None if a move is not legal."""
+    table, sights = LiveGame(played, 1), []
+
+    def look(events=()):
+        sizes = table.at["sizes"].tolist()
+        sights.append((laid(events), table.mover, table.hand(seat), table.slots(), table.at["piles"].tolist(), sizes))
+
+    table.start_game(0)
+    table.start_round(order, settle=False)
+    table.listener = look
+    look()
+    table.settle()
+    for move in moves:
+        if move not in table.legal_moves():
+            return None, None
+        table.make(move)
+    return table, sights
+
+
+@pytest.mark.parametrize("played", VARIANTS[: len(SETTINGS)], ids=SETTINGS)
+def test_two_deals_that_looked_alike_to_a_seat_give_the_same_choices(played):
+    """This needs no account of what a seat can know: two cards change places before the deal."""
+    dice, twins = random.Random(3), 0
+    for game in range(8):
+        source, moves, movers = dealt_table(played, game=game), [], []
+        while not source.round_over and len(moves) < 60:
+            movers.append(source.mover)
+            moves.append(bot_move(source))
+            source.make(moves[-1])
+        if not moves:
+            continue
+        made = dice.randrange(len(moves))
+        table, sights = replay(played, source.order, moves[:made], movers[made])
+        met = face_up(table).union(*(sight[2] for sight in sights), (move.card for move in moves[:made]))
+        unmet = [place for place, card in enumerate(source.order) if card not in met]
+        for _ in range(3 if len(unmet) > 1 else 0):
+            order, (first, second) = list(source.order), dice.sample(unmet, 2)
+            order[first], order[second] = order[second], order[first]
+            twin, its_sights = replay(played, order, moves[:made], movers[made])
+            if its_sights == sights:
+                twins += 1
+                assert all_that_the_mover_does(twin) == all_that_the_mover_does(table)
+    assert twins >= 4
+
+
+@each_variant
+def test_sampled_worlds_vary_conserve_the_cards_and_leave_known_cards_in_place(played):
+    table, memory = watched_round(played, 2)
+    for _ in decisions(table):
+        known, worlds = memory.known[table.mover], worlds_of(table, 6)
+        true_hands, true_pile = [table.hand(seat) for seat in seats(table)], table.draw_pile()
+        for hands, pile in worlds:
+            assert sorted(sum(hands, tuple(pile))) == sorted(sum(true_hands, tuple(true_pile)))
+            assert hands[table.mover - 1] == table.hand(table.mover)
+            assert [(len(hand), known & set(hand)) for hand in hands] == [
+                (len(hand), known & set(hand)) for hand in true_hands
+            ]
+            assert all(card == true for card, true in zip(pile, true_pile, strict=True) if true in known)
+        if len(set(true_pile) - known) > 5:
+            assert len({tuple(pile) for _, pile in worlds}) > 3
+
+
+def test_a_hidden_card_is_as_likely_to_be_any_unknown_card():
+    table = dealt_table(variant())
+    assert table.mover == 1
+    worlds = worlds_of(table, 4900)
+    for cards in ([hands[1][0] for hands, _ in worlds], [pile[-1] for _, pile in worlds]):
+        counts = np.unique(cards, return_counts=True)[1]
+        assert len(counts) == 49 and abs(counts - 100).max() < 40
+
+
+def test_a_player_who_has_just_passed_holds_nothing_that_fits_in_any_world():
+    played, passers = variant(), 0
+    cards, jokers = played.deck.cards, set(played.deck.jokers)
+    for game in range(15):
+        for table in decisions(dealt_table(played, game=game)):
+            if table.at["passes"] and not table.at["laid"]:
+                passers += 1
+                free = {cards[slot.card].corners[corner - 1] for slot in table.slots() for corner in slot.free}
+                for hands, _ in worlds_of(table, 10):
+                    assert not {cards[card].centre for card in hands[table.mover - 2]} & (free | jokers)
+    assert passers > 10

@@ -1,0 +1,115 @@
+"""A real `dask scheduler` and real `dask worker` processes, on loopback."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import spiaggia
+from folders import findings, rows, wait_until
+from helpers import variant
+from spiaggia.engine.support import Engine
+from spiaggia.execute import cluster
+from spiaggia.execute.shards import Task, play_shard
+from spiaggia.store.folder import ShardKey
+from spiaggia.store.game_set import GameSet
+
+distributed = pytest.importorskip("distributed")
+
+
+@contextlib.contextmanager
+def dask(folder, *words):
+    """Each process has a folder of its own: nothing is shared but the network."""
+    folder.mkdir()
+    arguments = [
+        sys.executable,
+        "-m",
+        "dask",
+        *words,
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    with subprocess.Popen(arguments, cwd=folder, stderr=subprocess.DEVNULL, env=os.environ) as running:
+        try:
+            yield running
+        finally:
+            running.kill()
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster") / "scheduler"
+    file = folder / "address.json"
+    with dask(folder, "scheduler", "--port", "0", "--scheduler-file", file):
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        with distributed.Client(json.loads(file.read_text())["address"], set_as_default=False) as connected:
+            yield connected
+
+
+@contextlib.contextmanager
+def workers(client, scratch, count):
+    with contextlib.ExitStack() as stack:
+        words = ("worker", client.scheduler.address, "--nthreads", "1", "--no-nanny")
+        started = [stack.enter_context(dask(scratch / f"worker{n}", *words)) for n in range(count)]
+        wait_until(lambda: len(client.nthreads()) == count)
+        yield started
+    wait_until(lambda: not client.nthreads())
+
+
+def test_a_cluster_gives_a_local_runs_rows_though_a_worker_is_killed(client, scratch, command):
+    in_flight = []
+    with workers(client, scratch, 2) as started:
+
+        def progress(done, total):
+            in_flight.append(len(client.futures))
+            if done > total / 4:
+                started[0].kill()
+
+        spiaggia.run(games=20_000, shard_games=500, scheduler=client, progress=progress, out="far")
+        assert started[0].wait() and len(client.nthreads()) == 1 and 2 <= max(in_flight) <= 8
+
+        (scratch / "helper.py").write_text("LAST = -1")
+        (scratch / "bot.py").write_text("import helper\ndef last(observation, moves):\n    return moves[helper.LAST]")
+        study = "compare --vs bots=bot.py:last --games 4 --out"
+        assert command(f"{study} far-study --scheduler", client.scheduler.address).status == 0
+
+        (scratch / "crash.py").write_text("def go(observation, moves): return 1 / 0")
+        said = command("run --bots crash.py:go --games 9 --scheduler", client.scheduler.address)
+        assert said.status == 1 and "ZeroDivisionError" in said.err and "game 1, round 1" in said.err
+
+        client.run(lambda: setattr(sys.modules["spiaggia.engine.variant"], "RULES_VERSION", 0))
+        said = command("run --games 10 --out refused --scheduler", client.scheduler.address)
+        assert said.status == 2 and "rules version 0" in said.err and not (scratch / "refused").exists()
+    spiaggia.run(games=20_000, out="near")
+    assert findings("far") == findings("near") and rows("far", "rounds").equals(rows("near", "rounds"))
+    command(f"{study} near-study")
+    assert findings("far-study") == findings("near-study")
+    assert not list(scratch.glob("worker*/**/*.parquet"))
+
+
+def test_a_cluster_without_workers_gives_a_message(client, scratch, monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
+    with pytest.raises(spiaggia.SpiaggiaError, match="no workers"):
+        spiaggia.run(games=10, scheduler=client)
+    with workers(client, scratch, 1) as started, pytest.raises(spiaggia.SpiaggiaError, match="same command"):
+        spiaggia.run(
+            games=5000,
+            shard_games=100,
+            scheduler=client,
+            progress=lambda done, _: done and started[0].kill(),
+            out="run",
+        )
+    assert spiaggia.run(games=5000, out="run").summary()["finished"]
+
+
+def test_a_worker_that_joins_later_checks_the_rules_version_itself(scratch):
+
+    task = Task(GameSet(variant(), 1), ShardKey(0, 0), 0, 10, {}, Engine.AUTO, rules_version=0)
+    with pytest.raises(spiaggia.InputError, match="rules version"):
+        play_shard(task)

@@ -1,0 +1,124 @@
+"""The intervals keep their promises, by seeded simulation."""
+
+import numpy as np
+import pytest
+
+from helpers import variant
+from spiaggia.engine.dealer import Dealer
+from spiaggia.engine.support import Engine
+from spiaggia.measure.batch import Batch
+from spiaggia.measure.counting import count_batch
+from spiaggia.measure.estimates import Confidence, Estimate, ratio, sequential
+from spiaggia.measure.measurements import Measurements
+from spiaggia.measure.over_decks import Holding, over_decks
+from spiaggia.measure.seats import Verdict, fairness
+from spiaggia.measure.tally import GROUPS, Tally, fold
+from spiaggia.measure.win_sources import win_sources
+
+
+def tally(played, seed, games, first=0):
+    return count_batch(Batch(Dealer(played, seed, Engine.LANES).play(first, games, detailed=first == 0), played))
+
+
+def reading(played, seed, games):
+    return Measurements(tally(played, seed, games), played, 5)
+
+
+def covered(estimates, truth):
+    return np.mean([estimate.low <= truth <= estimate.high for estimate in estimates])
+
+
+def test_95_percent_intervals_cover_about_95_percent_of_the_time():
+    base, other, plain = variant("", "greedy"), variant("prize_at=1", "greedy"), Confidence()
+    true_base, true_other = reading(base, 10**6, 300_000), reading(other, 10**6, 300_000)
+    pairs = [(reading(base, seed, 700), reading(other, seed, 700)) for seed in range(400)]
+    levels, truth = [first.estimates(plain) for first, _ in pairs], true_base.estimates(plain)
+    gaps, true_gaps = (
+        [second.differences(first, plain) for first, second in pairs],
+        true_other.differences(true_base, plain),
+    )
+    for name in (
+        "win_share_1",
+        "score_4",
+        "tie_rate",
+        "stalemate_rate",
+        "pass_rate",
+        "margin",
+        "comeback_rate",
+        "moves",
+    ):
+        assert 0.92 <= covered([found[name] for found in levels], truth[name].value) <= 0.98, name
+        assert 0.92 <= covered([found[name] for found in gaps], true_gaps[name].value) <= 0.98, name
+    assert covered([found["seat_spread"] for found in levels], truth["seat_spread"].value) >= 0.93
+    assert covered([found["seat_spread"] for found in gaps], true_gaps["seat_spread"].value) >= 0.93
+
+
+def test_a_fair_game_is_seldom_called_unfair_even_with_no_tolerance():
+    fair = variant("starter=rotate,rounds=4")
+    readings = [reading(fair, seed, 600) for seed in range(300)]
+    assert np.mean([fairness(found.shares, Confidence(), 0).verdict is Verdict.UNFAIR for found in readings]) <= 0.07
+    assert covered([found.estimates(Confidence())["seat_spread"] for found in readings], 0) >= 0.93
+
+
+def test_with_no_true_difference_repeated_looks_seldom_find_one():
+    """Seats 1 and 2 are exactly alike. Stopping at the first clear gap is the worst that a user could do."""
+    fair, found = variant("starter=rotate,players=2,rounds=2"), {"sequential": 0, "plain": 0}
+    for seed in range(200):
+        total, seen = Tally(), set()
+        for first in range(0, 3072, 128):
+            total.add(tally(fair, seed, 128, first))
+            gap = ratio(total["wins"][0], total["games"], total.games, 840) - ratio(
+                total["wins"][1], total["games"], total.games, 840
+            )
+            seen |= {
+                name
+                for name, way in (("sequential", sequential(4)), ("plain", Confidence()))
+                if way.estimate(gap).direction
+            }
+        for name in seen:
+            found[name] += 1
+    assert found["sequential"] <= 0.05 * 200 < found["plain"] / 3
+
+
+def test_pairing_narrows_the_interval_for_a_scoring_change():
+    base, other = variant("", "greedy"), variant("photo_points=3", "greedy")
+
+    def width(seed):
+        difference = reading(other, seed, 4000).differences(reading(base, 1, 4000), Confidence())["win_share_1"]
+        return difference.high - difference.low
+
+    assert width(1) < width(2) / 3
+
+
+def test_tallies_merge_in_any_order():
+    played = variant()
+    whole, merged = tally(played, 1, 3000, first=5000), Tally()
+    for first, games in ((7000, 1000), (5000, 701), (5701, 1299)):
+        merged.add(tally(played, 1, games, first))
+    assert merged.same_as(whole)
+    assert all(np.array_equal(merged.histograms[name], whole.histograms[name]) for name in whole.histograms)
+
+
+@pytest.mark.parametrize(
+    ("real", "claims", "verdict"),
+    [
+        (0, ["up"] * 40, Holding.ALL),
+        (3, ["up"] * 35 + ["down"] * 5, Holding.MOST),
+        (3, ["up", "down"] * 20, Holding.DEPENDS),
+        (0, ["up"] + [None] * 39, Holding.TOO_FEW),
+    ],
+)
+def test_real_spread_over_decks_is_told_from_noise(real, claims, verdict):
+    values = np.random.default_rng(1).normal(0, np.hypot(real, 1), 40)
+    found = over_decks([Estimate(v, v - 2, v + 2) for v in values], 2, claims)
+    assert (found.verdict, found.noise) == (verdict, pytest.approx(1))
+    assert found.real_spread == pytest.approx(real, abs=0.6)
+
+
+def test_the_sources_of_a_result_are_recovered():
+    luck, games = np.random.default_rng(1), 20 * GROUPS
+    deal, play = luck.normal(0, 2, (1, 2, games)), luck.normal(0, 2, (2, 2, games))
+    results = np.rint(100 * (deal + play + np.array([[[-1]], [[1]]]) + np.array([[[-1], [1]]]))).astype(int)
+    found = win_sources(fold(results, 0) * 1.0, fold(results**2, 0) * 1.0, fold(np.ones(games, int), 0) * 1.0)
+    for name, share in {"deal": 0.4, "seat": 0.1, "player": 0.1, "play": 0.4}.items():
+        assert found[name].low <= share <= found[name].high < found[name].low + 0.15

@@ -1,0 +1,217 @@
+"""The report, as headless Chromium shows it."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import spiaggia
+from folders import STUDIES
+from spiaggia.errors import InputError
+from spiaggia.game.deck import Deck, default_deck
+from spiaggia.present.charts.rendering import to_svg
+from spiaggia.present.charts.vega import vega_lite
+from spiaggia.store.manifest_file import manifest_text, read_manifest
+from spiaggia.studies.opened import OpenedStudy
+
+MARKUP = "</script><img src=x onerror=alert(1)>\"'{{7*7}}"
+CHARTS = {
+    "run": ["Who wins, by seat", "fair: 25.0%", "Final scores", "Where the points come from", "How long a round lasts"],
+    "compare": ["Stalemates: change from the baseline", "over drawn decks", "change on each drawn deck"],
+    "sweep": ["Seat spread (percentage points)", "hand_size", "recycle"],
+    "cards": ["Worth of a figure", "lido ★"],
+    "tune": ["Goal: stalemates", "Every set of changes tried"],
+    "tournament": ["Who wins, by bot", "Head to head"],
+    "ladder": ["The skill ladder", "greedy against random"],
+    "train": ["Weights, before and after"],
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH.")
+    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a report on a phone. Any console message, error, dialog or other request fails the test."""
+    pages, problems = [], []
+
+    def open_page(path, **options):
+        address = Path(path).resolve().as_uri()
+        page = browser.new_page(viewport={"width": 375, "height": 700}, offline=True, **options)
+        pages.append(page)
+        for event in ("console", "pageerror"):
+            page.on(event, problems.append)
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url == address or problems.append(request.url))
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def run(tmp_path):
+    return spiaggia.run(games=100, shard_games=64, out=tmp_path / "run")
+
+
+def charts_of(study):
+    return OpenedStudy(study.path).summary().page().charts
+
+
+def chart_text(page):
+    return " ".join(page.locator("figure svg").all_text_contents())
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_every_kind_has_findings_charts_a_game_and_its_command(command, visit, kind):
+    summary = command(STUDIES[kind], "--out", "study", "--json").json()
+    assert command("report study").status == 0
+    page = visit("study/report.html")
+    headings = page.locator("h2").all_inner_texts()
+    assert headings[:2] + headings[-2:] == ["Findings", "Charts", "A sample game", "Make it again"]
+    assert page.locator("#findings li").all_inner_texts() == summary["findings"]
+    assert page.inner_text("#command") == summary["command"]
+    assert [text for text in CHARTS[kind] if text not in chart_text(page)] == []
+    assert "NaN" not in page.content()
+    for chart in page.locator("figure svg").all():
+        assert chart.bounding_box()["height"] > 50
+        assert chart.locator("g.role-mark path").count()
+    assert page.locator("#deck .card .corner").count() == 4 * 56
+    assert page.locator("#deck").is_visible() == (kind == "cards")
+    assert page.locator("#slots .card").count() == 3
+
+
+def test_stepping_follows_the_replay(run, visit):
+    page, story = visit(run.report()), run.replay(1)
+    first = story["rounds"][0]
+    assert page.is_disabled("#back")
+    page.click("#next")
+    assert page.inner_text("#event") == first["events"][0]["text"]
+    page.press("#position", "ArrowRight")
+    assert page.inner_text("#event") == first["events"][1]["text"]
+    covered = sum(card is not None for slot in first["events"][1]["table"] for card in slot["attached"])
+    assert page.locator("#slots .covered").count() == covered > 0
+    page.click("#back")
+    assert page.inner_text("#event") == first["events"][0]["text"]
+    for _ in story["rounds"]:
+        page.click("#next-round")
+    assert page.is_disabled("#next")
+    for seat, total in zip(page.locator(".seat").all_inner_texts(), story["totals"], strict=True):
+        assert f"Total: {total}\n" in seat
+
+
+def test_charts_and_the_game_need_no_scripts(run, visit):
+    page = visit(run.report(), java_script_enabled=False)
+    assert page.locator("figure svg").count() == 4
+    assert not page.is_visible("#next")
+    assert run.replay(1)["rounds"][0]["events"][0]["text"] in page.text_content("#game pre")
+
+
+def test_names_stay_text(tmp_path, visit):
+    def bot(seen, moves, *_):
+        return moves[0]
+
+    bot.__name__ = bot.__qualname__ = MARKUP
+    names = {"tipo01": MARKUP, "tipo02": "constructor", "tipo03": "a\x01b"}
+    cards = [
+        replace(card, centre=names.get(card.centre, card.centre), corners=[names.get(c, c) for c in card.corners])
+        for card in default_deck().cards
+    ]
+    deck, rules = Deck(MARKUP, cards), tmp_path / "&lt;b&gt; 'x'.toml"
+    rules.write_text("prize_at = 1")
+    studies = {
+        "<img": spiaggia.cards(games=50, deck=deck, out=tmp_path / "cards"),
+        "onerror": spiaggia.tournament(games=2, players=2, bots=[bot, "greedy"], deck=deck, out=tmp_path / "bots"),
+        "'x'": spiaggia.compare(rules, games=50, deck=deck, out=tmp_path / "compare"),
+    }
+    for fragment, study in studies.items():
+        page = visit(study.report())
+        page.click("#next-round")
+        assert page.locator("img").count() == 0
+        assert page.locator("script").count() == 2
+        assert MARKUP in page.inner_text("header")
+        assert fragment in page.inner_text("#tables")
+        assert fragment in page.locator("#charts").text_content()
+
+
+def test_a_python_bot_is_not_loaded(scratch):
+    Path("mine.py").write_text("open('loaded', 'w').close()\ndef first(seen, moves, *_): return moves[0]\n")
+    spiaggia.run(games=2, bots="mine.py:first", out="run")
+    Path("loaded").unlink()
+    assert 'id="story"' in spiaggia.open_study("run").report().read_text(encoding="utf-8")
+    assert not Path("loaded").exists()
+
+
+def test_damage_is_told_first(run, visit):
+    min((run.path / "tallies").iterdir()).write_bytes(b"")
+    page = visit(spiaggia.open_study(run.path).report())
+    assert page.inner_text("header + *").startswith("Damaged")
+    assert page.locator("figure svg").count() == 4
+    assert "There is no sample game. The shard that holds game 1 is damaged" in page.inner_text("#game")
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_a_study_with_no_games_yet(command, kind):
+    assert command(STUDIES[kind], "--out", "study").status == 0
+    unfinished = replace(read_manifest(Path("study")), finished=False, outcome={})
+    Path("study/manifest.json").write_text(manifest_text(unfinished))
+    shutil.rmtree("study/tallies")
+    study = spiaggia.open_study("study")
+    for path in (study.report(), study.export("summary", "summary.md")):
+        text = path.read_text(encoding="utf-8")
+        assert text.index("Unfinished") < text.index("There are no findings yet.")
+    with pytest.raises(InputError, match="no results for summary yet"):
+        study.table("summary")
+
+
+def test_only_a_report_is_replaced_unasked(run, tmp_path):
+    path = tmp_path / "page.html"
+    path.write_text("mine")
+    with pytest.raises(InputError, match="--overwrite"):
+        run.report(path)
+    assert path.read_text() == "mine"
+    for bad, message in (("manifest.json", "end .* in .html"), ("games/page.html", "own files")):
+        with pytest.raises(InputError, match=message):
+            run.report(run.path / bad, overwrite=True)
+    first = run.report(path, overwrite=True).read_bytes()
+    assert run.report(path).read_bytes() == first
+    (run.path / "report.html").write_text("cut short")
+    assert run.report().read_bytes() == first
+
+
+def test_a_chart_holds_the_summarys_figures(run):
+    chart, share = vega_lite(charts_of(run)[0]), run.summary()["metrics"]["win_share_2"]
+    bars, fair = chart["datasets"].values()
+    assert {end: bars[1][end] for end in share} == pytest.approx({end: 100 * share[end] for end in share})
+    assert fair == [{"value": 25}]
+
+
+def test_a_large_sweep_maps_the_settings_that_matter(tmp_path):
+    grid = ["tipo_points=1..5", "photo_points=1..5", "hand_size=2..6"]
+    charts = charts_of(spiaggia.sweep(grid, games=8, keep="none", out=tmp_path / "sweep"))
+    stalemates = next(chart for chart in charts if chart.title == "Stalemates (%)")
+    assert (stalemates.row_title, stalemates.column_title) == ("tipo_points", "hand_size")
+    captions = " ".join(chart.caption for chart in charts)
+    assert "mean over photo_points" in captions
+    assert "first 12 of 124 variants" in captions
+
+
+def test_one_game_without_points_still_draws(tmp_path):
+    barren = Deck("barren", [replace(default_deck().cards[0], corners=["other"] * 4)] * 24)
+    drawn = list(map(to_svg, charts_of(spiaggia.run(games=1, deck=barren, out=tmp_path / "run"))))
+    assert len(drawn) == 4
+    assert not any("NaN" in svg for svg in drawn)

@@ -1,0 +1,52 @@
+"""Stores a folder of each kind in the current format, for every later release to open. Run it once for a format."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import spiaggia
+from folders import SPIAGGIA
+from helpers import DATA
+from spiaggia.store.manifest_file import FORMAT_VERSION
+
+INPUTS = {"bot.py": "def last(observation, moves):\n    return moves[-1]\n"}
+COMMANDS = {
+    "run": "run --games 6 --players 3",
+    "python-bot": "run --games 6 --players 2 --bots bot.py:last,careful",
+    "compare": "compare --vs 'Easy prize: prize_at=1' --decks 2 --games 6 --players 2",
+    "sweep": "sweep hand_size=3,4 --games 6 --players 2",
+    "cards": "cards --games 6 --players 2",
+    "tune": "tune --allow stalemate=redeal_table --trials 2 --games 6 --players 2",
+    "tournament": "tournament --bots random,greedy --games 6 --players 2",
+    "ladder": "ladder --bots random,search:2 --games 6 --players 2",
+    "train": "train --generations 1 --games 2 --players 2",
+}
+
+
+def store(name, words):
+    done = subprocess.run([*SPIAGGIA, *shlex.split(words), "--out", name, "--json"], stdout=subprocess.PIPE, check=True)
+    study = spiaggia.open_study(name)
+    recorded = {
+        "summary": json.loads(done.stdout),
+        "total_score": sum(study.table("games")["score"].to_pylist()),
+        "first_game": study.replay(1)["totals"],
+    }
+    Path(f"{name}.json").write_text(json.dumps(recorded) + "\n")
+    Path(name, ".lock").unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    home = DATA / f"format-{FORMAT_VERSION}"
+    if home.exists():
+        sys.exit(f"{home} exists. A format's folders are never made again.")
+    home.mkdir()
+    os.chdir(home)
+    for file, text in INPUTS.items():
+        Path(file).write_text(text)
+    for kind, command in COMMANDS.items():
+        store(kind, command)
+    for file in INPUTS:
+        Path(file).unlink()
