@@ -1,6 +1,8 @@
 """The PettingZoo environment."""
 
+import copy
 import importlib
+import pickle
 import sys
 
 import numpy as np
@@ -120,3 +122,27 @@ def test_the_example_in_the_docs_runs(capsys):
     exec(blocks("pettingzoo.md", "python")[0], {})
     rewards = [float(line.split()[1]) for line in capsys.readouterr().out.splitlines()]
     assert len(rewards) == 3 and sum(rewards) == pytest.approx(1)
+
+
+def sights_to_the_end(game):
+    seen = []
+    for _ in game.agent_iter():
+        observation, reward, over, _, info = game.last()
+        seen.append((observation["observation"].tobytes(), reward, info))
+        game.step(None if over else int(observation["action_mask"].argmax()))
+    return seen
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copy_plays_on_by_itself_and_unseeded_copies_deal_their_own_games(clone):
+    game = env({"starter": "trailing"})
+    game.reset()
+    for _ in range(3):
+        game.step(int(game.last()[0]["action_mask"].argmax()))
+    twin = clone(game)
+    assert sights_to_the_end(twin) == sights_to_the_end(game)
+    for original in (game, env()):
+        copies = [clone(original) for _ in range(2)]
+        for one in copies:
+            one.reset()
+        assert sights_to_the_end(copies[0]) != sights_to_the_end(copies[1])

@@ -12,6 +12,7 @@ from typing import TypeAlias, Unpack
 from spiaggia.bots.observation import STOP, Move, Observation
 from spiaggia.bots.roster import BotLike
 from spiaggia.errors import BotError, DamageError, InputError, SpiaggiaError
+from spiaggia.game.arguments import path_argument
 from spiaggia.game.deck import Card, Deck, default_deck
 from spiaggia.game.families import draw_deck
 from spiaggia.game.files.decks import load_deck, save_deck
@@ -87,7 +88,7 @@ def run_study(file: str | Path, **options: Unpack[Options]) -> Study:
     """Run a study file. `options` outrank the file's."""
     from spiaggia.studies.launch import launch_file
 
-    return Study(launch_file(Path(file), options), _just_written=True)
+    return Study(launch_file(path_argument(file, "file"), options), _just_written=True)
 
 
 def open_study(path: str | Path) -> Study:

@@ -16,10 +16,12 @@ from spiaggia.engine.compiling import Array
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
+from spiaggia.game.arguments import whole_argument
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.files.decks import load_deck
 from spiaggia.game.files.rules import load_settings
 from spiaggia.game.rules import Rules
+from spiaggia.game.settings import quoted
 from spiaggia.story.phrases import winners_of
 from spiaggia.story.seat_view import view_lines
 
@@ -94,7 +96,8 @@ class SpiaggiaEnv(AECEnv):
         cards, slots = range(len(deck.cards)), range(1, rules.table_size + 1)
         self.moves = [*(Move(card, slot, corner) for card in cards for slot in slots for corner in range(1, 5)), STOP]
         self._actions = {move: action for action, move in enumerate(self.moves)}
-        self._seed, self._next_game = secrets.randbits(63), 0
+        self._seed: int | None = None
+        self._next_game = 0
 
         rows, counts = 2 * rules.players + rules.table_size + 2, 4 * rules.table_size + 2 * rules.players + 9
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
@@ -113,12 +116,14 @@ class SpiaggiaEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """With a seed, deal that seed's game 1. Without, deal the next game."""
+        """With a seed, deal that seed's game 1. Without, deal its next game, or a random one if there was none."""
         if seed is not None:
+            seed = whole_argument(seed, "seed")
             if not 0 <= seed < 2**63:
-                raise InputError(f"A seed must be from 0 to {2**63 - 1}, not {seed}.")
-            self._seed, self._next_game = int(seed), 0
-        self._table = LiveGame(self.variant, self._seed)
+                raise InputError(f"A seed must be from 0 to {2**63 - 1}, not {quoted(seed)}.")
+            self._seed, self._next_game = seed, 0
+        # Drawn anew each time, so that copies of an unseeded environment deal games of their own.
+        self._table = LiveGame(self.variant, secrets.randbits(63) if self._seed is None else self._seed)
         self._table.start_game(self._next_game)
         self._next_game += 1
         self.agents = list(self.possible_agents)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from spiaggia.game.arguments import path_argument, typed_argument
 from spiaggia.json_types import Json
 from spiaggia.studies.options import GivenOptions
 
@@ -18,7 +19,7 @@ class Study:
     def __init__(self, path: str | Path, *, _just_written: bool = False) -> None:
         from spiaggia.studies.opened import OpenedStudy
 
-        self.path = Path(path)
+        self.path = path_argument(path, "path")
         self._opened = OpenedStudy(self.path, thorough=not _just_written)
 
     def __repr__(self) -> str:
@@ -36,7 +37,7 @@ class Study:
         """A whole table in memory: games, rounds, summary, or one of the study's own. `export` streams instead."""
         from spiaggia.studies.export import open_table
 
-        return open_table(self._opened.reader, name, self._opened.summary).read_all()
+        return open_table(self._opened.reader, typed_argument(name, "name", str), self._opened.summary).read_all()
 
     def replay(self, game: int, variant: str | int | None = None) -> Json:
         """A game move by move, checked against its stored rows. Games count from 1."""
@@ -53,17 +54,18 @@ class Study:
         """Write one self-contained HTML page, by default `report.html` in the study's folder."""
         from spiaggia.studies.report import write_report
 
-        return write_report(self._opened.summary(), None if to is None else Path(to), overwrite)
+        return write_report(self._opened.summary(), None if to is None else path_argument(to, "to"), overwrite)
 
     def images(self, to: str | Path, *, overwrite: bool = False) -> list[Path]:
         """Write each of the report's charts into a folder, as SVG and as PNG."""
         from spiaggia.present.images import write_images
 
-        return write_images(self.path, self._opened.summary().page().charts, Path(to), overwrite)
+        return write_images(self.path, self._opened.summary().page().charts, path_argument(to, "to"), overwrite)
 
     def export(self, table: str, to: str | Path, *, italian: bool = False, overwrite: bool = False) -> Path:
         """Write a table in the format that the file's extension names."""
         from spiaggia.studies.export import export
 
-        export(self._opened.reader, table, self._opened.summary, Path(to), italian=italian, overwrite=overwrite)
-        return Path(to)
+        name, path = typed_argument(table, "table", str), path_argument(to, "to")
+        export(self._opened.reader, name, self._opened.summary, path, italian=italian, overwrite=overwrite)
+        return path

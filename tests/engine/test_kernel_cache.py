@@ -4,6 +4,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from folders import process
+from helpers import DATA
+
 KERNEL = """
 import limits
 from helper import scaled
@@ -38,3 +43,30 @@ def result_and_hits(folder, factor=2, offset=0):
 def test_constants_from_any_module_are_part_of_the_key(tmp_path):
     changes = [{}, {}, {"factor": 3}, {"offset": 10}, {}]
     assert [result_and_hits(tmp_path, **change) for change in changes] == [(2, 0), (2, 1), (3, 0), (12, 0), (2, 1)]
+
+
+HARMS = {
+    "emptied": lambda content: b"",
+    "truncated": lambda content: content[: len(content) // 2],
+    "zeroed in the middle": lambda content: (
+        content[: len(content) // 2] + bytes(40) + content[len(content) // 2 + 40 :]
+    ),
+}
+
+
+@pytest.mark.parametrize("harm", HARMS)
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path, harm):
+    result_and_hits(tmp_path)
+    for pattern in ("*.nbi", "*.nbc"):
+        for path in tmp_path.rglob(pattern):
+            path.write_bytes(HARMS[harm](path.read_bytes()))
+        assert [result_and_hits(tmp_path) for _ in range(2)] == [(2, 0), (2, 1)]
+
+
+def test_without_the_compiler_results_open_and_play_is_refused(scratch):
+    stored = DATA / "format-1" / "run"
+    for words, status in ((["run"], 2), (["replay", stored], 2), (["summary", stored], 0)):
+        with process("", *words, env={"NUMBA_DISABLE_JIT": "1"}) as running:
+            _, err = running.communicate()
+        assert running.returncode == status and err.count("\n") == err.count("NUMBA_DISABLE_JIT is set") == status / 2
+    assert not list(scratch.iterdir())

@@ -110,6 +110,6 @@ def test_a_cluster_without_workers_gives_a_message(client, scratch, monkeypatch)
 
 def test_a_worker_that_joins_later_checks_the_rules_version_itself(scratch):
 
-    task = Task(GameSet(variant(), 1), ShardKey(0, 0), 0, 10, {}, Engine.AUTO, rules_version=0)
+    task = Task(GameSet(variant(), 1), ShardKey(0, 0), 0, 10, {}, Engine.AUTO, "", rules_version=0)
     with pytest.raises(spiaggia.InputError, match="rules version"):
         play_shard(task)

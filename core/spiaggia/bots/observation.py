@@ -62,6 +62,8 @@ class Observation:
     passes: int
     rescues: int
     random: Random = field(compare=False, repr=False)
+    game: int = 1
+    new_game: bool = False  # true until this seat has made its first choice of the game
 
     def captures(self, move: Move) -> bool:
         return not move.stop and len(self.table[move.slot - 1].free) == 1

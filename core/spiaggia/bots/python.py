@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,6 +12,20 @@ from typing import Any, Self
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.user_code import code_hash, load_function
 from spiaggia.json_types import Json
+
+
+def _name_of(function: Callable[..., Any]) -> str:
+    """A partial is named with its plain arguments, as in `mine:pick(depth=2)`."""
+    if not isinstance(function, functools.partial):
+        return f"{function.__module__}:{getattr(function, '__name__', type(function).__name__)}"
+    given = [
+        *(("", value) for value in function.args),
+        *((f"{key}=", value) for key, value in function.keywords.items()),
+    ]
+    shown = (
+        f"{key}{value!r:.30}" if isinstance(value, int | float | str | None) else f"{key}…" for key, value in given
+    )
+    return f"{_name_of(function.func)}({' '.join(shown)})"
 
 
 @dataclass(frozen=True)
@@ -23,8 +38,7 @@ class PythonBot(Bot):
 
     @classmethod
     def from_function(cls, function: Callable[..., Any]) -> Self:
-        name = f"{function.__module__}:{getattr(function, '__name__', type(function).__name__)}"
-        return cls(name, code_hash(function), function)
+        return cls(_name_of(function), code_hash(function), function)
 
     @classmethod
     def from_text(cls, detail: str | None, directory: Path) -> Self | None:

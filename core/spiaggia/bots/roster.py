@@ -7,6 +7,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -53,10 +54,18 @@ def make_bots(wanted: BotsLike, directory: Path = Path()) -> tuple[Bot, ...]:
     """Bots from a list, or from names with commas between them."""
     if isinstance(wanted, str):
         wanted = split_list(wanted)
-    bots = tuple(make_bot(one, directory) for one in (wanted if isinstance(wanted, Sequence) else [wanted]))
-    if not bots:
+    listed = list(wanted) if isinstance(wanted, Sequence) else [wanted]
+    if not listed:
         raise InputError(f"No bot is named. {_choices()}")
-    return bots
+    made = {id(one): make_bot(one, directory) for one in listed}
+    return _told_apart([made[id(one)] for one in listed])
+
+
+def _told_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
+    """Functions may differ and yet have one name. The later ones get a number."""
+    distinct = list(dict.fromkeys(bots))
+    numbers = {bot: [other for other in distinct if other.name == bot.name].index(bot) + 1 for bot in distinct}
+    return tuple(replace(bot, name=f"{bot.name} #{numbers[bot]}") if numbers[bot] > 1 else bot for bot in bots)
 
 
 def stored_bot(stored: Json) -> Bot:

@@ -2,29 +2,72 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import hashlib
 import importlib
+import importlib.machinery
 import secrets
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from spiaggia.errors import InputError, did_you_mean
 
-_LOADING = threading.RLock()  # sys.path and sys.modules belong to every thread
+_IMPORTING = threading.RLock()  # sys.path and sys.modules belong to every thread
 
 
 @contextlib.contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    sys.path.append(str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
+    with _IMPORTING:
+        sys.path.append(str(folder))
+        try:
+            yield
+        finally:
+            sys.path.remove(str(folder))
+
+
+def _lies_in(folder: Path, name: str) -> bool:
+    """Whether a loaded module was found in this folder."""
+    module, top = sys.modules[name], folder / name.partition(".")[0]
+    place = Path(getattr(module, "__file__", None) or next(iter(vars(module).get("__path__", ())), ""))
+    return place == top.with_suffix(".py") or place.is_relative_to(top)
+
+
+@contextlib.contextmanager
+def _with_helpers(folder: Path, helpers: dict[str, ModuleType]) -> Iterator[None]:
+    """Let a bot import from its folder, and collect what it finds there in `helpers`.
+
+    None stays in `sys.modules`: another bot may have helpers of the same names, and Dask then sends the code itself,
+    not a name that workers lack.
+    """
+    with _importing_from(folder):
+        lent = {name: module for name, module in helpers.items() if name not in sys.modules}
+        sys.modules.update(lent)
+        loaded = len(sys.modules)
+        try:
+            yield
+        finally:
+            new = list(sys.modules)[loaded:] if len(sys.modules) > loaded else []
+            for name in [*lent, *(name for name in new if _lies_in(folder, name))]:
+                helpers[name] = sys.modules.pop(name)
+
+
+@dataclass(frozen=True)
+class _ImportingBot:
+    """A file's function that imports from beside it as it plays."""
+
+    function: Callable[..., Any]
+    folder: Path
+    helpers: dict[str, ModuleType]
+
+    def __call__(self, *arguments: object) -> object:
+        with _with_helpers(self.folder, self.helpers):
+            return self.function(*arguments)
 
 
 def _digest(*parts: bytes) -> str:
@@ -38,50 +81,89 @@ def _source(module: ModuleType | None) -> bytes:
         return b""
 
 
-def _lies_in(folder: Path, name: str) -> bool:
-    """Whether a loaded module was found in this folder."""
-    file, top = Path(getattr(sys.modules[name], "__file__", None) or ""), folder / name.partition(".")[0]
-    return file == top.with_suffix(".py") or file.is_relative_to(top)
+def _late_imports(module: ModuleType, folder: Path) -> Iterator[str]:
+    """The modules of the folder that a module's functions import, or might by name."""
+    is_python = str(getattr(module, "__file__", "")).endswith(".py")
+    functions = (node for node in ast.walk(ast.parse(_source(module) if is_python else "")) if _is_function(node))
+    for node in (node for function in functions for node in ast.walk(function)):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [(module.__package__ if node.level else node.module) or ""]
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            names = [str(first.value) for first in node.args[:1] if isinstance(first, ast.Constant)]
+        for name in filter(None, names):
+            if importlib.machinery.PathFinder.find_spec(name.partition(".")[0], [str(folder)]):
+                yield name
 
 
-def _run_file(path: Path) -> list[ModuleType]:
-    """The file's module, then those that it imports from beside it.
+def _is_function(node: ast.AST) -> bool:
+    return isinstance(node, ast.FunctionDef | ast.Lambda)
 
-    None stays in `sys.modules`: another bot may have helpers of the same names, and Dask then sends the code itself,
-    not a name that workers lack.
-    """
-    module, before = ModuleType(f"spiaggia_bot_{_digest(bytes(path))}"), set(sys.modules)
+
+def _import_early(module: ModuleType, folder: Path) -> bool:
+    """Import now what the module and its helpers would import later. Returns whether there is any such thing."""
+    unread, read, found = [module], set(), False
+    while unread:
+        before = set(sys.modules)
+        read.add(current := unread.pop())
+        for name in _late_imports(current, folder):
+            found = True
+            with contextlib.suppress(Exception):  # the bot meets it in play, if it ever gets there
+                importlib.import_module(name)
+        candidates = set(sys.modules) if current is module else set(sys.modules) - before
+        unread += {sys.modules[name] for name in candidates if _lies_in(folder, name)} - read - set(unread)
+    return found
+
+
+def _load_file(path: Path) -> tuple[ModuleType, dict[str, ModuleType], bool]:
+    """The file's module, those that it imports from beside it, and whether it imports any as it plays."""
+    module, helpers = ModuleType(f"spiaggia_bot_{_digest(bytes(path))}"), dict[str, ModuleType]()
     module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up while it loads
-    try:
-        with _importing_from(path.parent):
-            exec(compile(path.read_bytes(), module.__file__, "exec"), module.__dict__)
-    finally:
-        del sys.modules[module.__name__]
-        helpers = [sys.modules.pop(name) for name in sorted(set(sys.modules) - before) if _lies_in(path.parent, name)]
-    return [module, *helpers]
+    with _IMPORTING:
+        sys.modules[module.__name__] = module  # dataclasses look their module up while it loads
+        try:
+            with _with_helpers(path.parent, helpers):
+                exec(compile(path.read_bytes(), module.__file__, "exec"), module.__dict__)
+                imports_late = _import_early(module, path.parent)
+        finally:
+            del sys.modules[module.__name__]
+    return module, helpers, imports_late
+
+
+def _file_of(source: str, directory: Path) -> Path | None:
+    """Where a bot is to be run as a file. So is a module here whose name another folder's module has taken."""
+    if source.lower().endswith(".py"):
+        if not (directory / source).is_file():
+            raise InputError(f"There is no bot file '{source}'. Check the path.")
+        return (directory / source).resolve()
+    beside = directory.resolve() / f"{source}.py"
+    return beside if source in sys.modules and beside.is_file() and not _lies_in(beside.parent, source) else None
 
 
 def load_function(reference: str, directory: Path) -> tuple[Callable[..., Any], str]:
     """The function, and a hash of its source that tells a changed bot from the one that began a run."""
     source, _, name = reference.rpartition(":")
-    is_file = source.lower().endswith(".py")
-    if is_file and not (directory / source).is_file():
-        raise InputError(f"There is no bot file '{source}'. Check the path.")
-    try:
-        with _LOADING:
-            if is_file:
-                modules = _run_file((directory / source).resolve())
+    helpers: dict[str, ModuleType] = {}
+    with _IMPORTING:
+        file, imports_late = _file_of(source, directory), False
+        importlib.invalidate_caches()
+        try:
+            if file:
+                module, helpers, imports_late = _load_file(file)
             else:
                 with _importing_from(directory.resolve()):
-                    modules = [importlib.import_module(source)]
-    except (Exception, SystemExit) as error:
-        raise InputError(f"The bot '{reference}' does not load: {type(error).__name__}: {error}") from error
-    function = getattr(modules[0], name, None)
+                    module = importlib.import_module(source)
+                    _import_early(module, directory.resolve())
+        except (Exception, SystemExit) as error:
+            raise InputError(f"The bot '{reference}' does not load: {type(error).__name__}: {error}") from error
+    function = getattr(module, name, None)
     if not callable(function):
-        known = [key for key, value in vars(modules[0]).items() if callable(value)]
+        known = [key for key, value in vars(module).items() if callable(value)]
         raise InputError(f"'{source}' has no function '{name}'.{did_you_mean(name, known)}")
-    return function, _digest(*map(_source, modules))
+    code = _digest(_source(module), *(_source(helpers[name]) for name in sorted(helpers)))
+    return _ImportingBot(function, file.parent, helpers) if file and imports_late else function, code
 
 
 def code_hash(function: Callable[..., Any]) -> str:

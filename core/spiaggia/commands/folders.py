@@ -44,8 +44,10 @@ def verify(folder: Path, options: Mapping[str, object], *, repair: bool, load_bo
         yield from (f"Damaged: {fault}" for fault in left)
         if not left:
             yield f"Every file is sound: {stored:,} of {manifest.games_wanted:,} games are stored."
+        elif study.reader.doubts_manifest:
+            yield "No shard is of the study that manifest.json describes. Put the folder's own manifest.json back."
         elif not repair:
-            yield "--repair plays damaged shards again. It leaves other files alone."
+            yield "--repair plays damaged shards again. It writes missing files again too, and leaves the others alone."
         if not manifest.finished:
             yield "The study is unfinished. Run its command again to carry on."
 

@@ -11,6 +11,7 @@ import numba
 from numba.core import codegen, config, event
 
 from spiaggia.engine.kernel_cache import KernelCache
+from spiaggia.errors import InputError
 
 Record: TypeAlias = Any  # a NumPy structured record, whose fields compiled code reads as attributes
 Array: TypeAlias = Any
@@ -40,8 +41,15 @@ def routine(function: F) -> F:
     return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def check_compiler() -> None:
+    if config.DISABLE_JIT:
+        raise InputError("NUMBA_DISABLE_JIT is set, but the engine runs only as compiled code. Unset it.")
+
+
 def entry(function: F) -> F:
     """Compile a function that Python calls, and keep it on disk if any cache folder is writable."""
+    if config.DISABLE_JIT:  # stored results still open
+        return cast(F, lambda *arguments: check_compiler())
     compiled = numba.njit(**_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):
         compiled._cache = KernelCache(function)

@@ -10,13 +10,15 @@ import contextlib
 import enum
 import functools
 import hashlib
+import pickle
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core import caching, config
+import xxhash
+from numba.core import caching, config, serialize
 from numba.core.dispatcher import Dispatcher
 
 
@@ -55,6 +57,11 @@ def _frozen_values(function: FunctionType, seen: set[FunctionType]) -> Iterator[
             yield value
 
 
+def _checksum(key: object, content: bytes) -> str:
+    """With the key in it, since two processes may choose one file for different kernels."""
+    return xxhash.xxh3_128_hexdigest(repr(key).encode() + content)
+
+
 class KernelCache(caching.FunctionCache):
     @functools.cached_property
     def _ingredients(self) -> str:
@@ -64,6 +71,24 @@ class KernelCache(caching.FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return super()._index_key(signature, codegen), self._ingredients
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def _load_overload(self, signature: Any, context: Any) -> Any:
+        """Damaged machine code would crash the process, so nothing is used that fails its checksum."""
+        key = self._index_key(signature, context.codegen())
+        try:
+            checksum, content = self._cache_file.load(key)
+            is_sound = checksum == _checksum(key, content)
+            return self._impl.rebuild(context, pickle.loads(content)) if is_sound else None
+        except Exception:  # a missing entry, or a damaged pickle, which may fail in any way
+            return None
+
+    def _save_overload(self, signature: Any, compiled: Any) -> None:
+        if not self._impl.check_cachable(compiled):
+            return
+        key, content = self._index_key(signature, compiled.codegen), serialize.dumps(self._impl.reduce(compiled))
         with contextlib.suppress(OSError):  # a full disk costs the cache, not the run
-            super().save_overload(signature, compiled)
+            self._impl.locator.ensure_cache_path()
+            try:
+                self._cache_file.save(key, (_checksum(key, content), content))
+            except Exception:  # the index is damaged, so begin it again
+                self._cache_file.flush()
+                self._cache_file.save(key, (_checksum(key, content), content))

@@ -11,6 +11,7 @@ from spiaggia.bots.bot import Bot
 from spiaggia.bots.observation import STOP, Move, Observation, Slot
 from spiaggia.bots.search import SearchBot
 from spiaggia.engine.compiling import Array, Record
+from spiaggia.engine.outcome import Outcome
 from spiaggia.engine.results import Results
 from spiaggia.engine.scalar import position, stepping
 from spiaggia.engine.scalar.events import LOG, Event, take_events
@@ -40,14 +41,20 @@ class LiveGame:
     def at(self) -> Record:
         return self.positions[0]
 
+    @property
+    def _out(self) -> Outcome:
+        """Like `at`, a view that is never kept: in a copy of the game it would be cut off from its array."""
+        return self.results.round(self.round - 1)
+
     def start_game(self, game: int, detailed: bool = False) -> None:
         """`game` counts from 0. `start_round` comes next."""
         self.game, self.round = game, 0
+        self._have_chosen: set[int] = set()
         self.results = Results(self.rules, game, 1, detailed)
 
     def start_round(self, order: list[int] | None = None, settle: bool = True) -> None:
         """Deal the next round, from its own shuffle unless `order` is given."""
-        self._out = self.results.open_round(self.round)
+        self.results.open_round(self.round)
         stepping.shuffle(self.setups, self.positions, self.seed, self.game, self.round)
         if order is not None:
             self.at["deck"][: len(order)] = order
@@ -87,7 +94,7 @@ class LiveGame:
 
     @property
     def starter(self) -> int:
-        return int(self._out.starter[0]) + 1
+        return int(self.results.rounds.starter[self.round - 1, 0]) + 1
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -97,7 +104,9 @@ class LiveGame:
         return list(self._codes)
 
     def make(self, move: Move) -> None:
-        stepping.note_move(self.setups, self.positions, self._codes[move], self._out, 0)
+        self._have_chosen.add(self.mover)
+        if self.results.detailed:
+            stepping.note_move(self.setups, self.positions, self._codes[move], self._out, 0)
         self._wave_over = stepping.lay(self.setups, self.positions, self._logs, self._codes[move])
         self.decisions += 1
         self._report()
@@ -172,4 +181,6 @@ class LiveGame:
             passes=int(self.at["passes"]),
             rescues=int(self.at["rescues"]),
             random=self._luck[seat],
+            game=self.game + 1,
+            new_game=seat not in self._have_chosen,
         )

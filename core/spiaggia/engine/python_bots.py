@@ -35,7 +35,7 @@ def python_move(live: LiveGame, bot: PythonBot) -> Move:
             f"line {frame.lineno}) in {_position(live)}"
         ) from error
     try:
-        return moves[moves.index(choice)]
+        return moves[moves.index(Move(*choice))]  # a list or a NumPy row will do
     except (ValueError, TypeError):
         raise BotError(
             f"The bot '{bot.name}' chose {repr(choice)[:200]}, which is not a legal move, in {_position(live)} "

@@ -27,7 +27,7 @@ class Runner:
 
     def play_all(self, games: int) -> None:
         """Bring every set up to this many games."""
-        self.writer.extend(games)
+        self.writer.aim_at(games)
         self.play_shards(self.writer.lacking(range(len(self.manifest.game_sets))))
 
     def play(self, game_sets: Iterable[GameSet]) -> list[int]:
@@ -37,7 +37,7 @@ class Runner:
         return numbers
 
     def play_shards(self, keys: Iterable[ShardKey]) -> None:
-        wanted = self.manifest.games_wanted
+        wanted = self.writer.games_wanted
 
         def save(shard: Shard) -> None:
             self.writer.save(shard)

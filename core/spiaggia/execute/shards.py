@@ -43,13 +43,15 @@ class Task:
     games: int
     columns: Mapping[Table, tuple[str, ...]]  # of the tables to write
     engine: Engine
+    place: str
     rules_version: int = RULES_VERSION
 
     @classmethod
     def of(cls, manifest: Manifest, key: ShardKey, engine: Engine) -> Task:
         columns = {table: manifest.columns[table] for table in manifest.tables_of(key.game_set)}
         first = key.shard * manifest.shard_games
-        return cls(manifest.game_sets[key.game_set], key, first, manifest.shard_size(*key), columns, engine)
+        game_set, place = manifest.game_sets[key.game_set], manifest.place_of(key.game_set)
+        return cls(game_set, key, first, manifest.shard_size(*key), columns, engine, place)
 
 
 def _work(bot: Bot) -> int:
@@ -128,5 +130,5 @@ def play_shard(task: Task, check: Callable[[], None] = lambda: None) -> Shard:
             file.write(batch)
     tables = {table: file.close() for table, file in files.items()}
     checks = {table: (content.size, checksum(content)) for table, content in tables.items()}
-    receipt = Receipt(game_set.fingerprint, task.first, task.games, dealer.engine, checks)
+    receipt = Receipt(game_set.fingerprint, task.first, task.games, dealer.engine, checks, task.place, RULES_VERSION)
     return Shard(task.key, task.games, tables, write_receipt(receipt, tally))

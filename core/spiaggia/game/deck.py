@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 
 from spiaggia.errors import InputError
+from spiaggia.game.arguments import typed_argument
 from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES
 from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
@@ -66,7 +67,8 @@ class Deck:
     reconstructed: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "cards", tuple(self.cards))
+        typed_argument(self.name, "A deck's name", str)
+        object.__setattr__(self, "cards", tuple(self.cards) if isinstance(self.cards, Iterable) else (self.cards,))
         if not all(isinstance(card, Card) for card in self.cards):
             raise InputError("A deck is made of Card objects.")
         if not 1 <= len(self.cards) <= MAX_CARDS:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from spiaggia.errors import InputError, did_you_mean
+from spiaggia.game.arguments import typed_argument, whole_argument
 from spiaggia.game.deck import RULEBOOK_JOKERS, Card, Deck
 from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES
 from spiaggia.game.settings import key_form, quoted
@@ -48,7 +49,9 @@ def draw_deck(
 
     The backs make unique pairs, or repeat the halves of `beaches` beaches; 0 leaves them blank.
     """
-    family = family_name(family)
+    family, seed = family_name(typed_argument(family, "family", str)), whole_argument(seed, "seed")
+    specials, tipi = whole_argument(specials, "specials"), whole_argument(tipi, "tipi")
+    series, beaches = whole_argument(series, "series"), None if beaches is None else whole_argument(beaches, "beaches")
     _check_sizes(specials, tipi, series, beaches)
     tipo_names = [f"tipo{number:02}" for number in range(1, tipi + 1)]
     series_names = [*_RULEBOOK_SERIES, *(f"serie{number}" for number in range(5, series + 1))][:series]

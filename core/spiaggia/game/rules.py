@@ -80,8 +80,6 @@ class Rules:
 
     @classmethod
     def from_dict(cls, values: Mapping[str, object]) -> Rules:
-        if not isinstance(values, Mapping):
-            raise InputError(f"Rules must be a table of settings, not {quoted(values)}.")
         return cls().changed(values)
 
     def differences(self, other: Rules | None = None) -> dict[str, Value]:
@@ -122,6 +120,8 @@ def parse_value(name: str, raw: object) -> Value:
 
 def parse_settings(raw: Mapping[str, object]) -> dict[str, Value]:
     """Checked values by setting name. One error lists every bad key and value."""
+    if not isinstance(raw, Mapping):
+        raise InputError(f"Rules must be a table of settings, not {quoted(raw)}.")
     values: dict[str, Value] = {}
     problems = []
     for key, value in raw.items():

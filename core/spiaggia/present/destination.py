@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from spiaggia.errors import InputError
-from spiaggia.store.folder import is_own_name
-from spiaggia.store.manifest_file import MANIFEST
+from spiaggia.store.names import MANIFEST, is_own_name
 
 
 def _owned(study: Path, target: Path) -> bool:

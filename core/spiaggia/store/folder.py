@@ -6,7 +6,7 @@ import contextlib
 import errno
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,16 +14,7 @@ import pyarrow as pa
 
 from spiaggia.errors import InputError, SpiaggiaError
 from spiaggia.measure.columns import Table
-from spiaggia.measure.tally import Tally
-from spiaggia.store.manifest_file import MANIFEST
-from spiaggia.store.receipts import read_tally
-
-TALLIES, STUDY_FILE, LOCK, PARTIAL = "tallies", "study.toml", ".lock", ".partial"
-
-
-def is_own_name(name: str) -> bool:
-    """Whether a study needs the file or folder of this name. `input-` files are copies of objects that it was given."""
-    return name in (*Table, TALLIES, MANIFEST) or bool(re.fullmatch(r"input-(deck|rules)(-\d+)?\.(csv|toml)", name))
+from spiaggia.store.names import LOCK, PARTIAL, TALLIES
 
 
 class ShardKey(NamedTuple):
@@ -50,11 +41,19 @@ class Folder:
     def tally_file(self, key: ShardKey) -> Path:
         return self.path / TALLIES / f"{key.stem}.tally"
 
-    def tally(self, game_set: int, shards: Iterable[int]) -> Tally:
-        total = Tally()
-        for shard in shards:
-            total.add(read_tally(self.tally_file(ShardKey(game_set, shard))))
-        return total
+    def shard_keys(self) -> list[ShardKey]:
+        """Of the shards that have any file."""
+        files = (path for part in (*Table, TALLIES) for path in (self.path / part).glob("*"))
+        return sorted(set(filter(None, map(ShardKey.of, files))))
+
+    def move_shard(self, key: ShardKey, to: Folder) -> None:
+        """Its receipt moves last, and so counts in neither folder without its tables."""
+        to.tally_file(key).unlink(missing_ok=True)
+        moves = [(self.table_file(table, key), to.table_file(table, key)) for table in Table]
+        for source, target in (*moves, (self.tally_file(key), to.tally_file(key))):
+            if source.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                source.replace(target)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:

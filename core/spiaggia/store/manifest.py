@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import platform
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 
+from spiaggia.bots.bot import Bot
 from spiaggia.engine.variant import RULES_VERSION, Variant
 from spiaggia.errors import InputError
 from spiaggia.game.settings import format_value
@@ -47,6 +49,9 @@ class Manifest:
     view: View = field(default_factory=View)
     outcome: Json = field(default_factory=dict)
     finished: bool = False
+    finished_games: int = 0  # `games` when it was last finished
+    identity: str = ""  # of the study as it was begun, whatever its number of games
+    inputs: Mapping[str, str] = field(default_factory=dict)  # the study file and the copies that it names
     rules_version: int = RULES_VERSION
     versions: Mapping[str, str] = field(default_factory=_versions)
 
@@ -70,6 +75,29 @@ class Manifest:
 
     def shard_size(self, number: int, shard: int) -> int:
         return min(self.shard_games, self.games_of(number) - shard * self.shard_games)
+
+    def identified(self) -> Manifest:
+        """A new study with its identity, which must come out the same in every release."""
+        fingerprints = [game_set.fingerprint for game_set in self.game_sets]
+        parts = [self.design, self.keep, self.precision, self.rules_version, fingerprints]
+        return replace(self, identity=hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16])
+
+    def place_of(self, number: int) -> str:
+        """Stored with each shard, to tell one with the right games that came from another study or variant."""
+        game_set = self.game_sets[number]
+        columns = [self.columns[table] for table in self.tables_of(number)]
+        parts = [self.kind, self.identity, list(game_set.labels.items()), columns]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+    def with_bots(self, bot_for: Callable[[Bot], Bot]) -> Manifest:
+        """With each bot replaced by an equal one, such as a Python bot that has its code."""
+        game_sets = tuple(
+            replace(one, variant=replace(one.variant, bots=tuple(map(bot_for, one.variant.bots))))
+            if one.variant.uses_python
+            else one
+            for one in self.game_sets
+        )
+        return replace(self, game_sets=game_sets)
 
     def check_rules_version(self, action: str) -> None:
         if self.rules_version != RULES_VERSION:

@@ -16,13 +16,13 @@ from spiaggia.measure.columns import COLUMNS, Table
 from spiaggia.measure.extras import Extras
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.store.manifest import Manifest, View
+from spiaggia.store.names import MANIFEST, STUDY_FILE, is_own_name
 from spiaggia.store.receipts import checksum
 
-MANIFEST = "manifest.json"
 FORMAT_VERSION = 2
 _PLAIN_FIELDS = (
     "kind", "rules_version", "seed", "games", "finished", "shard_games", "precision", "command", "design", "outcome",
-    "versions",
+    "versions", "finished_games", "identity", "inputs",
 )  # fmt: skip
 _FORMAT_1_COLUMNS = {
     "games": ["game", "seat", "bot", "score", "win"],
@@ -32,6 +32,7 @@ _FORMAT_1_COLUMNS = {
     ],
     "picks": ["game", "picks"],
 }  # fmt: skip
+_NOT_IN_FORMAT_1 = {"columns": _FORMAT_1_COLUMNS, "finished_games": 0, "identity": "", "inputs": {}}
 
 
 def _checksum(document: Json) -> str:
@@ -96,7 +97,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{FORMAT_VERSION}. A newer release wrote it: upgrade spiaggia."
         )
     try:
-        return _from_json({"columns": _FORMAT_1_COLUMNS} | stored)
+        return _from_json(_NOT_IN_FORMAT_1 | stored)
     except (ValueError, LookupError, TypeError, AttributeError) as error:  # the checksum holds, so it is as written
         raise InputError(
             f"'{folder}' uses something that this spiaggia lacks ({str(error)[:100]}). "
@@ -113,6 +114,8 @@ def _columns(stored: Json) -> dict[Table, tuple[str, ...]]:
 
 
 def _from_json(stored: Json) -> Manifest:
+    if not all(map(is_own_name, set(stored["inputs"]) - {STUDY_FILE})):
+        raise ValueError("a file of an unknown name")
     rules = Rules.from_dict(stored["rules"])
     decks = [Deck.from_dict(deck) for deck in stored["decks"]]
     bots = [stored_bot(bot) for bot in stored["bot_definitions"]]
@@ -134,5 +137,6 @@ def _from_json(stored: Json) -> Manifest:
         keep=Keep(stored["keep"]),
         view=View(**stored["view"]),
         columns=_columns(stored["columns"]),
-        **{name: stored[name] for name in _PLAIN_FIELDS},
+        **{name: stored[name] for name in _PLAIN_FIELDS}
+        | ({"finished_games": stored["games"]} if stored["finished"] else {}),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,22 +13,54 @@ import pyarrow.parquet as pq
 from spiaggia.errors import DamageError, InputError
 from spiaggia.measure.columns import Table
 from spiaggia.measure.tally import Tally
-from spiaggia.store.folder import Folder
+from spiaggia.store.folder import Folder, ShardKey
 from spiaggia.store.inventory import take_inventory
 from spiaggia.store.manifest_file import read_manifest
+from spiaggia.store.names import MANIFEST, TALLIES
+from spiaggia.store.receipts import read_receipt, read_tally
 from spiaggia.store.shell import how_to_mend
 
 _BATCH_ROWS = 65_536
 
 
+class ChangedError(DamageError):
+    """A file is no longer the one that was there when the folder was opened."""
+
+
 class StudyReader:
     def __init__(self, path: Path, thorough: bool = True) -> None:
-        self.path, self.folder, self.manifest = path, Folder(path), read_manifest(path)
+        self.path, self.folder = path, Folder(path.absolute())
+        self._state = self._files_now()
+        self.manifest = read_manifest(path)
         found = take_inventory(self.folder, self.manifest, thorough)
-        self.receipts, self.faults = found.receipts, found.faults
+        self.receipts, self.faults, self.doubts_manifest = found.receipts, found.faults, found.doubts_manifest
         self._shards: dict[int, set[tuple[int, int]]] = defaultdict(set)
         for key, receipt in self.receipts.items():
             self._shards[key.game_set].add((key.shard, receipt.games))
+
+    def _files_now(self) -> set[tuple[str, int, int, int]]:
+        """Enough to notice any change that a writer makes."""
+        state = set()
+        for path in (self.folder.path / MANIFEST, *(self.folder.path / TALLIES).glob("*")):
+            with contextlib.suppress(OSError):
+                status = path.stat()
+                state.add((path.name, status.st_ino, status.st_size, status.st_mtime_ns))
+        return state
+
+    def is_stale(self) -> bool:
+        return self.path.absolute() != self.folder.path or self._files_now() != self._state
+
+    def _changed(self) -> ChangedError:
+        return ChangedError(f"'{self.path}' changed while it was being read. Try again.")
+
+    def _stored_tally(self, key: ShardKey) -> Tally:
+        try:
+            receipt, tally = read_tally(self.folder.tally_file(key))
+        except DamageError:
+            raise self._changed() from None
+        if receipt != self.receipts[key]:
+            raise self._changed()
+        return tally
 
     @property
     def games_stored(self) -> int:
@@ -48,7 +81,10 @@ class StudyReader:
         return sorted(shard for shard, _ in set.intersection(*(self._shards[number] for number in game_sets)))
 
     def tally(self, game_set: int, shards: Sequence[int] | None = None) -> Tally:
-        return self.folder.tally(game_set, self.common_shards([game_set]) if shards is None else shards)
+        total = Tally()
+        for shard in self.common_shards([game_set]) if shards is None else shards:
+            total.add(self._stored_tally(ShardKey(game_set, shard)))
+        return total
 
     def files(self, table: Table) -> list[Path]:
         """A table's Parquet files, in order. Refuses if any of them is damaged."""
@@ -75,6 +111,9 @@ class StudyReader:
         for path in files:
             try:
                 with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                    key = ShardKey.of(path)
+                    if key is None or read_receipt(self.folder.tally_file(key)) != self.receipts[key]:
+                        raise self._changed()
                     yield from file.iter_batches(_BATCH_ROWS, use_threads=False)
             except (OSError, pa.ArrowException) as error:
                 raise DamageError(

@@ -29,6 +29,8 @@ class Receipt(NamedTuple):
     games: int
     engine: str
     files: Mapping[Table, tuple[int, str]]  # size and checksum by table
+    place: str | None  # see `Manifest.place_of`; format 1 lacks it
+    rules_version: int
 
 
 def checksum(content: bytes | pa.Buffer) -> str:
@@ -63,13 +65,17 @@ def _open(path: Path) -> tuple[Json, bytes]:
     return json.loads(header), packed
 
 
-def read_receipt(path: Path) -> Receipt:
-    stored = _open(path)[0]["receipt"]
+def _receipt(stored: Json) -> Receipt:
     files = {Table(table): (size, digest) for table, (size, digest) in stored["files"].items()}
-    return Receipt(stored["fingerprint"], stored["first"], stored["games"], stored["engine"], files)
+    first_fields = (stored[name] for name in ("fingerprint", "first", "games", "engine"))
+    return Receipt._make((*first_fields, files, stored.get("place"), stored.get("rules_version", 1)))
 
 
-def read_tally(path: Path) -> Tally:
+def read_receipt(path: Path) -> Receipt:
+    return _receipt(_open(path)[0]["receipt"])
+
+
+def read_tally(path: Path) -> tuple[Receipt, Tally]:
     header, packed = _open(path)
     size = sum(math.prod(shape) for shapes in header["shapes"].values() for shape in shapes.values())
     numbers = np.frombuffer(pa.decompress(packed, 8 * size, "zstd", asbytes=True), "<i8")
@@ -79,4 +85,4 @@ def read_tally(path: Path) -> Tally:
         for name, shape in shapes.items():
             parts[part][name] = numbers[start : start + math.prod(shape)].reshape(shape)
             start += math.prod(shape)
-    return Tally(parts["sums"], parts["histograms"])
+    return _receipt(header["receipt"]), Tally(parts["sums"], parts["histograms"])

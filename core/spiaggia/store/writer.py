@@ -1,20 +1,29 @@
-"""A folder open for writing, under its lock."""
+"""A folder open for writing, under its lock. It never destroys sound games."""
 
 from __future__ import annotations
 
+import itertools
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
+from spiaggia.errors import DamageError
 from spiaggia.json_types import Json
 from spiaggia.measure.columns import Table
 from spiaggia.measure.tally import Tally
 from spiaggia.store.folder import Folder, ShardKey
 from spiaggia.store.game_set import GameSet
-from spiaggia.store.inventory import take_inventory
+from spiaggia.store.inventory import Inventory, check_shard, take_inventory
 from spiaggia.store.manifest import Manifest
-from spiaggia.store.manifest_file import MANIFEST, manifest_text
+from spiaggia.store.manifest_file import manifest_text
+from spiaggia.store.names import FOREIGN, MANIFEST, SURPLUS
+from spiaggia.store.receipts import read_tally
+
+_LOG = logging.getLogger("spiaggia")
+_GROWTH = 1.25  # by which a long search's list of sets may run ahead of its manifest on disk
+_FEW_SETS = 200
 
 
 @dataclass(frozen=True)
@@ -29,38 +38,77 @@ class Shard:
 
 class StudyWriter:
     def __init__(self, folder: Folder, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
+        self.folder, self.manifest, self._surplus = folder, manifest, Folder(folder.path / SURPLUS)
         found = take_inventory(folder, manifest)
-        self.damaged = found.damaged
-        self._stored = {key: receipt.games for key, receipt in found.receipts.items()}
-        for key in self.damaged:
-            self._stored.pop(key, None)
-        self.games_stored = sum(self._stored.values())
+        if found.doubts_manifest:
+            raise DamageError(
+                f"No shard in '{folder.path}' is of the study that its manifest.json describes, so nothing was "
+                "changed. "
+                "Put the folder's own manifest.json back. If this one is right, move the shards away first."
+            )
+        self.damaged, self._foreign = found.damaged, set(found.foreign)
+        self._stored = {key: receipt.games for key, receipt in found.sound.items()}
+        self._numbers = {(one.fingerprint, one.games): number for number, one in enumerate(manifest.game_sets)}
+        self._sets_on_disk = len(manifest.game_sets)
+        self.games_stored, self.games_wanted = sum(self._stored.values()), manifest.games_wanted
 
     def write_manifest(self) -> None:
         self.folder.write_text(MANIFEST, manifest_text(self.manifest))
+        self._sets_on_disk = len(self.manifest.game_sets)
 
     def add(self, game_sets: Iterable[GameSet]) -> list[int]:
-        """The numbers of these sets, listing the new ones in the manifest."""
-        known = list(self.manifest.game_sets)
-        numbers = {(game_set.fingerprint, game_set.games): number for number, game_set in enumerate(known)}
-        added = []
-        for game_set in game_sets:
-            added.append(numbers.setdefault((game_set.fingerprint, game_set.games), len(known)))
-            if added[-1] == len(known):
-                known.append(game_set)
-        if len(known) > len(self.manifest.game_sets):
-            self.manifest = replace(self.manifest, game_sets=tuple(known), finished=False)
-            self.write_manifest()
-        return added
+        """The numbers of these sets, listing the new ones in the manifest.
 
-    def extend(self, games: int) -> None:
-        if games > self.manifest.games:
-            self.manifest = replace(self.manifest, games=games, finished=False)
+        Writing it whole at every step would make a long search quadratic. So sets that keep no tables may be listed
+        late, and a resumed search takes up their tallies as it comes to them again.
+        """
+        before, numbers = self.manifest, []
+        new: list[GameSet] = []
+        for game_set in game_sets:
+            following = len(before.game_sets) + len(new)
+            numbers.append(self._numbers.setdefault((game_set.fingerprint, game_set.games), following))
+            if numbers[-1] == following:
+                new.append(game_set)
+        if not new:
+            return numbers
+        self.manifest = manifest = replace(before, game_sets=(*before.game_sets, *new), finished=False)
+        added = range(len(before.game_sets), len(manifest.game_sets))
+        self.games_wanted += sum(map(manifest.games_of, added))
+        may_wait = _FEW_SETS < added.stop < _GROWTH * self._sets_on_disk and not any(map(manifest.tables_of, added))
+        if before.finished or not may_wait:
             self.write_manifest()
+        found = Inventory()
+        for key in self.lacking(added):
+            if self.folder.tally_file(key).exists():
+                check_shard(self.folder, manifest, key, found)
+        for key, receipt in found.sound.items():
+            self._count(key, receipt.games)
+        return numbers
+
+    def aim_at(self, games: int) -> None:
+        """Change the games wanted of each set. Shards beyond them wait in `surplus/` until they are wanted again."""
+        lower, wanted = games < self.manifest.games, replace(self.manifest, games=games, finished=False)
+        if games == self.manifest.games:
+            return
+        beyond = [key for key in self.folder.shard_keys() if lower and not self._fits(key, wanted)]
+        for key in beyond:
+            self.folder.move_shard(key, self._surplus)
+            self._count(key, 0)
+        if beyond:
+            _LOG.info("Later games now wait in '%s', for a larger --games. You may delete it.", self._surplus.path)
+        self.manifest, self.games_wanted = wanted, wanted.games_wanted
+        self.damaged = [key for key in self.damaged if key.shard < wanted.shard_count(key.game_set)]
+        self.write_manifest()
+        for key, receipt in take_inventory(self._surplus, wanted).sound.items():
+            if receipt.games > self._stored.get(key, 0):
+                self._surplus.move_shard(key, self.folder)
+                self._count(key, receipt.games)
+
+    def _fits(self, key: ShardKey, manifest: Manifest) -> bool:
+        return key.game_set >= len(manifest.game_sets) or self._stored.get(key, 1) <= manifest.shard_size(*key)
 
     def finish(self, outcome: Json) -> None:
-        self.manifest = replace(self.manifest, outcome=outcome, finished=True)
+        self.manifest = replace(self.manifest, outcome=outcome, finished=True, finished_games=self.manifest.games)
         self.write_manifest()
 
     def lacking(self, game_sets: Sequence[int]) -> Iterator[ShardKey]:
@@ -72,12 +120,27 @@ class StudyWriter:
 
     def save(self, shard: Shard) -> None:
         """A shard counts once its receipt is there, so an older receipt goes first and the new one comes last."""
+        if shard.key in self._foreign:
+            self._set_aside(shard.key)
         self.folder.tally_file(shard.key).unlink(missing_ok=True)
         for table, content in shard.tables.items():
             self.folder.write(self.folder.table_file(table, shard.key), content)
         self.folder.write(self.folder.tally_file(shard.key), shard.receipt)
-        self.games_stored += shard.games - self._stored.get(shard.key, 0)
-        self._stored[shard.key] = shard.games
+        self._count(shard.key, shard.games)
+
+    def _set_aside(self, key: ShardKey) -> None:
+        places = (Folder(self.folder.path / FOREIGN / str(number)) for number in itertools.count(1))
+        place = next(place for place in places if not place.tally_file(key).exists())
+        self.folder.move_shard(key, place)
+        self._foreign.remove(key)
+        _LOG.warning("The shard %s is of another study, and was moved to '%s'.", key.stem, place.path)
+
+    def _count(self, key: ShardKey, games: int) -> None:
+        self.games_stored += games - self._stored.get(key, 0)
+        self._stored[key] = games
 
     def tally(self, game_set: int) -> Tally:
-        return self.folder.tally(game_set, range(self.manifest.shard_count(game_set)))
+        total = Tally()
+        for shard in range(self.manifest.shard_count(game_set)):
+            total.add(read_tally(self.folder.tally_file(ShardKey(game_set, shard)))[1])
+        return total

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import functools
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from spiaggia.engine.compiling import check_compiler
 from spiaggia.engine.support import Engine, lanes_obstacle
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Progress
 from spiaggia.execute.shards import shard_games
 from spiaggia.execute.threads import Executor, cores, on_threads
+from spiaggia.game.arguments import path_argument
 from spiaggia.game.limits import MAX_THREADS
-from spiaggia.game.settings import quoted
 from spiaggia.measure.columns import COLUMNS
 from spiaggia.measure.metrics import METRICS
 from spiaggia.store.game_set import Keep
@@ -98,6 +98,7 @@ class Job:
         plan, machine = spec.plan(seed), Machine.read(options)
         variants = [game_set.variant for game_set in plan.game_sets]
         check_engine(machine.engine, variants)
+        check_compiler()
         usual = kind.games if all(variant.fast for variant in variants) else kind.slow_games
         games = options.count("games") or (usual * _CAP if precision else usual)
         size = options.whole("shard_games", 1, 2**20) or min(map(shard_games, variants))
@@ -113,12 +114,7 @@ class Job:
             design=plan.design if kind.extends else plan.design | {"games": games},
             view=read_view(options, View(), variants),
         )
+        manifest = manifest.identified()
         request = request.outranked_by({"seed": seed, "games": games})
-        return cls(request, spec, manifest, games, machine, _folder(options), options.function("on_open"))
-
-
-def _folder(options: GivenOptions) -> Path | None:
-    out = options.raw.get("out")
-    if out is None or isinstance(out, str | os.PathLike):
-        return None if out is None else Path(out)
-    raise InputError(f"out must name one folder, not {quoted(out)}.")
+        out = path_argument(options.raw["out"], "out") if "out" in options.raw else None
+        return cls(request, spec, manifest, games, machine, out, options.function("on_open"))

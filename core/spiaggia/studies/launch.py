@@ -11,13 +11,12 @@ from pathlib import Path
 from spiaggia.execute.runner import Runner
 from spiaggia.measure.columns import Table
 from spiaggia.store.folder import Folder
-from spiaggia.store.manifest import Manifest
 from spiaggia.store.writer import StudyWriter
 from spiaggia.studies.job import Job
 from spiaggia.studies.kinds import kind_named
-from spiaggia.studies.placement import choose_folder, study_in
+from spiaggia.studies.placement import choose_folder, study_in, with_loaded_bots
 from spiaggia.studies.request import Request
-from spiaggia.studies.spec import StudyKind
+from spiaggia.studies.side_files import write_missing
 
 _GAME_ROW_BYTES, _ROUND_ROW_BYTES, _TALLY_BYTES = 3.5, 16, 40_000
 _LOG = logging.getLogger("spiaggia")
@@ -45,27 +44,20 @@ def launch(request: Request) -> Path:
         # What a finished search chose stands, even if this release would search another way.
         is_settled = writer.manifest.finished and not request.kind.extends
         outcome = writer.manifest.outcome if is_settled else job.spec.conduct(runner, job.games)
-        write_products(folder, request.kind, replace(writer.manifest, outcome=outcome))
+        write_missing(folder, replace(writer.manifest, outcome=outcome))
         writer.finish(outcome)
     return folder.path
-
-
-def write_products(folder: Folder, kind: StudyKind, manifest: Manifest) -> None:
-    """The user may have gone on to edit them, so those that exist stay."""
-    for name, text in kind.products(manifest).items():
-        if not (folder.path / name).exists():
-            folder.write_text(name, text)
 
 
 def _open(folder: Folder, job: Job) -> StudyWriter:
     manifest = job.manifest
     if stored := study_in(folder.path, job):
-        # The same games, but with the Python bots' code loaded.
-        game_sets = (*manifest.game_sets, *stored.game_sets[len(manifest.game_sets) :])
-        manifest = replace(stored, game_sets=game_sets, view=manifest.view)
-    writer = StudyWriter(folder, replace(manifest, command=job.request.command(folder.path)))
+        manifest = replace(with_loaded_bots(stored, job), view=manifest.view)
+    inputs = job.request.files(folder.path)
+    writer = StudyWriter(folder, replace(manifest, command=job.request.command(folder.path), inputs=inputs))
+    writer.aim_at(min(job.games, manifest.games))
     writer.write_manifest()
-    for name, text in job.request.files(folder.path).items():
+    for name, text in inputs.items():
         folder.write_text(name, text)
     return writer
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import functools
 from pathlib import Path
 
 from spiaggia.bots.bot import Bot
@@ -10,11 +10,14 @@ from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import make_bot
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
-from spiaggia.store.folder import STUDY_FILE, Folder
+from spiaggia.store.folder import Folder
 from spiaggia.store.manifest_file import read_manifest
+from spiaggia.store.names import STUDY_FILE
 from spiaggia.store.writer import StudyWriter
 from spiaggia.studies.job import Machine
 from spiaggia.studies.request import Request
+from spiaggia.studies.same_bots import changed_play
+from spiaggia.studies.side_files import write_missing
 
 
 def _bots_directory(path: Path) -> Path:
@@ -43,13 +46,15 @@ def repair(path: Path, load_bots: bool, machine: Machine) -> None:
     folder = Folder(path)
     with folder.writing():
         manifest = read_manifest(path)
+        writer = StudyWriter(folder, manifest)
+        if manifest.finished:
+            write_missing(folder, manifest)
+        if not writer.damaged:
+            return
         manifest.check_rules_version("repair")
-        writer, game_sets = StudyWriter(folder, manifest), list(manifest.game_sets)
-        for number in {key.game_set for key in writer.damaged}:
-            variant = game_sets[number].variant
-            loaded = {bot: _loaded(bot, load_bots, path) for bot in set(variant.bots)}
-            variant = replace(variant, bots=tuple(loaded[bot] for bot in variant.bots))
-            game_sets[number] = replace(game_sets[number], variant=variant)
-        writer.manifest = replace(manifest, game_sets=tuple(game_sets))
+        if any(manifest.game_sets[key.game_set].variant.uses_python for key in writer.damaged):
+            writer.manifest = manifest.with_bots(functools.cache(lambda bot: _loaded(bot, load_bots, path)))
+            if change := changed_play(folder, writer.manifest):
+                raise InputError(f"Nothing was repaired: {change}.")
         with machine.executor(manifest) as execute:
             Runner(writer, execute, machine.engine, machine.progress).play_shards(writer.damaged)

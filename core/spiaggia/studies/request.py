@@ -15,7 +15,7 @@ from spiaggia.game.files.toml import read_toml
 from spiaggia.game.rules import Rules, format_value
 from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
-from spiaggia.store.folder import STUDY_FILE
+from spiaggia.store.names import STUDY_FILE
 from spiaggia.store.shell import shell_line
 from spiaggia.studies.grid import given_axes
 from spiaggia.studies.kinds import kind_named, kind_names

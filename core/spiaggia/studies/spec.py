@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
@@ -40,6 +42,13 @@ class Spec(ABC):
         return {}
 
 
+class Product(NamedTuple):
+    """A file that a study writes for its user."""
+
+    text: str
+    is_unchanged: Callable[[Path], bool]  # in what it means, since another release may word it differently
+
+
 @dataclass(frozen=True, kw_only=True)
 class StudyKind:
     name: str
@@ -53,7 +62,7 @@ class StudyKind:
     keep: Keep = Keep.GAMES
     extends: bool = True  # whether more games can be added to a stored study
     seats_vary: bool = False  # whether it moves the bots from seat to seat
-    products: Callable[[Manifest], Mapping[str, str]] = lambda manifest: {}  # a finished study's files, by name
+    products: Callable[[Manifest], Mapping[str, Product]] = lambda manifest: {}  # a finished study's files, by name
     sample_set: Callable[[Manifest], int] = lambda manifest: 0  # the one to replay, unless asked for another
 
 

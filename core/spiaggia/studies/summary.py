@@ -45,10 +45,8 @@ class Summary:
         if reader.faults:
             first, *others = reader.faults
             more = f", and {counted(len(others), 'more fault')}" if others else ""
-            yield (
-                f"Damaged: {first.message}{more}. The figures use only tallies that passed their checks. "
-                f"{how_to_mend(reader.path)}"
-            )
+            cure = "Put its own manifest.json back." if reader.doubts_manifest else how_to_mend(reader.path)
+            yield f"Damaged: {first.message}{more}. The figures use only tallies that passed their checks. {cure}"
 
     def notes(self) -> Iterator[str]:
         manifest = self.reader.manifest

@@ -19,7 +19,7 @@ from spiaggia.bots.bot import Bot
 from spiaggia.bots.careful import CarefulBot
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import BotLike, make_bot
-from spiaggia.bots.weight_files import weights_toml
+from spiaggia.bots.weight_files import load_weights, weights_toml
 from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
@@ -37,7 +37,7 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.result import NoResult, Result, estimate_rows
-from spiaggia.studies.spec import Plan, Spec, StudyKind
+from spiaggia.studies.spec import Plan, Product, Spec, StudyKind
 
 MAX_GENERATIONS = 500
 _CANDIDATES, _BEST, _FINAL_GAMES = 32, 8, 10
@@ -195,8 +195,9 @@ class TrainResult(Result):
         return {"weights": self._weight_rows}
 
 
-def _products(manifest: Manifest) -> dict[str, str]:
-    return {_WEIGHTS_FILE: weights_toml(Weights(**manifest.outcome["weights"]))}
+def _products(manifest: Manifest) -> dict[str, Product]:
+    trained = Weights(**manifest.outcome["weights"])
+    return {_WEIGHTS_FILE: Product(weights_toml(trained), lambda path: load_weights(path) == trained)}
 
 
 KIND = StudyKind(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spiaggia.errors import InputError
-from spiaggia.game.files.decks import deck_csv
-from spiaggia.game.files.rules import rules_toml
+from spiaggia.game.files.decks import deck_csv, load_deck
+from spiaggia.game.files.rules import load_settings, rules_toml
 from spiaggia.game.rules import Value
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Confidence, Estimate
@@ -22,6 +22,7 @@ from spiaggia.story.phrases import counted
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.search import Choices, Tried
 from spiaggia.studies.result import NoResult, Result, estimate_rows
+from spiaggia.studies.spec import Product
 from spiaggia.studies.spelling import label
 from spiaggia.studies.variants.charts import play_charts, seats_chart
 from spiaggia.studies.variants.outcomes import VariantOutcome, coverage_notes
@@ -34,9 +35,15 @@ def winning_set(manifest: Manifest) -> int:
     return Choices.from_json(manifest.outcome).winner.arm if manifest.outcome else 0
 
 
-def products(manifest: Manifest) -> dict[str, str]:
+def products(manifest: Manifest) -> dict[str, Product]:
     variant = manifest.game_sets[winning_set(manifest)].variant
-    return {_RULES_FILE: rules_toml(variant.rules, only_changes=True), _DECK_FILE: deck_csv(variant.deck)}
+    rules, deck = variant.rules, deck_csv(variant.deck)
+    return {
+        _RULES_FILE: Product(rules_toml(rules, only_changes=True), lambda path: load_settings(path).rules() == rules),
+        _DECK_FILE: Product(
+            deck, lambda path: path.read_bytes() == deck.encode() or load_deck(path).cards == variant.deck.cards
+        ),
+    }
 
 
 @dataclass(frozen=True)

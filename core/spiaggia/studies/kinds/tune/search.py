@@ -44,6 +44,11 @@ class Tried:
     arm: int  # its game set
     changes: Changes
 
+    @classmethod
+    def from_json(cls, stored: Json) -> Tried:
+        changes = {key: tuple(value) if isinstance(value, list) else value for key, value in stored["changes"].items()}
+        return cls(stored["arm"], changes)
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -56,8 +61,8 @@ class Choices:
 
     @classmethod
     def from_json(cls, stored: Json) -> Choices:
-        trade_offs, trials = ([Tried(**one) for one in stored[key]] for key in ("trade_offs", "trials"))
-        return cls(Tried(**stored["winner"]), trade_offs, trials, stored["exhausted"])
+        trade_offs, trials = ([Tried.from_json(one) for one in stored[key]] for key in ("trade_offs", "trials"))
+        return cls(Tried.from_json(stored["winner"]), trade_offs, trials, stored["exhausted"])
 
 
 @dataclass(frozen=True)
