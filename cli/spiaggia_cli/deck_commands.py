@@ -13,7 +13,7 @@ from spiaggia_cli.flags import Json
 app = typer.Typer(help="Draw, describe and check decks.", no_args_is_help=True, rich_markup_mode=None)
 
 _File = Annotated[
-    Path | None, typer.Argument(metavar="FILE", help="A CSV, TSV or xlsx deck. Without one, the built-in deck.")
+    Path | None, typer.Argument(metavar="FILE", help="A CSV, TSV, xlsx or ods deck. Without one, the built-in deck.")
 ]
 
 
@@ -43,16 +43,22 @@ def new(
 
 
 @app.command()
-def show(file: _File = None, as_json: Json = False) -> None:
-    """List a deck's cards, and where each figure appears."""
+def show(
+    file: _File = None,
+    to: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the cards as a new .csv, .tsv or .xlsx file, to edit.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List a deck's cards and where each figure appears, or save them to edit."""
     from spiaggia.commands import decks
 
-    terminal.show(decks.show(file), as_json)
+    terminal.show(decks.show(file, to), as_json)
 
 
 @app.command()
 def check(file: _File = None, as_json: Json = False) -> None:
-    """Look for typing slips, and for figures that can never be matched."""
+    """Look for typing slips, unmatched figures, and whatever in the file is not played."""
     from spiaggia.commands import decks
 
     terminal.show(decks.check(file), as_json)

@@ -35,7 +35,7 @@ FLAGS = {
     "settings": _flag(
         "--set", "KEY=VALUE", "Change a setting; `spiaggia rules` lists them. May be repeated.", list[str]
     ),
-    "deck": _flag("--deck", "FILE", "A deck as CSV, TSV or xlsx, in place of the reconstructed one."),
+    "deck": _flag("--deck", "FILE", "A deck as CSV, TSV, xlsx or ods, in place of the reconstructed one."),
     "precision": _flag(
         "--precision", "PP", "Play until win shares are known to this many percentage points. --games is the cap."
     ),

@@ -1,11 +1,13 @@
 """`spiaggia rules` and `spiaggia deck`."""
 
 import json
+import logging
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
+from deck_sheets import ROWS, SAMPLES, text
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.families import draw_deck
@@ -74,3 +76,62 @@ def test_deck_check_warns_on_standard_error(tmp_path):
     path.write_text(deck_csv(default_deck()).replace("tipo09", "ufo", 1))
     assert "'ufo' appears only once" in run("deck", "check", path).stderr
     assert len(json.loads(run("deck", "check", path, "--json").stdout)["warnings"]) == 2
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "mine.xlsx"])
+def test_deck_show_saves_the_built_in_deck(tmp_path, name):
+    assert f"Wrote its cards to {tmp_path / name}" in run("deck", "show", "--to", tmp_path / name).stdout
+    assert load_deck(tmp_path / name) == Deck("mine", default_deck().cards, reconstructed=True)
+    with pytest.raises(InputError, match="exists already"):
+        run("deck", "show", "--to", tmp_path / name)
+
+
+def test_deck_show_saves_a_file_as_it_was_read(tmp_path):
+    said = run("deck", "show", SAMPLES / "quantity.csv", "--json", "--to", tmp_path / "plain.csv")
+    document = json.loads(said.stdout)
+    assert document["file"] == str(tmp_path / "plain.csv")
+    assert load_deck(tmp_path / "plain.csv").cards == Deck.from_dict(document).cards
+    assert len(document["cards"]) == 56
+
+
+IGNORED = "Ignored column H, 'effect': it changes no result."
+
+
+@pytest.fixture
+def effects(scratch):
+    (scratch / "effects.csv").write_text(text([[*ROWS[0], "effect"], *([*row, "draw"] for row in ROWS[1:])]))
+
+
+@pytest.mark.parametrize("name", ["check", "show"])
+def test_an_ignored_column_is_named_in_text_and_json(command, effects, name):
+    said = command(f"deck {name} effects.csv")
+    assert said.err == f"Warning: {IGNORED}\n"
+    assert "No problems" not in said.out
+    said = command(f"deck {name} effects.csv --json")
+    assert (said.json()["warnings"], said.err) == ([IGNORED], "")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run --deck effects.csv",
+        "compare --vs effects.csv",
+        "compare --deck effects.csv --vs deck=effects.csv,prize_at=1 --vs deck=./effects.csv,prize_at=2",
+        "sweep deck=effects.csv prize_at=1,2 --deck effects.csv",
+    ],
+)
+def test_a_study_names_an_ignored_column_once(command, effects, words):
+    said = command(f"{words} --games 10")
+    assert said.status == 0, said.err
+    assert said.err.count(IGNORED) == 1
+
+
+def test_vs_takes_an_ods_file_for_a_deck(command):
+    said = command("compare --games 10 --vs", SAMPLES / "libreoffice.ods")
+    assert said.status == 0, said.err
+    assert "Ignored the sheet 'Vecchio'" in said.err
+
+
+def test_load_deck_logs_each_warning_once(effects, caplog):
+    load_deck("effects.csv")
+    assert caplog.record_tuples == [("spiaggia", logging.WARNING, f"effects.csv: {IGNORED}")]

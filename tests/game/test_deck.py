@@ -77,3 +77,15 @@ def test_the_data_layer_imports_nothing_heavy():
     modules = ", ".join(f"spiaggia.game.{name}" for name in ("files.decks", "files.rules", "families", "notation"))
     code = f"import sys, {modules}; print(set(sys.modules) & {{'numpy', 'xlsxwriter', 'python_calamine'}})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
+
+
+def test_series_that_differ_only_in_punctuation_are_named():
+    first, second, *others = default_deck().cards
+    cards = (replace(first, series="*luna"), replace(second, series="*luna"), *others)
+    (warning,) = deck_warnings(Deck("odd", cards))
+    assert warning.startswith("The series '*luna', 'luna' differ only")
+
+
+def test_a_deck_with_no_jokers_is_told_so():
+    (warning,) = deck_warnings(Deck("odd", [Card("luna", "x", ("x",) * 4, photo) for photo in ("ria", "rib")]))
+    assert "no specials and no jokers" in warning

@@ -8,7 +8,7 @@ from pathlib import Path
 from spiaggia.commands import Printout
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.deck_checks import deck_warnings
-from spiaggia.game.files.decks import deck_csv, load_deck, save_deck
+from spiaggia.game.files.decks import DeckReading, deck_csv, read_deck, save_deck
 from spiaggia.json_types import Json
 from spiaggia.present.text import columns
 
@@ -43,12 +43,23 @@ def _outline(deck: Deck) -> Iterator[str]:
         yield "This deck is reconstructed: the rulebook lists neither the corners nor the photos."
 
 
-def show(file: Path | None) -> Printout:
-    deck = load_deck(file) if file else default_deck()
-    warnings, figures = deck_warnings(deck), [(name, name in deck.jokers, *deck.uses(name)) for name in deck.figures]
+def _read(file: Path | None) -> DeckReading:
+    return read_deck(file) if file else DeckReading(default_deck(), tuple(deck_warnings(default_deck())))
+
+
+def show(file: Path | None, to: Path | None) -> Printout:
+    reading = _read(file)
+    deck, warnings = reading.deck, list(reading.warnings)
+    figures = [(name, name in deck.jokers, *deck.uses(name)) for name in deck.figures]
+    if to is not None:
+        save_deck(deck, to)
 
     def lines() -> Iterator[str]:
-        yield from (*_outline(deck), "")
+        yield from _outline(deck)
+        if to is not None:
+            yield f"Wrote its cards to {to}. Edit them, and play the file with --deck."
+            return
+        yield ""
         header = ("Card", "Series", "Centre", "Corner 1", "Corner 2", "Corner 3", "Corner 4", "Photo")
         yield from columns(header, [(str(number), *card.row) for number, card in enumerate(deck.cards)], "r")
         yield ""
@@ -57,14 +68,20 @@ def show(file: Path | None) -> Printout:
 
     def document() -> Json:
         listed = [dict(zip(("name", "joker", "centres", "corners"), figure, strict=True)) for figure in figures]
-        return {**deck.to_dict(), "figures": listed, "series": deck.series, "warnings": warnings}
+        return {
+            **deck.to_dict(),
+            "figures": listed,
+            "series": deck.series,
+            "warnings": warnings,
+            "file": to and str(to),
+        }
 
     return Printout(lines, document, [f"Warning: {warning}" for warning in warnings])
 
 
 def check(file: Path | None) -> Printout:
-    deck = load_deck(file) if file else default_deck()
-    warnings = deck_warnings(deck)
+    reading = _read(file)
+    deck, warnings = reading.deck, list(reading.warnings)
     verdict = f"The deck can be played. Warnings: {len(warnings)}." if warnings else "No problems found."
     document = {"name": deck.name, "reconstructed": deck.reconstructed, "cards": len(deck.cards), "warnings": warnings}
     return Printout(lambda: [*_outline(deck), verdict], lambda: document, [f"Warning: {one}" for one in warnings])

@@ -14,7 +14,8 @@ _SLIP_LIKENESS = 0.7
 
 def deck_warnings(deck: Deck) -> list[str]:
     """A sentence or two for each oddity. The deck plays whatever they say."""
-    return [*_lone_names(deck), *_unmatched_figures(deck), *_unmatched_photos(deck), *_missing_series(deck)]
+    checks = (_lone_names, _twin_series, _unmatched_figures, _unmatched_photos, _missing_series, _missing_jokers)
+    return [warning for check in checks for warning in check(deck)]
 
 
 def corner_typos(cards: Sequence[Card]) -> Iterator[tuple[int, int, str]]:
@@ -58,6 +59,17 @@ def _lone_names(deck: Deck) -> Iterator[str]:
                     )
 
 
+def _twin_series(deck: Deck) -> Iterator[str]:
+    """Such as `luna` and `*luna`. A series on only one card has a warning already."""
+    spellings: dict[str, list[str]] = {}
+    for series, cards in Counter(card.series for card in deck.cards).items():
+        if cards > 1 and (letters := "".join(filter(str.isalnum, series))):
+            spellings.setdefault(letters, []).append(series)
+    for twins in spellings.values():
+        if len(twins) > 1:
+            yield f"The series {_listed(twins)} differ only in spaces or punctuation, but score as different series."
+
+
 def _unmatched_figures(deck: Deck) -> Iterator[str]:
     centres = {card.centre for card in deck.cards}
     corners = {figure for card in deck.cards for figure in card.corners}
@@ -83,3 +95,8 @@ def _missing_series(deck: Deck) -> Iterator[str]:
             f"{specials} of the {len(deck.cards)} cards have no series, which makes them specials. "
             "If they are tipi, write the series on every row."
         )
+
+
+def _missing_jokers(deck: Deck) -> Iterator[str]:
+    if not deck.jokers:
+        yield "The deck has no specials and no jokers. To make a card a special, leave its series empty."

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from spiaggia.errors import InputError
-from spiaggia.game.files.deck_sheet import FORMULA_STARTS
+from spiaggia.game.files.cells import FORMULA_STARTS
 
 SHEET_ROWS = 1_048_575  # under the heading
 _MASKS = frozenset({"pile"})  # 64 bits, which is more than a double or a spreadsheet's number holds

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,6 @@ from spiaggia.bots.roster import BotsLike, make_bots, seat_bots
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck, default_deck
-from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.files.decks import load_deck
 from spiaggia.game.files.rules import RulesFile, load_settings, players_in
 from spiaggia.game.rules import Rules, Value, parse_settings
@@ -26,13 +24,13 @@ def _open_rules(source: object, directory: Path) -> RulesFile:
     return RulesFile.of("rules", source) if isinstance(source, Rules) else load_settings(str(source), directory)
 
 
-def _open_deck(source: object, directory: Path) -> Deck:
+def _open_deck(source: object, options: GivenOptions) -> Deck:
     if isinstance(source, Deck):
         return source
-    deck = load_deck(directory / str(source))
-    for warning in deck_warnings(deck):
-        logging.getLogger("spiaggia").warning("%s: %s", source, warning)
-    return deck
+    path = options.directory / str(source)
+    if path not in options.opened_decks:
+        options.opened_decks[path] = load_deck(path)
+    return options.opened_decks[path]
 
 
 def _open_bots(source: object, directory: Path) -> tuple[Bot, ...]:
@@ -50,10 +48,11 @@ class Changes:
     bots: tuple[Bot, ...] | None = None
 
     @classmethod
-    def read(cls, given: Mapping[str, object], directory: Path) -> Changes:
+    def read(cls, given: Mapping[str, object], options: GivenOptions) -> Changes:
+        directory = options.directory
         return cls(
             rules=_open_rules(given["rules"], directory) if "rules" in given else None,
-            deck=_open_deck(given["deck"], directory) if "deck" in given else None,
+            deck=_open_deck(given["deck"], options) if "deck" in given else None,
             bots=_open_bots(given["bots"], directory) if "bots" in given else None,
             settings=parse_settings({key: native(value) for key, value in given.items() if key not in PARTS}),
         )
@@ -82,7 +81,7 @@ class VariantDraft:
         for name, value in parse_settings({key: raw[key] for key in ("players", "rounds") if key in raw}).items():
             if settings.setdefault(name, value) != value:
                 raise InputError(f"--{name} {value} and --set {name}={settings[name]} disagree. Keep one.")
-        parts = Changes.read({"bots": bots} | {key: raw[key] for key in PARTS if key in raw}, options.directory)
+        parts = Changes.read({"bots": bots} | {key: raw[key] for key in PARTS if key in raw}, options)
         return cls(parts.rules or RulesFile(), settings, parts.deck or default_deck(), parts.bots or ())
 
     def changed(self, changes: Changes) -> VariantDraft:

@@ -64,7 +64,7 @@ def read_grid(options: GivenOptions) -> dict[str, dict[str, Changes]]:
             values = axis.parts(options.directory)
         else:
             values = [Named(format_value(value), value) for value in parse_values(key, axis.typed_values())]
-        grid[key] = {name: Changes.read({key: given}, options.directory) for name, given in values}
+        grid[key] = {name: Changes.read({key: given}, options) for name, given in values}
     if not grid:
         raise InputError("There is nothing to sweep. Name a setting and its values, as in players=2..6.")
     return grid

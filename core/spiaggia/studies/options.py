@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
@@ -72,6 +72,7 @@ class GivenOptions:
 
     raw: Mapping[str, object]
     directory: Path = Path()
+    opened_decks: dict[Path, Deck] = field(default_factory=dict, compare=False)  # so that each file warns once
 
     @classmethod
     def of(cls, given: Mapping[str, object], directory: Path = Path()) -> GivenOptions:

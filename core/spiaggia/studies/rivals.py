@@ -15,7 +15,16 @@ from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.spelling import Named, label, named_text, told_apart
 
 BASELINE = "baseline"
-_DECK_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_DECK_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".xlsx",
+    ".xlsm",
+    ".ods",
+    ".xls",
+    ".numbers",
+)  # the last two, to be told the cure
 
 
 def _named(given: object, directory: Path) -> Named:
@@ -51,7 +60,7 @@ def read_rivals(base: VariantDraft, options: GivenOptions) -> dict[str, VariantD
         if name in drafts:
             raise InputError(f"--vs {quoted(name)} is given twice. Keep one.")
         try:
-            drafts[name] = base.changed(Changes.read(_changes(given, options.directory), options.directory))
+            drafts[name] = base.changed(Changes.read(_changes(given, options.directory), options))
             drafts[name].rules().check_deal(drafts[name].deck)
         except InputError as error:
             raise InputError(f"--vs {quoted(name)}: {error}") from None

@@ -6,10 +6,10 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deck_sheets import CARDS, CLEAN, ROWS, edited, ods, text, workbook
 from pages import blocks
 from spiaggia.errors import InputError
 from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
@@ -17,33 +17,8 @@ from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.files.decks import deck_csv, load_deck, save_deck
 from spiaggia.game.limits import MAX_UNPACKED_BYTES
 
-CLEAN = deck_csv(default_deck()).replace("tipo01", "perché")
-ROWS = [line.split(",") for line in CLEAN.splitlines()]
-CARDS = tuple(map(Card.from_row, ROWS[1:]))
 ITALIAN = ["Serie", "Centro", "Angolo 1", "ANGOLO_2", "3° angolo", "angolo4", "Foto"]
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
-
-
-def text(rows, separator=","):
-    return "".join(separator.join(row) + "\n" for row in rows)
-
-
-def edited(*edits):
-    rows = [list(row) for row in ROWS]
-    for row, column, cell in edits:
-        rows[row - 1][column] = cell
-    return text(rows)
-
-
-def workbook(*sheets, finish=lambda sheet: None):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        for rows in sheets:
-            sheet = book.add_worksheet()
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-        finish(sheet)
-    return content.getvalue()
 
 
 def with_member(content, name, data):
@@ -78,6 +53,9 @@ SAVED = {
     "gaps": text([*ROWS[:9], [], [""] * 7, ["# pesce"], ROWS[0], *ROWS[9:]]),
     "extra and reordered": text([[str(number), *row[::-1], "nota"] for number, row in enumerate(ROWS)]),
     "xlsx": workbook([["Leggimi"]], [["Mazzo"], [], *([None, *row] for row in (ITALIAN, *ROWS[1:]))]),
+    "ods": ods(ROWS, '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "markdown": text([["", *row, ""] for row in (ROWS[0], [":---"] * 7, *ROWS[1:])], " | "),
     "merged series": workbook([ROWS[0]] + [[None, *row[1:]] for row in ROWS[1:13]] + ROWS[13:],
                               finish=lambda sheet: sheet.merge_range("A2:A13", "luna")),
 }  # fmt: skip
@@ -107,6 +85,11 @@ def test_all_problems_come_at_once_with_row_and_column(load):
     ]
 
 
+LIDO = '<table:table-cell office:value-type="string" office:string-value="lido"/>'
+ERROR = (
+    '<table:table-cell office:value-type="string" office:string-value="" calcext:value-type="error">'
+    "<text:p>#REF!</text:p></table:table-cell>"
+)
 REFUSED = {
     "no header row": text(ROWS[1:]),
     "no cards": text(ROWS[:1]),
@@ -115,7 +98,7 @@ REFUSED = {
     "column D .corner1.: a second column": edited((1, 3, "Angolo 1")),
     "row 3, column H.*past the header": edited((3, 2, "lido,lido")),
     "row 56, column G.*open quote": edited((56, 6, '"beach08b')),
-    "row 58: 'totale' is not a card": CLEAN + "Totale\n",
+    "row 58: 'fine' is not a card": CLEAN + "Fine\n",
     "control character": edited((2, 1, "a\x1b[2J")),
     "over 100 characters": edited((2, 1, "a" * 101)),
     "65 cards": text(ROWS + ROWS[1:10]),
@@ -126,6 +109,17 @@ REFUSED = {
     "unpacks to more": with_member(workbook(ROWS), "xl/big.xml", bytes(MAX_UNPACKED_BYTES)),
     "not an .xlsx": with_member(b"", "content.xml", ""),
     "damaged workbook": workbook(ROWS)[:2000],
+    "past the limit": ods(ROWS, f'<table:table-row table:number-rows-repeated="999999999">{LIDO}</table:table-row>'),
+    "is a damaged": ods(ROWS, "<table:table-row>"),
+    "has a password": ods(ROWS, manifest="<encryption-data/>"),
+    "row 58, column A .series.: '#REF!' is a formula's": ods(
+        ROWS, f"<table:table-row>{ERROR}{LIDO * 5}</table:table-row>"
+    ),
+    "row 3, column G .photo.: '#N/A' is a formula's": workbook(
+        ROWS, finish=lambda sheet: sheet.write_formula("G3", "=NA()", None, "#N/A")
+    ),
+    "row 3, column A .series.: '#RIF!' is a formula's": edited((3, 0, "#RIF!")),
+    "'Sheet2' is hidden": workbook([["Leggimi"]], ROWS, finish=lambda sheet: sheet.hide()),
     "old .xls": b"\xd0\xcf\x11\xe0",
 }
 
@@ -156,6 +150,30 @@ def test_odd_names_survive_the_round_trip(tmp_path, extension):
     deck = Deck("odd", [Card(name, name, (name,) * 4, name + "a") for name in names])
     save_deck(deck, tmp_path / "new" / f"odd{extension}")
     assert load_deck(tmp_path / "new" / f"odd{extension}") == deck
+
+
+MARKS = [
+    "luna",
+    "#luna",
+    "# luna",
+    "#",
+    "##",
+    "//luna",
+    "#1",
+    "1",
+    "special",
+    "'special",
+    "-jolly",
+    "totale",
+    "'totale",
+]
+
+
+@quick
+@given(st.lists(st.tuples(st.sampled_from(["", *MARKS]), st.sampled_from(MARKS)), min_size=1, max_size=6))
+def test_names_that_could_mark_a_row_survive_the_round_trip(load, faces):
+    cards = [Card(series, name if series else f"{name} lido", ("56", "x", "x", "x")) for series, name in faces]
+    assert load(deck_csv(Deck("odd", cards))).cards == tuple(cards)
 
 
 def test_formulas_are_saved_as_text(tmp_path):
@@ -192,7 +210,11 @@ def test_any_cells_give_a_deck_or_an_input_error(load, edits):
 
 
 @quick
-@given(st.sampled_from([b"", SAVED["utf-8"], SAVED["utf-16"], SAVED["xlsx"]]), st.integers(0, 8000), st.binary())
+@given(
+    st.sampled_from([b"", SAVED["utf-8"], SAVED["utf-16"], SAVED["xlsx"], SAVED["ods"]]),
+    st.integers(0, 8000),
+    st.binary(),
+)
 def test_any_bytes_give_a_deck_or_an_input_error(load, content, place, noise):
     place %= len(content) + 1
     assert_deck_or_input_error(load, content[:place] + noise + content[place + len(noise) :])

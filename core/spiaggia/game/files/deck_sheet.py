@@ -1,195 +1,195 @@
-"""From a sheet as someone typed it to cards: finding the header, tidying cells, and listing every problem."""
+"""From sheets as someone typed them to cards, listing every problem and all that was left out or assumed."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import combinations
 
-from spiaggia.errors import InputError, did_you_mean
-from spiaggia.game.deck import COLUMNS, Card, joker_problems
+from spiaggia.errors import InputError
+from spiaggia.game.deck import RULEBOOK_JOKERS, Card, joker_problems
 from spiaggia.game.deck_checks import corner_typos
-from spiaggia.game.files.sheets import Sheet, column_letters
-from spiaggia.game.limits import MAX_CARDS, MAX_COLUMNS, MAX_FIGURES, MAX_NAME_LENGTH
+from spiaggia.game.files.cells import commented_text, count_in, is_formula_error, is_number, name_in, tidy
+from spiaggia.game.files.deck_columns import (
+    ALL_CORNERS,
+    CORNERS,
+    DECK_VOCABULARY,
+    HEADER_CURE,
+    check_header,
+    corner_cells,
+    corner_heading,
+    is_photo,
+    photo_in,
+)
+from spiaggia.game.files.deck_rows import card_rows, means_special, series_by_row
+from spiaggia.game.files.sheet_report import SheetReport, listed_rows
+from spiaggia.game.files.sheet_tables import Row, Table, check_cells, check_open_quotes, find_tables, report_unread
+from spiaggia.game.files.sheets import Sheet
+from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES, MAX_NAME_LENGTH
 from spiaggia.game.settings import quoted
 
-FORMULA_STARTS = ("=", "+", "-", "@")
-
-_HEADINGS = {
-    **dict.fromkeys(("series", "serie"), "series"),
-    **dict.fromkeys(("centre", "center", "centro", "figuracentrale"), "centre"),
-    **dict.fromkeys(("photo", "foto"), "photo"),
-    **{form.format(n): f"corner{n}" for n in "1234" for form in ("corner{}", "angolo{}", "{}angolo", "{}oangolo")},
-}
-_BLANKS = ("-", "--", "–", "—", "n/a", "n.d.", "none", "null", "nan")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
-_HEADER_WITHIN = 200  # rows
-_HEADER_CURE = f"The header needs the columns {', '.join(COLUMNS)} (or serie, centro, angolo 1 to 4, foto)."
-
-# A problem's row and column, from 0, and its message.
-_Problem = tuple[int, int, str]
 
 
-def needs_apostrophe(name: str) -> bool:
-    """Whether a name must be written after an apostrophe to be read back as it is."""
-    return name in _BLANKS or name.startswith("'")
+def read_cards(sheets: Sequence[Sheet], report: SheetReport) -> tuple[Card, ...]:
+    """The cards of every table in these sheets. One error lists every problem, and `report` keeps the warnings."""
+    tables = _card_tables(sheets, report)
+    for table in tables:
+        check_header(table, report, needs_series=not _holds_specials(table))
+    report.raise_problems()
+    for table in tables:
+        check_open_quotes(table, report)
+    copies = _copies_by_row([row for table in tables for row in card_rows(table, report)], report)
+    _check_sheets_agree(list(copies), report)
+    _check_size(copies, report)
+    series = series_by_row(list(copies), report)
+    cards = {row: card for row in copies if (card := _read_card(row, series[row], report))}
+    _check_across_rows(cards, copies, tables, report)
+    report.raise_problems()
+    return tuple(card for row, card in cards.items() for _ in range(copies[row]))
 
 
-def _tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell.translate(_INVISIBLE)).lower().split())
+def _card_tables(sheets: Sequence[Sheet], report: SheetReport) -> list[Table]:
+    found = find_tables(sheets, DECK_VOCABULARY)
+    if not found:
+        hidden = "".join(f" The sheet {quoted(sheet.name)} is hidden, so not read." for sheet in sheets if sheet.hidden)
+        raise InputError(f"there is no header row. {HEADER_CURE}{hidden}")
+    tables = (
+        [table for table in found if any(map(_names_corners, table.rows))]
+        or [table for table in found if table.rows and DECK_VOCABULARY.is_complete(table.headings)]
+        or [max(found, key=lambda table: len(set(table.headings) - {""}))]
+    )
+    copied = [b.sheet for a, b in combinations(tables, 2) if a.sheet is not b.sheet and a.sheet.rows == b.sheet.rows]
+    tables = [table for table in tables if not any(table.sheet is sheet for sheet in copied)]
+    report_unread(sheets, found, tables, report)
+    return tables
 
 
-def _name(cell: str) -> str:
-    name = _tidy(cell)
-    if name.startswith("'") and (needs_apostrophe(name[1:]) or name[1:].startswith(FORMULA_STARTS)):
-        return name[1:]
-    return "" if name in _BLANKS else name
+def _names_corners(row: Row) -> bool:
+    """Whether a row is like a card's. A table that counts the figures may have the same headings."""
+    return sum(bool(name_in(cell)) and not is_number(cell) for cell in corner_cells(row)) > 2
 
 
-def _letters(cell: str) -> str:
-    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", cell[:MAX_NAME_LENGTH]).lower())
+def _holds_specials(table: Table) -> bool:
+    """Whether the table says so without a column for the series."""
+    centres = {name_in(row.cell("centre")) for row in table.rows if _names_corners(row)}
+    return means_special(table.sheet.name) or (bool(centres) and centres <= set(RULEBOOK_JOKERS))
 
 
-def _headings(row: list[str]) -> list[str]:
-    """The deck column that each cell names, or an empty text."""
-    return [_HEADINGS.get(_letters(cell), "") if cell else "" for cell in row[:MAX_COLUMNS]]
+def _copies_by_row(rows: Sequence[Row], report: SheetReport) -> dict[Row, int]:
+    """Without the rows that have none."""
+    copies = {}
+    for row in rows:
+        cell = row.cell("copies")
+        count = count_in(cell) if tidy(cell) else 1
+        if count is None and not is_formula_error(cell):
+            problem = f"{quoted(cell)} is not a number of copies. Write a whole number, or 0 to leave the card out."
+            report.problem(row.place_of("copies"), problem)
+        if count == 0:
+            report.skip(row.place(), "0 copies")
+        else:
+            copies[row] = count or 1
+    return copies
 
 
-@dataclass(frozen=True)
-class _Header:
-    sheet: Sheet
-    row: int
-    headings: list[str]
-
-    @property
-    def found(self) -> int:
-        return len(set(self.headings) - {""})
-
-    def column(self, heading: str) -> int:
-        return self.headings.index(heading)
-
-
-def read_cards(sheets: list[Sheet]) -> tuple[Card, ...]:
-    """The cards under the best header of these sheets. One error lists every problem, with its row and column."""
-    header = _find_header(sheets)
-    _check_header(header)
-    rows = dict(_card_rows(header))
-    if not rows:
-        raise InputError("there are no cards under the header. Add a row for each card.")
-    if len(rows) > 2 * MAX_CARDS:
-        raise InputError(f"there are {len(rows)} cards, and the limit is {MAX_CARDS}. Delete some rows.")
-    problems = [problem for row, names in rows.items() for problem in _row_problems(header, row, names)]
-    cards = {row: _stand_in(names) for row, names in rows.items() if names[1]}
-    problems += _deck_problems(header, cards)
-    if problems:
-        raise InputError(_report(header, problems))
-    return tuple(cards.values())
+def _check_sheets_agree(rows: Sequence[Row], report: SheetReport) -> None:
+    """Sheets are parts of one deck if no card's series and centre are on two, and their figures meet."""
+    faces: dict[str, set[tuple[str, str]]] = {}
+    figures: dict[str, set[str]] = {}
+    for row in rows:
+        series, centre = name_in(row.cell("series")), name_in(row.cell("centre"))
+        faces.setdefault(row.table.sheet.name, set()).add(("" if means_special(series) else series, centre))
+        figures.setdefault(row.table.sheet.name, set()).update([centre, *map(name_in, corner_cells(row))])
+    if len(faces) > 1:
+        names = ", ".join(map(quoted, faces))
+        if any(faces[one] & faces[other] or not figures[one] & figures[other] for one, other in combinations(faces, 2)):
+            raise InputError(
+                f"the sheets {names} each hold a deck. Keep one, and hide or delete the others. "
+                "If they are parts of one deck, put them on one sheet."
+            )
+        report.warn(f"Read the sheets {names} as one deck, in that order.")
+    if seriesless := [row.place() for row in rows if "series" not in row.table.headings]:
+        report.warn(f"Read {listed_rows(seriesless)} as specials: they have no column for the series.")
 
 
-def _find_header(sheets: list[Sheet]) -> _Header:
-    headers = []
-    for sheet in sheets:
-        rows = [_Header(sheet, number, _headings(row)) for number, row in enumerate(sheet.rows[:_HEADER_WITHIN])]
-        headers += sorted(rows, key=lambda header: -header.found)[:1]
-    headers.sort(key=lambda header: -header.found)
-    if not headers or headers[0].found < 2:
-        raise InputError(f"there is no header row. {_HEADER_CURE}")
-    rivals = [header.sheet for header in headers if header.sheet.name and header.found == headers[0].found]
-    if any(sheet.rows != rivals[0].rows for sheet in rivals):
-        names = ", ".join(quoted(sheet.name) for sheet in rivals)
-        raise InputError(f"the sheets {names} each hold a deck. Keep one, and hide or delete the others.")
-    return headers[0]
+def _check_size(copies: dict[Row, int], report: SheetReport) -> None:
+    if not copies:
+        report.raise_problems()
+        raise InputError(" ".join(["there are no cards under the header. Add a row for each card.", *report.skipped]))
+    total, so_far = sum(copies.values()), 0
+    if total > len(copies):
+        problem = f"with their copies there are {total} cards, and the limit is {MAX_CARDS}. Lower the copies."
+    else:
+        problem = f"there are {total} cards, and the limit is {MAX_CARDS}. Delete some rows."
+    for row, count in copies.items():
+        so_far += count
+        if so_far > MAX_CARDS:
+            report.problem(row.place_of("copies"), problem)
+            break
+    if len(copies) > 2 * MAX_CARDS:  # too many to list each one's problems
+        raise InputError(problem)
 
 
-def _check_header(header: _Header) -> None:
-    cells = header.sheet.rows[header.row]
-    problems = [
-        (header.row, column, f"a second column for {heading}. Rename or delete one of them.")
-        for column, heading in enumerate(header.headings)
-        if heading and column != header.column(heading)
-    ]
-    missing = [heading for heading in COLUMNS if heading not in header.headings]
-    # A table of six columns has no photos. With a seventh, that one may be the photos under another name.
-    if missing == ["photo"] and all(header.headings):
-        missing = []
-    spellings = [spelling for spelling, heading in _HEADINGS.items() if heading in missing]
-    for column, heading in enumerate(header.headings):
-        if not heading and (hint := did_you_mean(_letters(cells[column]), spellings)):
-            problems.append((header.row, column, f"unknown column {quoted(cells[column])}.{hint}"))
-    if missing:
-        problems.append((header.row, -1, f"no column for {', '.join(missing)}. {_HEADER_CURE}"))
-    if problems:
-        raise InputError(_report(header, problems))
-
-
-def _card_rows(header: _Header) -> Iterator[tuple[int, list[str]]]:
-    """Each row's number and its names in the order of `COLUMNS`, but for empty rows, comments and repeated headers."""
-    for number, cells in enumerate(header.sheet.rows[header.row + 1 :], header.row + 1):
-        by_heading = dict(zip(header.headings, cells, strict=False))
-        names = [_name(by_heading.get(heading, "")) for heading in COLUMNS]
-        names[-1] = re.sub(" (?=[ab]$)", "", names[-1])
-        comment = any(names) and cells[0].lstrip().startswith("#") and not all(names[1:6])
-        if any(names) and not comment and _headings(names)[:6] != list(COLUMNS[:6]):
-            yield number, names
-
-
-def _row_problems(header: _Header, row: int, names: list[str]) -> Iterator[_Problem]:
-    cells = header.sheet.rows[row]
-    if not names[1] and not any(names[2:6]):
-        yield row, -1, f"{quoted(next(filter(None, names)))} is not a card. Delete the row, or fill in its figures."
-        return
-    if empty := [heading for heading, name in zip(COLUMNS[1:6], names[1:6], strict=True) if not name]:
-        yield row, header.column(empty[0]), f"no figure for {', '.join(empty)}. Fill in the centre and four corners."
-    for column, cell in enumerate(cells):
-        if not header.sheet.name and len(re.findall("[,;\t|]", cell.partition("\n")[2])) >= len(COLUMNS) - 1:
-            yield row, column, "an open quote swallows the rows below. Close or remove it."
-    for heading, name in zip(COLUMNS, names, strict=True):
+def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
+    """Bad cells are reported and then patched, so that the checks across rows still run."""
+    centre, photo = name_in(row.cell("centre")), photo_in(row.cell("photo"))
+    corners = [name_in(cell) for cell in corner_cells(row)]
+    if not centre and not any(corners):
+        name = name_in(row.cell("series")) or photo
+        report.problem(row.place(), f"{quoted(name)} is not a card. Delete the row, or fill in its figures.")
+        return None
+    check_cells(row, report)
+    if len(corners) != len(CORNERS):
+        problem = f"{quoted(tidy(row.cell(ALL_CORNERS)))} is not four figures. Write four, with commas between them."
+        report.problem(row.place_of(ALL_CORNERS), problem)
+        corners = [centre] * len(CORNERS)
+    figures = [("centre", centre), *((corner_heading(row, number), name) for number, name in enumerate(corners))]
+    if empty := list(dict.fromkeys(heading for heading, name in figures if not name)):
+        report.problem(
+            row.place_of(empty[0]), f"no figure for {', '.join(empty)}. Fill in the centre and four corners."
+        )
+    for heading, name in (("series", series), *figures, ("photo", photo)):
         if len(name) > MAX_NAME_LENGTH:
-            yield row, header.column(heading), f"the name is over {MAX_NAME_LENGTH} characters. Shorten it."
+            report.problem(row.place_of(heading), f"the name is over {MAX_NAME_LENGTH} characters. Shorten it.")
         elif _CONTROL.search(name):
-            yield row, header.column(heading), f"{quoted(name)} has a control character. Type it again."
-    if names[-1] and not _is_photo(names[-1]):
-        yield row, header.column("photo"), f"{quoted(names[-1])} must be a beach and then a or b, as in beach01a."
-    width = len(header.sheet.rows[header.row])
-    if stray := [column for column in range(width, len(cells)) if cells[column].strip()]:
-        yield row, stray[0], f"{quoted(cells[stray[0]])} lies past the header's last column. Remove the extra cell."
+            report.problem(row.place_of(heading), f"{quoted(name)} has a control character. Type it again.")
+    if photo and not is_photo(photo) and not is_formula_error(row.cell("photo")):
+        report.problem(row.place_of("photo"), f"{quoted(photo)} must be a beach and then a or b, as in beach01a.")
+    if not centre:
+        return None
+    names = [name[:MAX_NAME_LENGTH] for name in (series, centre, *(name or centre for name in corners), photo)]
+    return Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""])
 
 
-def _is_photo(name: str) -> bool:
-    return len(name) > 1 and name[-1] in "ab"
-
-
-def _stand_in(names: list[str]) -> Card:
-    """The row's card. Bad cells, reported already, are patched so that the checks across rows still run."""
-    series, centre, *corners, photo = (name[:MAX_NAME_LENGTH] for name in names)
-    return Card.from_row((series, centre, *(name or centre for name in corners), photo if _is_photo(photo) else ""))
-
-
-def _deck_problems(header: _Header, by_row: dict[int, Card]) -> Iterator[_Problem]:
+def _check_across_rows(
+    by_row: dict[Row, Card], copies: dict[Row, int], tables: Sequence[Table], report: SheetReport
+) -> None:
     rows, cards = list(by_row), list(by_row.values())
-    if len(cards) > MAX_CARDS:
-        yield rows[MAX_CARDS], -1, f"there are {len(cards)} cards, and the limit is {MAX_CARDS}. Delete some rows."
     for number, problem in joker_problems(cards):
-        yield rows[number], header.column("series"), problem
+        report.problem(rows[number].place_of("series"), problem)
+    # A centre on a row that is left out still shows how its figure is spelt.
+    left_out = {name_in(row.cell("centre")) for table in tables for row in table.rows if row not in copies}
     for number, corner, meant in corner_typos(cards):
-        problem = f"unknown figure {quoted(cards[number].corners[corner])}. Did you mean {quoted(meant)}?"
-        yield rows[number], header.column(f"corner{corner + 1}"), problem
+        if (figure := cards[number].corners[corner]) not in left_out:
+            place = rows[number].place_of(corner_heading(rows[number], corner))
+            report.problem(place, f"unknown figure {quoted(figure)}. Did you mean {quoted(meant)}?")
     figures: set[str] = set()
     for row, card in by_row.items():
+        within_limit = len(figures) <= MAX_FIGURES
         figures.update((card.centre, *card.corners))
-        if len(figures) > MAX_FIGURES:
-            yield row, -1, f"by this row there are more than {MAX_FIGURES} figures, the limit. Check their spelling."
-            break
+        if within_limit and len(figures) > MAX_FIGURES:
+            problem = f"by this row there are more than {MAX_FIGURES} figures, the limit. Check their spelling."
+            report.problem(row.place(), problem)
+    for table in tables:
+        _check_rows_above(table, figures, report)
 
 
-def _report(header: _Header, problems: list[_Problem]) -> str:
-    lines = []
-    for row, column, problem in sorted(problems):
-        place = f"row {row + 1}" + (f", column {column_letters(column)}" if column >= 0 else "")
-        if 0 <= column < len(header.headings) and header.headings[column]:
-            place += f" ({header.headings[column]})"
-        lines.append(f"{place}: {problem}")
-    sheet = f"sheet {quoted(header.sheet.name)}, " if header.sheet.name else ""
-    return sheet + (lines[0] if len(lines) == 1 else "\n  ".join([f"{len(lines)} problems:", *lines]))
+def _check_rows_above(table: Table, figures: set[str], report: SheetReport) -> None:
+    """Sorting a sheet can leave cards above its header, where titles are skipped."""
+    for row in table.filled_rows(range(table.start, table.header)):
+        if sum(name_in(cell) in figures for cell in (row.cell("centre"), *corner_cells(row))) < len(CORNERS):
+            continue
+        if commented_text(row.first_cell) is None:
+            report.problem(row.place(), "a card above the header. Move it below, or start its row with '# '.")
+        else:
+            report.skip(row.place(), "commented out")

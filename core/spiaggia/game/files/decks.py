@@ -1,27 +1,52 @@
-"""Deck files: CSV, TSV and xlsx."""
+"""Deck files: CSV, TSV and xlsx, and ods for reading."""
 
 from __future__ import annotations
 
 import csv
 import io
+import logging
+from dataclasses import dataclass
 from pathlib import Path
 
 from spiaggia.errors import InputError
-from spiaggia.game.deck import COLUMNS, Deck, default_deck
-from spiaggia.game.files.deck_sheet import FORMULA_STARTS, needs_apostrophe, read_cards
+from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
+from spiaggia.game.deck_checks import deck_warnings
+from spiaggia.game.files.cells import FORMULA_STARTS, marks_row, needs_apostrophe
+from spiaggia.game.files.deck_rows import means_special
+from spiaggia.game.files.deck_sheet import read_cards
+from spiaggia.game.files.sheet_report import SheetReport
 from spiaggia.game.files.sheets import read_sheets
 from spiaggia.game.files.text import write_new
 
 
-def load_deck(path: str | Path) -> Deck:
-    """Read a deck, named after its file. The format is told from the content, and names become lower case."""
-    path = Path(path)
-    sheets = read_sheets(path)
+@dataclass(frozen=True)
+class DeckReading:
+    """The warnings say what the reading ignored, skipped or assumed, and then what is odd in the cards."""
+
+    deck: Deck
+    warnings: tuple[str, ...]
+
+
+def read_deck(path: Path) -> DeckReading:
+    """For a caller that shows the warnings itself."""
+    sheets, report = read_sheets(path), SheetReport()
     try:
-        cards = read_cards(sheets)
-        return Deck(path.stem, cards, reconstructed=cards == default_deck().cards)
+        cards = read_cards(sheets, report)
+        deck = Deck(path.stem, cards, reconstructed=cards == default_deck().cards)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    return DeckReading(deck, (*report.warnings, *deck_warnings(deck)))
+
+
+def load_deck(path: str | Path) -> Deck:
+    """Read a deck, named after its file. The format is told from the content, and names become lower case.
+
+    Whatever is ignored, skipped, assumed or odd is logged as a warning, to the `spiaggia` logger.
+    """
+    reading = read_deck(Path(path))
+    for warning in reading.warnings:
+        logging.getLogger("spiaggia").warning("%s: %s", path, warning)
+    return reading.deck
 
 
 def save_deck(deck: Deck, path: str | Path, *, template: bool = False) -> None:
@@ -49,8 +74,17 @@ def deck_csv(deck: Deck, *, template: bool = False, separator: str = ",") -> str
 
 
 def _rows(deck: Deck, template: bool) -> list[list[str]]:
-    rows = [(card.series, card.centre, "", "", "", "", "") if template else card.row for card in deck.cards]
-    return [[f"'{name}" if needs_apostrophe(name) else name for name in row] for row in (COLUMNS, *rows)]
+    rows = [_cells(card) for card in deck.cards]
+    return [list(COLUMNS), *([*row[:2], "", "", "", "", ""] if template else row for row in rows)]
+
+
+def _cells(card: Card) -> list[str]:
+    """An apostrophe goes before each name that would be read as something else."""
+    cells = [f"'{name}" if needs_apostrophe(name) else name for name in card.row]
+    first = 1 if card.special else 0
+    if cells[first] == card.row[first] and (marks_row(cells[first]) or means_special(card.series)):
+        cells[first] = f"'{cells[first]}"
+    return cells
 
 
 def _workbook(deck: Deck, template: bool) -> bytes:

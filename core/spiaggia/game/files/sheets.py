@@ -1,4 +1,4 @@
-"""Grids of text from CSV, TSV and xlsx files. What the cells mean is left to the caller."""
+"""Grids of text from CSV, TSV, xlsx and ods files. What the cells mean is left to the caller."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
-from xml.etree import ElementTree
+from typing import Any
 
 from spiaggia.errors import InputError
 from spiaggia.game.files.text import decode, read_bytes
+from spiaggia.game.files.workbook_xml import Survey, survey_ods, survey_xlsx
 from spiaggia.game.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 
 _SEPARATORS = ",;\t| "
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_SAVE_AGAIN = "Save it again as .xlsx or .csv."
+_ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_SAVE_AGAIN = "Save it again as .xlsx, .ods or .csv."
 
 
 @dataclass(frozen=True)
@@ -29,16 +29,11 @@ class Sheet:
 
     name: str
     rows: list[list[str]]
-
-
-def column_letters(column: int) -> str:
-    """A spreadsheet's name for a column that counts from 0."""
-    before, letter = divmod(column, 26)
-    return (column_letters(before - 1) if before else "") + chr(ord("A") + letter)
+    hidden: bool = False
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    """A workbook's visible sheets, or a text file read once with each separator that it could be using."""
+    """A workbook's sheets, or a text file read once with each separator that it could be using."""
     content = read_bytes(path)
     if content.startswith(_OLD_EXCEL):
         raise InputError(f"{path} is an old .xls workbook, or has a password. {_SAVE_AGAIN}")
@@ -77,12 +72,16 @@ def _workbook_sheets(content: bytes, path: Path) -> list[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        _check_workbook(content, path)
+        surveys = _survey(content, path)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             return [
-                Sheet(sheet.name, _cells(workbook.get_sheet_by_name(sheet.name)))
+                Sheet(
+                    sheet.name,
+                    _cells(workbook.get_sheet_by_name(sheet.name), surveys[sheet.name]),
+                    hidden=sheet.visible != SheetVisibleEnum.Visible,
+                )
                 for sheet in workbook.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+                if sheet.typ == SheetTypeEnum.WorkSheet
             ]
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
@@ -90,46 +89,36 @@ def _workbook_sheets(content: bytes, path: Path) -> list[Sheet]:
         raise InputError(f"{path} is a damaged workbook. {_SAVE_AGAIN}") from error
 
 
-def _check_workbook(content: bytes, path: Path) -> None:
-    """Refuse what would fill memory: the reader unpacks everything, and builds each sheet's whole rectangle."""
+def _survey(content: bytes, path: Path) -> dict[str, Survey]:
+    """Of each sheet, by name. A workbook that would fill memory is refused."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{path} is not an .xlsx workbook. {_SAVE_AGAIN}")
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"{path} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Copy the table to a new workbook."
             )
-        area = 0
-        for member in archive.infolist():
-            if member.filename.lower().endswith(".xml"):
-                with archive.open(member) as xml:
-                    rows, columns = zip((0, 0), *_filled_cells(xml), strict=True)
-                area += max(rows) * max(columns)
-                if max(rows) > MAX_ROWS or max(columns) > MAX_COLUMNS or area > MAX_ROWS * MAX_COLUMNS:
-                    raise _too_large(path)
+        if "xl/workbook.xml" in archive.namelist():
+            surveys = survey_xlsx(archive)
+        elif "mimetype" in archive.namelist() and archive.read("mimetype").startswith(_ODS):
+            if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+                raise InputError(f"{path} has a password. Save it again without one.")
+            surveys = survey_ods(archive)
+        else:
+            raise InputError(f"{path} is not an .xlsx or .ods workbook. {_SAVE_AGAIN}")
+    area = sum(survey.rows * survey.columns for survey in surveys.values())
+    if area > MAX_ROWS * MAX_COLUMNS or any(
+        one.rows > MAX_ROWS or one.columns > MAX_COLUMNS for one in surveys.values()
+    ):
+        raise _too_large(path)
+    return surveys
 
 
-def _filled_cells(xml: IO[bytes]) -> Iterator[tuple[int, int]]:
-    """The row and column, from 1, of each cell with a value. A cell with no address follows the one before."""
-    row = column = 0
-    for _, element in ElementTree.iterparse(xml, events=("start",)):
-        tag = element.tag.rpartition("}")[2]
-        if tag == "row":
-            row, column = int(element.get("r", row + 1)), 0
-        elif tag == "c" and (address := re.fullmatch(r"([A-Z]{1,9})([0-9]+)", element.get("r", "").upper())):
-            row, column = int(address[2]), 0
-            for letter in address[1]:
-                column = column * 26 + ord(letter) - ord("A") + 1
-        elif tag == "c":
-            column += 1
-        elif tag in ("v", "is") and row:
-            yield row, column
-
-
-def _cells(sheet: Any) -> list[list[str]]:
+def _cells(sheet: Any, survey: Survey) -> list[list[str]]:
     """The sheet's text. A cell merged down a column repeats in every row that it covers."""
     rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), error in survey.errors.items():
+        if top < len(rows) and left < len(rows[top]):
+            rows[top][left] = error
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or survey.merged:
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
