@@ -1,13 +1,14 @@
-"""Ctrl-C and SIGTERM. Every file is written whole or not at all, so the process can leave at once, even in the
-middle of a compile or of a slow bot's move."""
+"""Ctrl-C, SIGTERM and a closed terminal. Every file is written whole or not at all, so the process can leave at once,
+even in the middle of a compile or of a slow bot's move."""
 
 import contextlib
 import os
 import signal
+import sys
 from pathlib import Path
 from typing import Any
 
-from spiaggia.commands import plain
+from spiaggia.commands import discard_temporaries, plain
 
 _SHOW_CURSOR = "\x1b[?25h"
 _advice = [""]
@@ -21,9 +22,14 @@ def _leave(number: int, frame: Any) -> None:
     with contextlib.suppress(OSError):
         text = _SHOW_CURSOR * os.isatty(2) + plain(f"\nInterrupted.{_advice[0]}\n")
         os.write(2, text.encode(errors="replace"))
+    discard_temporaries()
     os._exit(130)
 
 
 def answer_interrupts() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _leave)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, _leave)
+    elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # nohup has it ignored
+        signal.signal(signal.SIGHUP, _leave)

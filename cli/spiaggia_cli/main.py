@@ -2,16 +2,17 @@
 
 import atexit
 import gc
-import io
 import logging
 import os
 import sys
+from typing import NoReturn
 
 import typer
 
 from spiaggia import InputError, SpiaggiaError
 from spiaggia_cli import deck_commands, folder_commands, game_commands, study_commands
 from spiaggia_cli.interrupts import answer_interrupts
+from spiaggia_cli.streams import OutputLost, guarded_streams
 from spiaggia_cli.terminal import say, warn
 
 app = typer.Typer(
@@ -42,27 +43,31 @@ class _ToStderr(logging.Handler):
         warn("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
 
 
+def _fail(message: str, status: int = 1) -> NoReturn:
+    warn(f"Error: {message}")
+    sys.exit(status)
+
+
 def main() -> None:
     answer_interrupts()
     gc.set_threshold(100_000)  # importing Numba makes many objects and little garbage,
     atexit.register(gc.freeze)  # and nor is there any need to collect it on the way out
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that play
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     log = logging.getLogger("spiaggia")
     log.addHandler(_ToStderr())
     log.setLevel(logging.INFO)
     log.propagate = False
-    try:
+    with guarded_streams():
         try:
-            _dispatch()
-        finally:
-            if sys.stdout:
+            try:
+                _dispatch()
+            finally:
                 sys.stdout.flush()
-    except BrokenPipeError:  # the reader has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
-    except (SpiaggiaError, OSError) as error:
-        warn(f"Error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        except OutputLost as error:
+            if error.reader_left:  # it has all that it wants
+                sys.exit(1)
+            _fail(f"Cannot write to standard output: {error}. Send it somewhere else.")
+        except MemoryError:
+            _fail("Out of memory. Free some, raise any `ulimit -v`, or use fewer --threads.")
+        except (SpiaggiaError, OSError) as error:
+            _fail(str(error), 2 if isinstance(error, InputError) else 1)

@@ -12,7 +12,7 @@ _SECONDS_BETWEEN_LINES = 10
 
 @contextlib.contextmanager
 def progress_shown() -> Iterator[Callable[[int, int], None]]:
-    if not (sys.stderr and sys.stderr.isatty()):
+    if not sys.stderr.isatty():
         yield _lines()
         return
     from rich.console import Console

@@ -138,9 +138,9 @@ def test_names_stay_text_in_a_csv(italian):
     assert [(name.removeprefix("'"), number) for name, number in body] == [(name, "-1") for name in NAMES]
 
 
-def test_names_stay_text_in_a_sheet():
+def test_names_stay_text_in_a_sheet(tmp_path):
     file = io.BytesIO()
-    table_files.write_xlsx(pa.table({"name": NAMES}).to_reader(), file, "names")
+    table_files.write_xlsx(pa.table({"name": NAMES}).to_reader(), file, "names", tmp_path)
     xml = zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml")
     assert not re.search(b"<f[ >]", xml)
     assert b"hyperlink" not in xml

@@ -12,7 +12,7 @@ import spiaggia
 from folders import STUDIES
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck, default_deck
-from spiaggia.present.charts.rendering import to_svg
+from spiaggia.present.charts.rendering import to_svgs
 from spiaggia.present.charts.vega import vega_lite
 from spiaggia.store.manifest_file import manifest_text, read_manifest
 from spiaggia.studies.opened import OpenedStudy
@@ -212,6 +212,6 @@ def test_a_large_sweep_maps_the_settings_that_matter(tmp_path):
 
 def test_one_game_without_points_still_draws(tmp_path):
     barren = Deck("barren", [replace(default_deck().cards[0], corners=["other"] * 4)] * 24)
-    drawn = list(map(to_svg, charts_of(spiaggia.run(games=1, deck=barren, out=tmp_path / "run"))))
+    drawn = to_svgs(charts_of(spiaggia.run(games=1, deck=barren, out=tmp_path / "run")))
     assert len(drawn) == 4
     assert not any("NaN" in svg for svg in drawn)

@@ -11,7 +11,7 @@ from pages import rows
 
 CORE, CLI = Path(spiaggia.__file__).parent, Path(spiaggia_cli.__file__).parent
 PACKAGES = [row[0] for row in rows("development.md", "Layout")]
-ORDER = ["errors", "json_types", *PACKAGES[:-1], "study", "environment", "api", PACKAGES[-1], "__init__"]
+ORDER = ["errors", "json_types", "whole_files", *PACKAGES[:-1], "study", "environment", "api", PACKAGES[-1], "__init__"]
 
 
 def imported(folder):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from typing import Any, TypeVar
 
 from spiaggia.engine.variant import RULES_VERSION
 from spiaggia.errors import InputError, SpiaggiaError
@@ -13,8 +14,10 @@ from spiaggia.execute.dispatch import dispatch
 from spiaggia.execute.shards import Task, play_shard
 from spiaggia.store.writer import Shard
 
-_CONNECT_SECONDS = 10
+T = TypeVar("T")
+
 WORKER_SECONDS = 15  # how long a cluster may have no workers
+ANSWER_SECONDS = 60  # how long it may take to answer, or to hand over a shard
 _CARRY_ON = "then run the same command: it carries on from the games that are stored."
 
 
@@ -22,27 +25,49 @@ _CARRY_ON = "then run the same command: it carries on from the games that are st
 def connected(scheduler: Any) -> Iterator[Any]:
     """A checked client, from an address or a `Client`. A client that the caller made stays open."""
     try:
-        from distributed import Client
+        from spiaggia.execute.dask_client import client_at
     except ImportError:
         raise InputError("--scheduler needs Dask. Install the extra, in a clone: pip install '.[dask]'") from None
-    with contextlib.ExitStack() as stack:
-        if isinstance(scheduler, str):
-            try:
-                scheduler = stack.enter_context(Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False))
-            except (OSError, ValueError) as error:
-                raise InputError(
-                    f"No Dask scheduler answers at '{scheduler}' ({str(error)[:100]}). "
-                    "Start one with `dask scheduler`, and give the address that it prints."
-                ) from None
-        _worker_threads(scheduler)
-        _check_workers(scheduler)
-        yield scheduler
+    with client_at(scheduler) if isinstance(scheduler, str) else contextlib.nullcontext(scheduler) as client:
+        with _failures_explained(client):
+            _worker_threads(client)
+            _check_workers(client)
+        yield client
+
+
+@contextlib.contextmanager
+def _failures_explained(client: Any) -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except SpiaggiaError:
+        raise
+    except Exception as error:
+        if client.status != "running":  # and then Dask's calls fail in all manner of ways
+            problem = "The connection to the scheduler was lost. Start it again"
+        elif isinstance(error, TimeoutError):
+            problem = f"The cluster has not answered for {ANSWER_SECONDS} seconds. Check its machines and its logs"
+        elif isinstance(error, KilledWorker | CancelledError | OSError):
+            problem = f"The cluster failed ({type(error).__name__}: {str(error)[:200]}). See its logs"
+        else:
+            raise
+        raise SpiaggiaError(f"{problem}, {_CARRY_ON}") from None
+
+
+def _answer(client: Any, ask: Callable[[], Awaitable[T]], seconds: float) -> T:
+    """Dask's own calls wait for ever on a process that is frozen, or on a machine that has dropped off the network."""
+
+    async def asked() -> T:
+        return await ask()
+
+    return client.sync(asked, callback_timeout=seconds)
 
 
 def _worker_threads(client: Any) -> int:
     """Waits a while for a worker, since one may be starting."""
     deadline = time.monotonic() + WORKER_SECONDS
-    while not (threads := sum(client.nthreads().values())):
+    while not (threads := sum(_answer(client, lambda: client.nthreads(asynchronous=True), ANSWER_SECONDS).values())):
         if time.monotonic() > deadline:
             raise SpiaggiaError(
                 f"The cluster has had no workers for {WORKER_SECONDS} seconds. "
@@ -60,13 +85,27 @@ def _check_workers(client: Any) -> None:
             return None
         return variant.RULES_VERSION
 
-    for worker, version in client.run(rules_version, on_error="ignore").items():
+    versions = _answer(client, lambda: client.run(rules_version, on_error="ignore", asynchronous=True), ANSWER_SECONDS)
+    for worker, version in versions.items():
         if version != RULES_VERSION:
             has = "no spiaggia" if version is None else f"rules version {version}"
             raise InputError(
                 f"The worker at {worker} has {has}, and this machine has rules version {RULES_VERSION}. "
                 "Install the same spiaggia on every machine."
             )
+
+
+def _sealed(task: Task) -> bytes:
+    """The scheduler unpickles whatever it is sent. Given only bytes, it needs neither spiaggia nor any bot."""
+    import cloudpickle
+
+    try:
+        return cloudpickle.dumps((play_shard, task))
+    except Exception as error:  # whatever a bot holds may refuse in its own way
+        raise InputError(
+            f"A Python bot cannot be sent to the workers ({type(error).__name__}: {str(error)[:200]}). "
+            "Install it on them and name it as MODULE:NAME, or leave out --scheduler."
+        ) from None
 
 
 class _Workers:
@@ -77,7 +116,20 @@ class _Workers:
         return 2 * _worker_threads(self._client) + 1
 
     def submit(self, task: Task) -> Any:
-        return self._client.submit(play_shard, task, pure=False)
+        def shard(sealed: bytes) -> Shard | str:
+            """Or why it would not load. Being local, it travels whole; it must name nothing outside itself."""
+            import pickle
+
+            from distributed import get_worker
+
+            try:
+                play, opened = pickle.loads(sealed)
+            except (Exception, SystemExit) as error:
+                cause = f"{type(error).__name__}: {str(error)[:200]}"
+                return f"The worker at {get_worker().address} cannot load what it is to play ({cause})."
+            return play(opened)
+
+        return self._client.submit(shard, _sealed(task), pure=False)
 
     def wait(self, futures: Sequence[Any]) -> set[Any]:
         from distributed import wait
@@ -87,12 +139,13 @@ class _Workers:
         return set()
 
     def fetch(self, future: Any) -> Shard:
-        """With a time limit: if the last worker dies holding the shard, an ordinary fetch waits for ever."""
-
-        async def gather() -> Shard:
-            return await self._client.gather(future, asynchronous=True)
-
-        return self._client.sync(gather, callback_timeout=4 * WORKER_SECONDS)
+        found = _answer(self._client, lambda: self._client.gather(future, asynchronous=True), ANSWER_SECONDS)
+        if isinstance(found, str):
+            raise SpiaggiaError(
+                f"{found} Install the same spiaggia on every worker, with any MODULE:NAME bot and whatever the bots "
+                f"import, {_CARRY_ON}"
+            )
+        return found
 
     def drop(self, future: Any) -> None:
         future.release()
@@ -100,13 +153,5 @@ class _Workers:
 
 def on_cluster(client: Any, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
     """Dask plays a lost worker's shards again elsewhere. Each worker thread has about two shards in flight."""
-    from concurrent.futures import CancelledError
-
-    from distributed import KilledWorker
-
-    try:
+    with _failures_explained(client):
         dispatch(_Workers(client), tasks, save)
-    except (KilledWorker, CancelledError, OSError) as error:
-        raise SpiaggiaError(
-            f"The cluster failed ({type(error).__name__}: {str(error)[:200]}). See its logs, {_CARRY_ON}"
-        ) from None

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import secrets
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from spiaggia.errors import InputError
 from spiaggia.store.names import MANIFEST, is_own_name
+from spiaggia.whole_files import cannot_write, written_whole
 
 
 def _owned(study: Path, target: Path) -> bool:
@@ -21,7 +20,7 @@ def _owned(study: Path, target: Path) -> bool:
     )
 
 
-def _check(study: Path, to: Path, overwrite: bool) -> Path:
+def _check(study: Path, to: Path, overwrite: bool) -> None:
     target = to.resolve()
     if _owned(study, target):
         raise InputError(f"'{to}' is among a study's own files, which only the study writes. Choose another place.")
@@ -29,26 +28,13 @@ def _check(study: Path, to: Path, overwrite: bool) -> Path:
         raise InputError(f"'{to}' exists and is not a file. Choose another name.")
     if target.exists() and not overwrite:
         raise InputError(f"'{to}' exists already. Choose another name, or add --overwrite.")
-    return target
 
 
 @contextlib.contextmanager
 def whole_file(study: Path, to: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """A file that takes the name `to` only if the block ends well."""
-    partial = None
     try:
-        target = _check(study, to, overwrite)
-        with contextlib.suppress(FileExistsError):
-            target.parent.mkdir(parents=True)
-        partial = target.with_name(f".spiaggia-{secrets.token_hex(4)}.partial")
-        with partial.open("xb") as file:
+        with written_whole(to.resolve(), lambda: _check(study, to, overwrite)) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(_check(study, to, overwrite))  # again, since a long export takes minutes
     except OSError as error:
-        raise InputError(f"Cannot write '{to}': {error.strerror or error}. Choose another place with --to.") from None
-    finally:
-        if partial:
-            with contextlib.suppress(OSError):
-                partial.unlink()
+        raise cannot_write(to, error, "Choose another place.") from None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import jinja2
@@ -11,21 +13,21 @@ from markupsafe import Markup
 from spiaggia.errors import SpiaggiaError
 from spiaggia.game.deck import Deck
 from spiaggia.present.blocks import Page
-from spiaggia.present.charts.kinds import Chart
-from spiaggia.present.charts.rendering import to_svg
+from spiaggia.present.charts.rendering import DrawingError, to_svgs
 from spiaggia.present.sample_game import SampleGame
 
 _SIGNATURE = '<meta name="generator" content="spiaggia">'
 _LONGEST_FIGURE = 34
+_LOG = logging.getLogger("spiaggia")
 
 
-def _inline(chart: Chart, number: int) -> Markup:
+def _inline(svg: str, number: int) -> Markup:
     """Vega has escaped the text. Its ids get a prefix, since all the charts share one document."""
 
     def prefixed(tag: re.Match[str]) -> str:
         return re.sub(r' id="|="url\(#', rf"\g<0>chart{number}-", tag[0])
 
-    return Markup(re.sub("<[^>]+>", prefixed, to_svg(chart)))
+    return Markup(re.sub("<[^>]+>", prefixed, svg))
 
 
 def _breakable(text: str) -> Markup:
@@ -41,7 +43,12 @@ def _cell(text: str) -> Markup:
 
 
 def page_html(page: Page, deck: Deck, sample: SampleGame | SpiaggiaError) -> str:
-    """An error in place of the sample game says why there is none."""
+    """An error in place of the sample game says why there is none. Charts that cannot be drawn leave a warning."""
+    try:
+        drawn = list(zip(to_svgs(page.charts), page.charts, strict=True))
+    except DrawingError as error:
+        _LOG.warning("%s", error)
+        drawn, page = [], replace(page, warnings=[*page.warnings, str(error)])
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("spiaggia.present"),
         autoescape=True,
@@ -54,7 +61,7 @@ def page_html(page: Page, deck: Deck, sample: SampleGame | SpiaggiaError) -> str
     return templates.get_template("report.html").render(
         signature=Markup(_SIGNATURE),
         page=page,
-        charts=[(_inline(chart, number), chart.caption) for number, chart in enumerate(page.charts)],
+        charts=[(_inline(svg, number), chart.caption) for number, (svg, chart) in enumerate(drawn)],
         deck=deck,
         sample=sample if isinstance(sample, SampleGame) else None,
         why_no_game=sample,

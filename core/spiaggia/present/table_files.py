@@ -6,7 +6,6 @@ import codecs
 import functools
 import json
 import math
-import tempfile
 from collections.abc import Callable
 from enum import Enum, auto
 from pathlib import Path
@@ -23,6 +22,7 @@ SHEET_ROWS = 1_048_575  # under the heading
 _MASKS = frozenset({"pile"})  # 64 bits, which is more than a double or a spreadsheet's number holds
 _CELL_LETTERS = 32_767
 _GROUP_ROWS = 250_000
+_WIDEST_STEP = 2**24  # in a row group's game numbers; fastparquet misreads deltas of over 28 bits
 
 
 class Format(Enum):
@@ -61,12 +61,13 @@ def check_sheet(name: str, rows: int) -> None:
 
 
 def write_table(reader: pa.RecordBatchReader, file: BinaryIO, format_: Format, title: str) -> None:
+    """`file` is from `whole_file`, so scratch files may lie beside it."""
     if format_ is Format.JSONL:
         write_jsonl(reader, file)
     elif format_ is Format.PARQUET:
         write_parquet(reader, file)
     elif format_ is Format.XLSX:
-        write_xlsx(reader, file, title)
+        write_xlsx(reader, file, title, Path(file.name).parent)
     else:
         write_csv(reader, file, format_ is Format.ITALIAN_CSV)
 
@@ -125,6 +126,11 @@ def write_jsonl(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
         _write_lines(file, _joined(*parts, opening[:-1] + "}\n"))
 
 
+def _leaps(before: pa.RecordBatch, after: pa.RecordBatch) -> bool:
+    """As where a large study's next variant begins."""
+    return abs(after["game"][0].as_py() - before["game"][-1].as_py()) > _WIDEST_STEP
+
+
 def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
     """Batches are gathered into large row groups, since the writer keeps each group's metadata to the end."""
     counting = {"game": "DELTA_BINARY_PACKED"} if "game" in reader.schema.names else {}
@@ -139,7 +145,7 @@ def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
     ) as writer:
         group: list[pa.RecordBatch] = []
         for batch in reader:
-            if sum(map(len, group)) >= _GROUP_ROWS:
+            if sum(map(len, group)) >= _GROUP_ROWS or (counting and group and _leaps(group[-1], batch)):
                 writer.write_table(pa.Table.from_batches(group))
                 group = []
             group.append(batch)
@@ -159,26 +165,25 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
         sheet.write_string(row, column, value)
 
 
-def write_xlsx(reader: pa.RecordBatchReader, file: BinaryIO, title: str) -> None:
+def write_xlsx(reader: pa.RecordBatchReader, file: BinaryIO, title: str, scratch: Path) -> None:
     import xlsxwriter
 
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True})
-        sheet, names, row = workbook.add_worksheet(title), reader.schema.names, 0
-        for column, field in enumerate(reader.schema):
-            is_text = field.name in _MASKS or pa.types.is_string(field.type)
-            style = workbook.add_format({"num_format": "@"}) if is_text else None
-            sheet.set_column(column, column, max(22 if is_text else 10, len(field.name) + 4), style)
-        sheet.write_row(0, 0, names, workbook.add_format({"bold": True}))
-        sheet.freeze_panes(1, 0)
-        for batch in reader:
-            columns = (c.cast(pa.string()) if n in _MASKS else c for n, c in zip(names, batch.columns, strict=True))
-            for values in zip(*(column.to_pylist() for column in columns), strict=True):
-                row += 1
-                for column, value in enumerate(values):
-                    _write_cell(sheet, row, column, value)
-        sheet.autofilter(0, 0, row, len(names) - 1)
-        try:
-            workbook.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
+    workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True})
+    sheet, names, row = workbook.add_worksheet(title), reader.schema.names, 0
+    for column, field in enumerate(reader.schema):
+        is_text = field.name in _MASKS or pa.types.is_string(field.type)
+        style = workbook.add_format({"num_format": "@"}) if is_text else None
+        sheet.set_column(column, column, max(22 if is_text else 10, len(field.name) + 4), style)
+    sheet.write_row(0, 0, names, workbook.add_format({"bold": True}))
+    sheet.freeze_panes(1, 0)
+    for batch in reader:
+        columns = (c.cast(pa.string()) if n in _MASKS else c for n, c in zip(names, batch.columns, strict=True))
+        for values in zip(*(column.to_pylist() for column in columns), strict=True):
+            row += 1
+            for column, value in enumerate(values):
+                _write_cell(sheet, row, column, value)
+    sheet.autofilter(0, 0, row, len(names) - 1)
+    try:
+        workbook.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import errno
 import os
 import re
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ import pyarrow as pa
 from spiaggia.errors import InputError, SpiaggiaError
 from spiaggia.measure.columns import Table
 from spiaggia.store.names import LOCK, PARTIAL, TALLIES
+from spiaggia.whole_files import cannot_write, cure_for, flush_to_disk, remove_file, replace_file, temporary
 
 
 class ShardKey(NamedTuple):
@@ -68,30 +68,36 @@ class Folder:
                 f"Another spiaggia is writing to '{self.path}'. Wait for it, or choose another --out."
             ) from None
         except OSError as error:
-            raise InputError(f"Cannot write to '{self.path}': {error.strerror}. Choose another --out.") from None
+            raise cannot_write(self.path, error, "Choose another --out.") from None
         with lock:
             yield
 
     def write(self, path: Path, content: bytes | pa.Buffer) -> None:
         """The file appears whole or not at all, even after a power cut."""
-        partial = self.path / PARTIAL  # outside the tables' folders, where some readers would take it for data
-        try:
+        # It is made outside the tables' folders, where some readers would take it for data.
+        with _changing(path), temporary(self.path / PARTIAL) as partial:
             path.parent.mkdir(exist_ok=True)
             with partial.open("wb") as file:
                 file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+                flush_to_disk(file)
                 if hasattr(os, "posix_fadvise"):  # the next file reuses these pages, which is cheaper than new ones
                     os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-            partial.replace(path)
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                partial.unlink()
-            cure = "Free some space" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Put that right"
-            raise SpiaggiaError(
-                f"Cannot write '{path}': {error.strerror}. {cure}, then run the same command: it carries on from the "
-                "games that are stored."
-            ) from None
+            replace_file(partial, path)
+
+    def remove(self, path: Path) -> None:
+        with _changing(path):
+            remove_file(path)
 
     def write_text(self, name: str, text: str) -> None:
         self.write(self.path / name, text.encode(errors="replace"))
+
+
+@contextlib.contextmanager
+def _changing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SpiaggiaError(
+            f"Cannot write '{path}': {error.strerror}. {cure_for(error)}, then run the same command: it carries on "
+            "from the games that are stored."
+        ) from None

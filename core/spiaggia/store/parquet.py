@@ -11,7 +11,11 @@ from spiaggia.measure.columns import Column, Packing
 
 
 def parquet_writer(sink: pa.NativeFile, schema: pa.Schema, columns: Sequence[Column]) -> pq.ParquetWriter:
-    """Only encodings that every reader has, with a checksum on each page. Labels are not among `columns`."""
+    """Each page has a checksum. Labels are not among `columns`.
+
+    With fastparquet, pandas reads integers that have no statistics as doubles, which round those of 64 bits. The rest
+    lose nothing, and go without: theirs would slow a run down.
+    """
     packing = dict.fromkeys(schema.names, Packing.DICTIONARY) | {column.name: column.packing for column in columns}
     return pq.ParquetWriter(
         sink,
@@ -19,7 +23,7 @@ def parquet_writer(sink: pa.NativeFile, schema: pa.Schema, columns: Sequence[Col
         use_dictionary=[name for name in packing if packing[name] is Packing.DICTIONARY],
         column_encoding={name: "DELTA_BINARY_PACKED" for name in packing if packing[name] is Packing.DELTAS},
         compression={name: "lz4" if packing[name] is Packing.LZ4 else "none" for name in packing},
-        write_statistics=["game"],
+        write_statistics=[field.name for field in schema if pa.types.is_int64(field.type)],
         write_page_checksum=True,
         write_batch_size=16384,
         data_page_version="1.0",

@@ -122,7 +122,7 @@ class StudyWriter:
         """A shard counts once its receipt is there, so an older receipt goes first and the new one comes last."""
         if shard.key in self._foreign:
             self._set_aside(shard.key)
-        self.folder.tally_file(shard.key).unlink(missing_ok=True)
+        self.folder.remove(self.folder.tally_file(shard.key))
         for table, content in shard.tables.items():
             self.folder.write(self.folder.table_file(table, shard.key), content)
         self.folder.write(self.folder.tally_file(shard.key), shard.receipt)

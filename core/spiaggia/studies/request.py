@@ -16,7 +16,7 @@ from spiaggia.game.rules import Rules, format_value
 from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
 from spiaggia.store.names import STUDY_FILE
-from spiaggia.store.shell import shell_line
+from spiaggia.store.shell import in_folder, shell_line
 from spiaggia.studies.grid import given_axes
 from spiaggia.studies.kinds import kind_named, kind_names
 from spiaggia.studies.options import GivenOptions, Options, flag
@@ -107,7 +107,7 @@ class Request:
         spelled = self._spelled(Speller(folder.resolve() if elsewhere else folder))
         line = shell_line(list(_words(self.kind, spelled)))
         if elsewhere and _names_a_file(spelled):
-            return f"{shell_line(['cd', os.path.normpath(directory)])} && {line}"
+            return in_folder(directory, line)
         return line
 
     def files(self, folder: Path) -> dict[str, str]:

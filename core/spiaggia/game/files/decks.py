@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spiaggia.errors import InputError
+from spiaggia.game.arguments import path_argument, typed_argument
 from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
 from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.files.cells import FORMULA_STARTS, marks_row, needs_apostrophe
@@ -43,7 +44,7 @@ def load_deck(path: str | Path) -> Deck:
 
     Whatever is ignored, skipped, assumed or odd is logged as a warning, to the `spiaggia` logger.
     """
-    reading = read_deck(Path(path))
+    reading = read_deck(path_argument(path, "path"))
     for warning in reading.warnings:
         logging.getLogger("spiaggia").warning("%s: %s", path, warning)
     return reading.deck
@@ -51,7 +52,8 @@ def load_deck(path: str | Path) -> Deck:
 
 def save_deck(deck: Deck, path: str | Path, *, template: bool = False) -> None:
     """Write a new file in the format of its extension. A template leaves the corners and photos to fill in."""
-    path = Path(path)
+    typed_argument(deck, "deck", Deck)
+    path = path_argument(path, "path")
     extension = path.suffix.lower()
     if extension == ".xlsx":
         content = _workbook(deck, template)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import os
 import re
 from pathlib import Path
 
 from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.limits import MAX_FILE_BYTES
+from spiaggia.whole_files import cannot_write, written_whole
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -64,17 +66,13 @@ def _encodings(content: bytes) -> tuple[str, ...]:
 
 def write_new(path: Path, content: bytes) -> None:
     """Write a file that must not exist yet."""
+
+    def check() -> None:
+        if os.path.lexists(path):
+            raise InputError(f"{path} exists already. Choose another name, or delete it first.")
+
     try:
-        with contextlib.suppress(FileExistsError):
-            path.parent.mkdir(parents=True)
-        file = path.open("xb")
-    except FileExistsError:
-        raise InputError(f"{path} exists already. Choose another name, or delete it first.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        with file:
+        with written_whole(path, check) as file:
             file.write(content)
     except OSError as error:
-        path.unlink(missing_ok=True)
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        raise cannot_write(path, error, "Choose another place.") from None

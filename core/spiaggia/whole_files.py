@@ -1,0 +1,156 @@
+"""Writing a file whole or not at all, on every system, and leaving nothing behind."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import secrets
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from spiaggia.errors import InputError, SpiaggiaError
+
+_WINDOWS = sys.platform == "win32"
+_HELD = (5, 32, 33)  # Windows' codes for access denied, a sharing violation and a lock violation
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # in seconds, between tries at a held file
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_BAD_PLACE = (
+    errno.EACCES, errno.EEXIST, errno.EINVAL, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.ENOENT,
+    errno.ENOTDIR, errno.EPERM, errno.EROFS,
+)  # fmt: skip
+_WORKSHOP, _LOCK = ".spiaggia-{}.partial", "lock"
+_ABANDONED_SECONDS = 3600
+
+_temporaries: set[Path] = set()
+
+
+class HeldFileError(PermissionError):
+    """Windows would not replace or remove a file, most likely since another program has it open."""
+
+
+def cure_for(error: OSError) -> str:
+    if isinstance(error, HeldFileError):
+        return "Close any program that has it open"
+    return "Free some space" if error.errno in _NO_ROOM else "Put that right"
+
+
+def cannot_write(path: Path, error: OSError, elsewhere: str) -> SpiaggiaError:
+    """A place that takes no files is bad input, and `elsewhere` says how to choose another. A full disk is not."""
+    cause = f"Cannot write '{path}': {error.strerror or error}."
+    if error.errno in _BAD_PLACE and not isinstance(error, HeldFileError):
+        return InputError(f"{cause} {elsewhere}")
+    return SpiaggiaError(f"{cause} {cure_for(error)}, then try again.")
+
+
+def flush_to_disk(file: BinaryIO) -> None:
+    file.flush()
+    if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+        import fcntl
+
+        try:
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno in (*_NO_ROOM, errno.EIO):  # anything else is a file system that lacks it
+                raise
+    os.fsync(file.fileno())
+
+
+def _once_let_go(change: Callable[[], object]) -> None:
+    """Windows refuses to change a name while the file is open, be it only for a virus scan or a summary."""
+    for pause in (*_PAUSES, None):
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD:
+                raise
+            if pause is None:
+                raise HeldFileError(error.errno, error.strerror) from None
+            time.sleep(pause)
+
+
+def replace_file(source: Path, target: Path) -> None:
+    _once_let_go(lambda: source.replace(target))
+
+
+def remove_file(path: Path) -> None:
+    _once_let_go(lambda: path.unlink(missing_ok=True))
+
+
+def _discard(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink()
+
+
+@contextlib.contextmanager
+def temporary(path: Path) -> Iterator[Path]:
+    """Whatever is at this path goes when the block ends, or with `discard_temporaries`."""
+    _temporaries.add(path)
+    try:
+        yield path
+    finally:
+        _discard(path)
+        _temporaries.discard(path)
+
+
+def discard_temporaries() -> None:
+    """The last act of a process that leaves without unwinding. It may close any file but the standard three."""
+    if _temporaries and _WINDOWS:  # which removes no file that is open
+        os.closerange(3, 8192)
+    for path in list(_temporaries):
+        _discard(path)
+
+
+def _is_abandoned(workshop: Path) -> bool:
+    """Its writer takes the lock before it makes any other file, and the system frees it however the writer ends."""
+    from filelock import FileLock
+
+    if workshop.is_file():  # as the first release made them, with no lock
+        return time.time() - workshop.stat().st_mtime > _ABANDONED_SECONDS
+    if workshop.is_symlink() or all(entry.name == _LOCK for entry in workshop.iterdir()):
+        return False
+    with FileLock(workshop / _LOCK, timeout=0):
+        return True
+
+
+@contextlib.contextmanager
+def _workshop_in(folder: Path) -> Iterator[Path]:
+    """A hidden folder to write in. Those that killed processes left here go first."""
+    from filelock import FileLock
+
+    for other in list(folder.glob(_WORKSHOP.format("[0-9a-f]" * 8))):
+        with contextlib.suppress(OSError):  # which a lock's Timeout is
+            if _is_abandoned(other):
+                _discard(other)
+    with temporary(folder / _WORKSHOP.format(secrets.token_hex(4))) as workshop, contextlib.ExitStack() as held:
+        workshop.mkdir()
+        with contextlib.suppress(OSError):  # where nobody can lock, nobody takes it for abandoned
+            held.enter_context(FileLock(workshop / _LOCK, timeout=0))
+        yield workshop
+
+
+@contextlib.contextmanager
+def written_whole(target: Path, check: Callable[[], object]) -> Iterator[BinaryIO]:
+    """A file that becomes `target` only if the block ends well. Scratch files beside it go when it does.
+
+    `check` may raise to refuse. It is called at the start, and again at the end, which may be minutes later.
+    """
+    check()
+    with contextlib.suppress(FileExistsError):
+        target.parent.mkdir(parents=True)
+    with _workshop_in(target.parent) as workshop:
+        partial = workshop / "partial"
+        with partial.open("xb") as file:
+            yield file
+            flush_to_disk(file)
+        check()
+        replace_file(partial, target)
