@@ -101,4 +101,4 @@ def test_an_argument_of_the_wrong_type_works_or_gets_the_products_own_error(scra
                     pass
                 except Exception as error:
                     escaped.append(f"{function.__name__}({name}={wrong!r}): {error!r}")
-    assert escaped == []
+    assert not escaped, "\n".join(escaped)

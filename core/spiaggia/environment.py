@@ -88,7 +88,7 @@ class SpiaggiaEnv(AECEnv):
 
     def __init__(self, rules: Rules, deck: Deck, render_mode: str | None = None) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi"):
+        if render_mode is not None and str(render_mode) != "ansi":
             raise InputError(f"Unknown render_mode {render_mode!r}. Use 'ansi' or None.")
         self.render_mode = render_mode
         self.variant = Variant("environment", rules, deck, (Person("agent"),) * rules.players)

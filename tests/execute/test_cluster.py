@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -42,14 +43,21 @@ def dask(folder, *words):
             running.kill()
 
 
+@contextlib.contextmanager
+def scheduler(folder):
+    file = folder / "address.json"
+    with dask(folder, "scheduler", "--port", "0", "--scheduler-file", file) as running:
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        yield running, json.loads(file.read_text())["address"]
+
+
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster") / "scheduler"
-    file = folder / "address.json"
-    with dask(folder, "scheduler", "--port", "0", "--scheduler-file", file):
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        with distributed.Client(json.loads(file.read_text())["address"], set_as_default=False) as connected:
-            yield connected
+    with (
+        scheduler(tmp_path_factory.mktemp("cluster") / "scheduler") as (_, address),
+        distributed.Client(address, set_as_default=False) as connected,
+    ):
+        yield connected
 
 
 @contextlib.contextmanager
@@ -79,6 +87,14 @@ def test_a_cluster_gives_a_local_runs_rows_though_a_worker_is_killed(client, scr
         study = "compare --vs bots=bot.py:last --games 4 --out"
         assert command(f"{study} far-study --scheduler", client.scheduler.address).status == 0
 
+        for place in (scratch, scratch / "worker1"):  # but not where the scheduler could import it
+            (place / "installed_bot.py").write_text("def first(observation, moves): return moves[0]")
+        client.run(lambda: sys.path.append(os.getcwd()))  # noqa: PTH109
+        assert command("run --bots installed_bot:first --games 2 --scheduler", client.scheduler.address).status == 0
+        (scratch / "local_bot.py").write_text("def first(observation, moves): return moves[0]")
+        said = command("run --bots local_bot:first --games 2 --scheduler", client.scheduler.address)
+        assert said.status == 1 and "cannot load" in said.err and "Traceback" not in said.err
+
         (scratch / "crash.py").write_text("def go(observation, moves): return 1 / 0")
         said = command("run --bots crash.py:go --games 9 --scheduler", client.scheduler.address)
         assert said.status == 1 and "ZeroDivisionError" in said.err and "game 1, round 1" in said.err
@@ -95,6 +111,7 @@ def test_a_cluster_gives_a_local_runs_rows_though_a_worker_is_killed(client, scr
 
 def test_a_cluster_without_workers_gives_a_message(client, scratch, monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
+    monkeypatch.setattr(cluster, "ANSWER_SECONDS", 10)
     with pytest.raises(spiaggia.SpiaggiaError, match="no workers"):
         spiaggia.run(games=10, scheduler=client)
     with workers(client, scratch, 1) as started, pytest.raises(spiaggia.SpiaggiaError, match="same command"):
@@ -108,8 +125,24 @@ def test_a_cluster_without_workers_gives_a_message(client, scratch, monkeypatch)
     assert spiaggia.run(games=5000, out="run").summary()["finished"]
 
 
-def test_a_worker_that_joins_later_checks_the_rules_version_itself(scratch):
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")
+@pytest.mark.parametrize(("how", "words"), [("SIGSTOP", "has not answered"), ("SIGKILL", "then run the same command")])
+def test_a_scheduler_that_freezes_or_dies_gives_one_message(scratch, how, words):
+    script = "from spiaggia.execute import cluster; cluster.ANSWER_SECONDS = 3; import spiaggia_cli.__main__"
+    with (
+        scheduler(scratch / "scheduler") as (running, address),
+        dask(scratch / "worker", "worker", address, "--nthreads", "1", "--no-nanny"),
+    ):
+        options = ["run", "--games", "1B", "--keep", "none", "--out", "run", "--scheduler", address]
+        with subprocess.Popen([sys.executable, "-c", script, *options], stderr=subprocess.PIPE, text=True) as playing:
+            wait_until(lambda: list(scratch.glob("run/tallies/*")) or playing.poll() is not None)
+            running.send_signal(getattr(signal, how))
+            _, err = playing.communicate(timeout=60)
+    assert playing.returncode == 1 and words in err and "Traceback" not in err
+    assert spiaggia.open_study("run").summary()["games"] > 0
 
+
+def test_a_worker_that_joins_later_checks_the_rules_version_itself(scratch):
     task = Task(GameSet(variant(), 1), ShardKey(0, 0), 0, 10, {}, Engine.AUTO, "", rules_version=0)
     with pytest.raises(spiaggia.InputError, match="rules version"):
         play_shard(task)

@@ -225,3 +225,10 @@ def test_damage_is_found_even_after_opening(full_deck_run, tmp_path):
         with pytest.raises(DamageError, match="verify --repair"):
             opened.export("rounds", tmp_path / "rounds.parquet")
     assert list(tmp_path.iterdir()) == [study.path]
+
+
+def test_fastparquet_reads_every_pile_exactly(full_deck_run, scratch):
+    fastparquet = pytest.importorskip("fastparquet")
+    piles = full_deck_run.table("rounds")["pile"].to_pylist()
+    for path in (full_deck_run.path / "rounds", full_deck_run.export("rounds", "rounds.parquet")):
+        assert fastparquet.ParquetFile(str(path)).to_pandas(["pile"])["pile"].tolist() == piles

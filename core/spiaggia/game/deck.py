@@ -115,7 +115,7 @@ class Deck:
         try:
             cards = tuple(Card(**card) for card in stored["cards"])
             return cls(str(stored["name"]), cards, bool(stored.get("reconstructed", False)))
-        except (KeyError, TypeError) as error:
+        except (LookupError, TypeError) as error:
             raise InputError("A deck needs a name, and cards with a series, centre, corners and photo.") from error
 
 

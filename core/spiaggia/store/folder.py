@@ -48,12 +48,13 @@ class Folder:
 
     def move_shard(self, key: ShardKey, to: Folder) -> None:
         """Its receipt moves last, and so counts in neither folder without its tables."""
-        to.tally_file(key).unlink(missing_ok=True)
+        self.remove(to.tally_file(key))
         moves = [(self.table_file(table, key), to.table_file(table, key)) for table in Table]
         for source, target in (*moves, (self.tally_file(key), to.tally_file(key))):
             if source.exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                source.replace(target)
+                with _changing(target):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    replace_file(source, target)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
