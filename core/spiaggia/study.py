@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spiaggia.game.arguments import path_argument, typed_argument
+from spiaggia.game.arguments import path_argument, switch_argument, typed_argument
 from spiaggia.json_types import Json
 from spiaggia.studies.options import GivenOptions
 
@@ -46,8 +46,8 @@ class Study:
     def verify(self, *, repair: bool = False, load_bots: bool = False, threads: int | None = None) -> list[str]:
         """The faults in the folder; with `repair`, those that remain after playing damaged shards again."""
         self._opened.reopen()
-        if repair:
-            self._opened.repair(load_bots, GivenOptions.of({"threads": threads}))
+        if switch_argument(repair, "repair"):
+            self._opened.repair(switch_argument(load_bots, "load_bots"), GivenOptions.of({"threads": threads}))
         return self._opened.damage
 
     def report(self, to: str | Path | None = None, *, overwrite: bool = False) -> Path:

@@ -31,3 +31,10 @@ def typed_argument(value: object, name: str, kind: type[T]) -> T:
         wanted = "text" if kind is str else f"a {kind.__name__}"
         raise InputError(f"{name} must be {wanted}, not {quoted(value)}.")
     return value
+
+
+def switch_argument(value: object, name: str) -> bool:
+    try:
+        return bool(value)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be True or False, not {quoted(value)}.") from None
