@@ -16,7 +16,7 @@ from benchmarks.publishing import publish, row
 from spiaggia.engine.compiling import FEATURES
 
 _PARTS = {
-    "kernels": ("against_c", "avx2", "variants", "one_slot", "instructions"),
+    "kernels": ("against_c", "avx2", "variants", "mods", "one_slot", "instructions"),
     "commands": ("whole", "threads", "start_up", "memory", "sweep", "hundred_million"),
     "cluster": ("dask",),
     "peers": ("peers", "search"),

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from benchmarks.c_programs import build, c_speed
-from benchmarks.measuring import Figure, figure, interleaved, one_core, ratios
+from benchmarks.measuring import Figure, figure, interleaved, one_core, play, ratios, scratch_file
 from spiaggia.commands.bench import speed
 from spiaggia.engine.compiling import FEATURES
 from spiaggia.engine.dealer import Dealer
@@ -18,6 +18,7 @@ from spiaggia.engine.outcome import PLAYS, TURNS
 from spiaggia.engine.selection import select_engine
 from spiaggia.engine.support import Engine
 from spiaggia.measure.batch import counts_field
+from spiaggia.mods.loading import load_mod, shipped_names
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.rivals import read_rivals
@@ -33,7 +34,9 @@ _CHANGES = (
     "table_size=1", "table_size=2", "table_size=6", "starter=rotate", "starter=trailing", "play=optional",
     "draw=after_card", "replace=at_once", "replace=end_of_turn", "recycle=false", "joker_power=false", "prize_at=0",
     "prize_at=1", "prize_to=pile", "deck_out=finish_turn", "stalemate=redeal_table", "stalemate=swap_hands",
-    "series_size=1", "order_bonus=[0,1,2,3]",
+    "series_size=1", "order_bonus=[0,1,2,3]", "turn_limit=1", "turn_limit=6", "wave_limit=1", "wave_limit=2",
+    "stuck=swap_hand", "patience=5", "deck_out=equal_turns", "target_score=40,rounds=10", "teams=2",
+    "seat_bonus=[0,1,2,3]",
 )  # fmt: skip
 
 
@@ -84,6 +87,20 @@ def variants() -> Iterator[Figure]:
             laps = interleaved({change: moves_a_second(change), usual: moves_a_second(usual)}, _LAPS)
         unit = "% of greedy" if usual == "bots=greedy" else "% of default"
         yield figure(f"`{change}`", [100 * ratio for ratio in ratios(laps[change], laps[usual])], unit, target)
+
+
+def mods() -> Iterator[Figure]:
+    for name in shipped_names():
+        modded, plain = (moves_a_second(f"bots=greedy,mod={mod}", "scalar") for mod in (name, "none"))
+        with one_core():
+            laps = interleaved({"modded": modded, "plain": plain}, _LAPS)
+        yield figure(f"`{name}`", [100 * ratio for ratio in ratios(laps["modded"], laps["plain"])], "% of no mod", 50)
+    file, seconds = scratch_file("edited.py"), []
+    for edit, name in enumerate(["few_captures", *shipped_names()]):
+        file.write_text(f"{load_mod(name).source}# {edit}", encoding="utf-8")
+        seconds.append(play(f"run --games 1000 --mod {file}").seconds)
+    yield figure("From saving an edit to the answer for 1,000 games", seconds[1:], "s", most=5)
+    yield figure("The same, for the slowest shipped mod", [max(seconds[1:])], "s", most=5)
 
 
 def one_slot() -> Iterator[Figure]:

@@ -1,15 +1,23 @@
 """Holds the engines to the naive rules. As a script, it checks generated variants under Numba's current settings."""
 
+import itertools
 import sys
+from dataclasses import replace
 
 import numpy as np
 
 import naive
-from helpers import assert_same_rows, barren_deck, bot_move, generated_variant, play, rows, variant
+from helpers import DATA, assert_same_rows, barren_deck, bot_move, generated_variant, play, rows, variant
 from spiaggia.engine import compiling, outcome
-from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.live_game import LiveGame, cards_in
+from spiaggia.engine.scalar.events import Kind
+from spiaggia.engine.support import lanes_obstacle
 from spiaggia.game.deck import Card, Deck
+from spiaggia.mods.loading import load_mod
+from spiaggia.story.layout import Layout
+from spiaggia.story.narrator import Narrator
 
+CHAOS = load_mod(DATA / "chaos.py")
 WILD = Deck("wild", [Card("", "lido", ("lido",) * 4, f"baia{'ab'[number % 2]}") for number in range(64)])
 EXTREMES = {
     "tightest deal": variant("players=8,hand_size=7,table_size=6", deck=Deck("tight", WILD.cards[:63])),
@@ -35,7 +43,8 @@ def mask(members):
 def assert_same_position(table, at, moves):
     assert table.mover == at.seat
     assert [list(table.hand(seat)) for seat in range(1, len(at.hands) + 1)] == at.hands
-    assert [(card, list(attached)) for card, attached in table.slots()] == list(zip(at.table, at.attached, strict=True))
+    covers = [(card, [None if cover == -1 else cover for cover in attached]) for card, attached in table.slots()]
+    assert covers == list(zip(at.table, at.attached, strict=True))
     assert (table.draw_pile(), table.at["power"], table.at["laid"]) == (at.deck, at.power, at.laid)
     assert {None if move.stop else tuple(move) for move in table.legal_moves()} == set(moves)
 
@@ -43,7 +52,15 @@ def assert_same_position(table, at, moves):
 def follow_round(table, starter):
     """Play the table's round beside the naive rules. Returns the naive round's rows."""
     rules, deck = table.rules, table.variant.deck
-    trace, captured = 0, set()
+    trace, captured, reshuffles = 0, set(), []
+
+    def listen(events):
+        for index, event in enumerate(events):
+            if event.kind is Kind.RESHUFFLE:
+                moved = itertools.takewhile(lambda later: later.kind is Kind.TO_DECK, events[index + 1 :])
+                reshuffles.append([later.card for later in moved])
+
+    table.listener = listen
 
     def choose(at, moves):
         nonlocal trace
@@ -53,15 +70,16 @@ def follow_round(table, starter):
         table.make(move)
         card, corner = (64, 0) if move.stop else (move.card, 4 * move.slot + move.corner - 5)
         trace = signed(trace * 1_000_003 + ((at.seat - 1) << 12 | card << 5 | corner) + 1)
-        if not move.stop and at.attached[move.slot - 1].count(None) == 1:
+        if not move.stop and len(round_.free_corners(move.slot)) == 1:
             captured.add(at.table[move.slot - 1])
         return None if move.stop else tuple(move)
 
-    round_ = naive.Round(rules, deck, table.order, starter, choose)
+    round_ = naive.Round(rules, deck, table.order, starter, choose, lambda discards: reshuffles.pop(0))
     result, at = round_.play(), round_.at
     assert table.round_over
     blockers = list(zip(at.table, at.attached, strict=True)) if result.end == "stalemate" else []
     blocked = [deck.cards[card].corners[c] for card, covers in blockers for c in range(4) if covers[c] is None]
+    blocked = list(filter(None, blocked))
     details = {
         outcome.DECISIONS: result.decisions,
         outcome.CHOICES: result.choices,
@@ -81,6 +99,7 @@ def follow_round(table, starter):
         outcome.TURNS: result.turns,
     }
     one_each = rules.changed(dict.fromkeys(("tipo_points", "special_points", "series_points", "photo_points"), 1))
+    plain = Deck("plain", [replace(card, points=None) for card in deck.cards])
     dealt_at = [(seat + 1 - starter) % rules.players * rules.hand_size for seat in range(rules.players)]
     return {
         "starter": starter - 1,
@@ -88,7 +107,7 @@ def follow_round(table, starter):
         "rescues": result.rescues,
         "piles": [mask(pile) for pile in result.piles],
         "counts": sum(np.array(by_seat, np.int64) << 16 * field for field, by_seat in fields.items()),
-        "parts": np.transpose([naive.points(one_each, deck, pile) for pile in result.piles]),
+        "parts": np.transpose([naive.points(one_each, plain, pile) for pile in result.piles]),
         "details": [details[row] for row in sorted(details)],
         "opening": [mask(table.order[start : start + rules.hand_size]) for start in dealt_at],
         "bonuses": result.order_points,
@@ -99,15 +118,19 @@ def follow_round(table, starter):
 def follow_game(table, game):
     table.start_game(game, detailed=True)
     totals, rounds = np.zeros(table.rules.players, int), []
-    for number in range(1, table.rules.rounds + 1):
+    while not naive.game_is_over(table.rules, len(rounds), totals):
+        assert not table.game_over
         table.start_round()
-        rounds.append(follow_round(table, naive.next_starter(table.rules, number, totals)))
+        rounds.append(follow_round(table, naive.next_starter(table.rules, len(rounds) + 1, totals)))
         totals += rounds[-1]["scores"]
+    assert table.game_over
+    rounds += [{name: np.zeros_like(value) for name, value in rounds[0].items()}] * (table.rules.rounds - len(rounds))
     return {name: np.array([round_[name] for round_ in rounds]) for name in rounds[0]} | {"totals": totals}
 
 
 def check(played, seed, engines, games=300, followed=(0, 299)):
     """The `followed` games against the naive rules, and all games against the other engine. Returns the rows."""
+    engines = ["scalar"] if lanes_obstacle(played) else engines
     first, *others = (play(played, engine, games, seed) for engine in engines)
     for other in others:
         assert_same_rows(other, first)
@@ -119,9 +142,31 @@ def check(played, seed, engines, games=300, followed=(0, 299)):
     return first
 
 
+def check_cards_under_every_action(played, seed):
+    """With a mod that acts at random, each card is always in one place, and the events say which."""
+    played = replace(played, rules=replace(played.rules, rounds=1, max_rescues=2), mods=(CHAOS,))
+    table, actions = LiveGame(played, seed), set()
+    table.start_game(0)
+    table.start_round(settle=False)
+    narrator = Narrator(table, lambda step: actions.add(step.facts.get("action")))
+    table.settle()
+    while True:
+        on_table = [card for slot in table.slots() for card in (slot.card, *slot.attached) if card not in (None, -1)]
+        hands = [card for seat in range(1, played.rules.players + 1) for card in table.hand(seat)]
+        cards = [*on_table, *hands, *table.draw_pile(), *cards_in(int(table.at["discards"])), *sum(table.piles(), ())]
+        assert len(cards) == len(set(cards)) and (len(cards) == len(played.deck.cards) or not played.rules.recycle)
+        assert narrator.layout == Layout.of(table)
+        if table.round_over:
+            break
+        table.make(bot_move(table))
+    assert play(played, "scalar", 20, seed)["totals"][:, 0].tolist() == list(table.totals)
+    return actions
+
+
 if __name__ == "__main__":
     variants = [*EXTREMES.values(), *map(generated_variant, range(*map(int, sys.argv[1:])))]
     for seed, played in enumerate(variants):
         print(played.name, file=sys.stderr)
         check(played, seed, ["lanes"], followed=[299])
+        check_cards_under_every_action(played, seed)
     print(compiling.CHECKED, len(variants))

@@ -7,7 +7,12 @@ from helpers import generated_variant, signature, variant
 
 
 def sample():
-    return [variant(), variant(bots="careful"), *EXTREMES.values(), *map(generated_variant, range(30))]
+    return [
+        variant(),
+        variant(bots="careful"),
+        *EXTREMES.values(),
+        *(generated_variant(number, on_lanes=True) for number in range(30)),
+    ]
 
 
 if __name__ == "__main__":

@@ -19,14 +19,17 @@ from spiaggia.engine.variant import Variant
 from spiaggia.game.deck import RULEBOOK_JOKERS, Card, Deck, default_deck
 from spiaggia.game.notation import parse_assignments
 from spiaggia.game.rules import SETTINGS, Rules
+from spiaggia.mods.loading import load_mod
 
 ENGINES = (Engine.SCALAR, Engine.LANES)
 DATA = Path(__file__).with_name("data")
 
 
-def variant(settings="", bots="random", deck=None):
+def variant(settings="", bots="random", deck=None, mods=()):
     rules = Rules().changed(parse_assignments(settings) if settings else {})
-    return Variant(settings, rules, deck or default_deck(), seat_bots(make_bots(bots), rules.players))
+    return Variant(
+        settings, rules, deck or default_deck(), seat_bots(make_bots(bots), rules.players), tuple(map(load_mod, mods))
+    )
 
 
 def barren_deck(cards=24):
@@ -55,6 +58,8 @@ def decisions(table):
 def rows(results):
     """Every array by name, without its padding."""
     named = {**results.rounds._asdict(), "bonuses": results.bonuses, "scores": results.scores, "totals": results.totals}
+    if not results.variant.mods:
+        del named["modded"]
     return {name: array[..., : results.games] for name, array in named.items()}
 
 
@@ -88,25 +93,29 @@ def _up_to_limits(dice, low, high):
     return dice.choice((low, high, dice.randint(low, high), dice.randint(low, high)))
 
 
-def generated_deck(dice, fewest):
+def generated_deck(dice, fewest, on_lanes=False):
     size = _up_to_limits(dice, fewest, 64)
     figures = _up_to_limits(dice, 2, 32)
     jokers = [*RULEBOOK_JOKERS, "faro", "molo"][-dice.randint(1, min(6, figures - 1)) :]
     tipi = [f"tipo{number}" for number in range(figures - len(jokers))]
     specials, joker_corners = dice.choice((0, 0.1, 0.15, 0.5, 1)), dice.choice((0, 0.1, 0.25, 0.6))
     series, beaches, photos = dice.choice((1, 4, 9, 1000)), dice.choice((1, 3, 32)), dice.choice((0, 0.7, 1))
+    own_points, lacking = dice.choice((0, 0, 0.5)), 0 if on_lanes else dice.choice((0, 0, 0, 0, 0, 0.3))
 
     def card():
         corners = tuple(dice.choice(jokers if dice.random() < joker_corners else tipi) for _ in range(4))
+        kept = dice.randrange(4)
+        corners = tuple("" if n != kept and dice.random() < lacking else one for n, one in enumerate(corners))
+        points = _up_to_limits(dice, 0, 20) if dice.random() < own_points else None
         photo = f"beach{dice.randrange(beaches)}{dice.choice('ab')}" if dice.random() < photos else ""
         if dice.random() < specials:
-            return Card("", dice.choice(jokers), corners, photo)
-        return Card(f"series{dice.randrange(series)}", dice.choice(tipi), corners, photo)
+            return Card("", dice.choice(jokers), corners, photo, points)
+        return Card(f"series{dice.randrange(series)}", dice.choice(tipi), corners, photo, points)
 
     return Deck("generated", [card() for _ in range(size)])
 
 
-def generated_rules(dice):
+def generated_rules(dice, on_lanes=False):
     values = {}
     for name, setting in SETTINGS.items():
         if isinstance(setting.default, bool):
@@ -118,7 +127,14 @@ def generated_rules(dice):
     values["rounds"] = dice.randint(1, 3)
     values["prize_at"] = dice.choice((1, 2, 4, values["prize_at"]))
     values["max_rescues"] = dice.choice((1, 3, 10, values["max_rescues"]))
-    values["order_bonus"] = dice.choice(((), tuple(_up_to_limits(dice, 0, 50) for _ in range(values["players"]))))
+    for name in ("order_bonus", "seat_bonus"):
+        values[name] = dice.choice(((), tuple(_up_to_limits(dice, 0, 50) for _ in range(values["players"]))))
+    values["turn_limit"] = dice.choice((0, 0, 0, 1, 3, 6, values["turn_limit"]))
+    values["wave_limit"] = dice.choice((0, 0, 0, 1, 2, values["wave_limit"]))
+    values["patience"] = dice.choice((1, 1, values["patience"]))
+    values["target_score"] = dice.choice((0, 0, 10, 100, values["target_score"]))
+    values["teams"] = dice.choice([0, 0, *(teams for teams in (2, 3, 4) if values["players"] % teams == 0)])
+    values["reshuffle"] = not on_lanes and dice.random() < 0.2
     return Rules(**values)
 
 
@@ -127,11 +143,11 @@ def generated_careful(dice):
     return CarefulBot("careful:generated", Weights(**weights))
 
 
-def generated_variant(number, bots=None):
+def generated_variant(number, bots=None, on_lanes=False):
     """Settings, deck and bots from the whole of their ranges, with the limits favoured."""
     dice = random.Random(number)
-    rules = generated_rules(dice)
-    deck = generated_deck(dice, rules.players * rules.hand_size + rules.table_size + 1)
+    rules = generated_rules(dice, on_lanes)
+    deck = generated_deck(dice, rules.players * rules.hand_size + rules.table_size + 1, on_lanes)
     pool = [make_bot("random"), make_bot("greedy"), generated_careful(dice), generated_careful(dice)]
     pool = make_bots(bots) if bots else dice.sample(pool, dice.randint(1, 4))
     return Variant(f"generated {number}", rules, deck, tuple(dice.choice(pool) for _ in range(rules.players)))

@@ -27,7 +27,9 @@ class Position:
     table: list  # per slot, a card or None
     attached: list  # per slot, a card or None for each corner
     removed: list = field(default_factory=list)  # attached cards that left the round
+    discards: list = field(default_factory=list)  # those that wait for a reshuffle
     power: int = 0
+    waves: int = 0  # this turn's, with a move
     laid: int = 0  # cards laid in this turn
 
 
@@ -46,6 +48,7 @@ class Result:
     series_points: list = field(default_factory=list)
     photo_points: list = field(default_factory=list)
     order_points: list = field(default_factory=list)
+    seat_points: list = field(default_factory=list)
     # For the round.
     end: str = ""
     rescues: int = 0
@@ -61,13 +64,14 @@ class DeckOut(Exception):
     """The last card was drawn, and the round stops there."""
 
 
-def play_round(rules, deck, order, starter, choose):
+def play_round(rules, deck, order, starter, choose, shuffled=None):
     """Play the cards `order`, top first.
 
     `choose(position, moves)` returns one of `moves`: a `(card, slot, corner)`, or None to end the wave. Moves come
     by the card's place in the hand, then slot, then corner. The position is the live one.
+    `shuffled(discards)` returns them in their new order.
     """
-    return Round(rules, deck, order, starter, choose).play()
+    return Round(rules, deck, order, starter, choose, shuffled).play()
 
 
 def points(rules, deck, pile):
@@ -76,15 +80,15 @@ def points(rules, deck, pile):
     photos = Counter(card.photo for card in cards if card.photo)
     beaches = {photo[:-1] for photo in photos}
     return Points(
-        tipo=rules.tipo_points * sum(1 for card in cards if card.series),
-        special=rules.special_points * sum(1 for card in cards if not card.series),
+        tipo=sum(rules.tipo_points if card.points is None else card.points for card in cards if card.series),
+        special=sum(rules.special_points if card.points is None else card.points for card in cards if not card.series),
         series=rules.series_points * sum(count // rules.series_size for count in series.values()),
         photo=rules.photo_points * sum(min(photos[beach + "a"], photos[beach + "b"]) for beach in beaches),
     )
 
 
 def score(rules, deck, pile):
-    """A pile's points, without the order bonus."""
+    """A pile's points, without any bonus."""
     return sum(points(rules, deck, pile))
 
 
@@ -97,9 +101,26 @@ def next_starter(rules, round_number, totals):
     return list(totals).index(min(totals)) + 1
 
 
+def side_totals(rules, totals):
+    """For each seat, the total that counts for the win and the target."""
+    seats = range(rules.players)
+    if not rules.teams:
+        return list(totals)
+    return [sum(totals[mate] for mate in seats if (mate - seat) % rules.teams == 0) for seat in seats]
+
+
+def game_is_over(rules, rounds_played, totals):
+    return rounds_played == rules.rounds or 0 < rules.target_score <= max(side_totals(rules, totals))
+
+
+def wins(rules, totals):
+    winning = [total == max(side_totals(rules, totals)) for total in side_totals(rules, totals)]
+    return [won / sum(winning) for won in winning]
+
+
 class Round:
-    def __init__(self, rules, deck, order, starter, choose):
-        self.rules, self.deck, self.starter, self.choose = rules, deck, starter, choose
+    def __init__(self, rules, deck, order, starter, choose, shuffled=None):
+        self.rules, self.deck, self.starter, self.choose, self.shuffled = rules, deck, starter, choose, shuffled
         self.jokers = RULEBOOK_JOKERS | {card.centre for card in deck.cards if not card.series}
         self.ran_out = False
         seats, slots = range(rules.players), range(rules.table_size)
@@ -136,11 +157,11 @@ class Round:
         passes_in_a_row = 0
         while True:
             self.take_turn()
-            if self.ran_out:
-                return "deck_out"
             passes_in_a_row = 0 if self.at.laid else passes_in_a_row + 1
             self.at.seat = self.seats_from(self.at.seat)[1]
-            if passes_in_a_row == self.rules.players:
+            if self.ran_out and (self.rules.deck_out != "equal_turns" or self.at.seat == self.starter):
+                return "deck_out"
+            if passes_in_a_row == self.rules.players * self.rules.patience:
                 if self.rules.stalemate == "end_round" or self.result.rescues == self.rules.max_rescues:
                     return "stalemate"
                 self.rescue()
@@ -148,15 +169,18 @@ class Round:
 
     def take_turn(self):
         at, rules = self.at, self.rules
-        at.power = at.laid = 0
+        at.power = at.laid = at.waves = 0
         self.result.turns[at.seat - 1] += 1
         while self.wave():
+            at.waves += 1
             self.draw_hand(at.seat, rules.hand_size)
             if rules.replace != "end_of_turn":
                 self.refill()
         self.refill()
         if at.laid == 0:
             self.result.passes[at.seat - 1] += 1
+            if rules.stuck == "swap_hand":
+                self.swap_hand(at.seat)
         elif 0 < rules.prize_at <= at.laid:
             self.take_prize()
 
@@ -177,14 +201,17 @@ class Round:
     def figure_at(self, slot, corner):
         return self.deck.cards[self.at.table[slot - 1]].corners[corner - 1]
 
+    def free_corners(self, slot):
+        if self.at.table[slot - 1] is None:
+            return []
+        covers = self.at.attached[slot - 1]
+        return [corner for corner in (1, 2, 3, 4) if self.figure_at(slot, corner) and covers[corner - 1] is None]
+
     def legal_moves(self):
         at = self.at
-        free = [
-            (slot, corner)
-            for slot in range(1, self.rules.table_size + 1)
-            for corner in (1, 2, 3, 4)
-            if at.table[slot - 1] is not None and at.attached[slot - 1][corner - 1] is None
-        ]
+        if 0 < self.rules.turn_limit <= at.laid or 0 < self.rules.wave_limit <= at.waves:
+            return []
+        free = [(slot, corner) for slot in range(1, self.rules.table_size + 1) for corner in self.free_corners(slot)]
         hand = at.hands[at.seat - 1]
         return [(card, *place) for card in hand for place in free if at.power or self.fits(card, *place)]
 
@@ -216,14 +243,15 @@ class Round:
         result.plays[at.seat - 1] += 1
         result.longest_turn = max(result.longest_turn, at.laid)
         self.check_cards()
-        if None not in at.attached[slot - 1]:
+        if not self.free_corners(slot):
             self.capture(slot)
 
     def capture(self, slot):
         at = self.at
         card, attached = self.clear(slot)
         at.piles[at.seat - 1].add(card)
-        (at.deck if self.rules.recycle else at.removed).extend(attached)
+        (at.removed if not self.rules.recycle else at.discards if self.rules.reshuffle else at.deck).extend(attached)
+        self.reshuffle()
         self.result.captures[at.seat - 1] += 1
         self.check_cards()
         if self.rules.replace == "at_once":
@@ -261,7 +289,13 @@ class Round:
         self.result.prizes[at.seat - 1] += 1
         self.after_draw()
 
+    def reshuffle(self):
+        at = self.at
+        if at.discards and not at.deck:
+            at.deck, at.discards = self.shuffled(at.discards), []
+
     def after_draw(self):
+        self.reshuffle()
         self.check_cards()
         if not self.at.deck:
             self.ran_out = True
@@ -279,12 +313,15 @@ class Round:
             self.refill()
         else:
             for seat in self.seats_from(at.seat):
-                hand = at.hands[seat - 1]
-                size = len(hand)
-                at.deck += sorted(hand)
-                hand.clear()
-                self.draw_hand(seat, size)
+                self.swap_hand(seat)
         assert not self.ran_out
+
+    def swap_hand(self, seat):
+        hand = self.at.hands[seat - 1]
+        size = len(hand)
+        self.at.deck += sorted(hand)
+        hand.clear()
+        self.draw_hand(seat, size)
 
     def count_points(self):
         result = self.result
@@ -297,10 +334,11 @@ class Round:
             result.series_points.append(parts.series)
             result.photo_points.append(parts.photo)
             result.order_points.append(bonus)
-            result.scores.append(sum(parts) + bonus)
+            result.seat_points.append(self.rules.seat_bonus[seat - 1] if self.rules.seat_bonus else 0)
+            result.scores.append(sum(parts) + bonus + result.seat_points[-1])
 
     def check_cards(self):
         at = self.at
-        places = (at.deck, at.table, at.removed, *at.hands, *at.piles, *at.attached)
+        places = (at.deck, at.table, at.removed, at.discards, *at.hands, *at.piles, *at.attached)
         cards = sorted(card for place in places for card in place if card is not None)
         assert cards == list(range(len(self.deck.cards))), "a card was lost or doubled"

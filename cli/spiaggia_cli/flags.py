@@ -16,10 +16,11 @@ def _flag(name: str, metavar: str, help: str, kind: Any = str) -> Any:
 
 Options = Mapping[str, object]  # the shared flags that were given
 _VS = (
-    "KEY=VALUE[,KEY=VALUE] (bots=, deck= and rules= too), a rules file, a preset or a deck file. "
+    "KEY=VALUE[,KEY=VALUE] (bots=, deck=, rules= and mod= too), a rules file, a preset, a deck file or a mod. "
     "'NAME: VARIANT' gives it a name. May be repeated."
 )
 Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", help=_VS)]
+LoadMods = Annotated[bool, typer.Option("--load-mods", help="Give leave to run the mods that the folder stores.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 FLAGS = {
     "games": _flag("--games", "N", "Games for each variant: 5000, 1e6 or 1M."),
@@ -33,9 +34,10 @@ FLAGS = {
     ),
     "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as house."),
     "settings": _flag(
-        "--set", "KEY=VALUE", "Change a setting; `spiaggia rules` lists them. May be repeated.", list[str]
+        "--set", "KEY=VALUE", "Change a setting (see `spiaggia rules`) or a MOD.PARAMETER. May be repeated.", list[str]
     ),
     "deck": _flag("--deck", "FILE", "A deck as CSV, TSV, xlsx or ods, in place of the reconstructed one."),
+    "mods": _flag("--mod", "FILE.py|NAME", "A rule of your own, or a shipped one. May be repeated.", list[str]),
     "precision": _flag(
         "--precision", "PP", "Play until win shares are known to this many percentage points. --games is the cap."
     ),
@@ -55,7 +57,7 @@ FLAGS = {
     "engine": _flag("--engine", "auto|lanes|scalar", "The results are the same. Default auto: the faster."),
     "scheduler": _flag("--scheduler", "ADDRESS", "Play on the Dask cluster with this scheduler."),
 }
-GAME = ("players", "rounds", "bots", "rules", "settings", "deck")
+GAME = ("players", "rounds", "bots", "rules", "settings", "deck", "mods")
 MACHINE = ("out", "threads", "engine", "scheduler")
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import spiaggia
-from spiaggia_cli.flags import Json, Options, with_flags
+from spiaggia_cli.flags import Json, LoadMods, Options, with_flags
 from spiaggia_cli.terminal import has_unicode, show
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run or a study.")]
@@ -27,12 +27,15 @@ def replay(
     folder: Folder,
     game: Annotated[int, typer.Option("--game", metavar="K", help="The game's number, from 1.")] = 1,
     variant: Annotated[str | None, typer.Option(metavar="NAME", help="Of a study; by default the first.")] = None,
+    load_mods: LoadMods = False,
     as_json: Json = False,
 ) -> None:
     """Tell a stored game move by move."""
     from spiaggia.commands.folders import replay
 
-    show(replay(folder, game, variant), as_json)
+    with redirect_stdout(sys.stderr):  # a mod may print
+        told = replay(spiaggia.open_study(folder, load_mods=load_mods), game, variant)
+    show(told, as_json)
 
 
 def report(
@@ -42,11 +45,12 @@ def report(
         Path | None, typer.Option(metavar="DIR", help="Also write each chart into this folder, as SVG and PNG.")
     ] = None,
     overwrite: Overwrite = False,
+    load_mods: LoadMods = False,
 ) -> None:
     """Write findings and charts as one offline HTML page."""
     from spiaggia.commands.folders import written
 
-    study = spiaggia.open_study(folder)
+    study = spiaggia.open_study(folder, load_mods=load_mods)
     lines = [f"Wrote {study.report(to, overwrite=overwrite)}"]
     if images:
         lines.append(f"Wrote {len(study.images(images, overwrite=overwrite))} images to {images}")
@@ -81,13 +85,14 @@ def verify(
     load_bots: Annotated[
         bool, typer.Option("--load-bots", help="Let --repair run the Python bots that the run names.")
     ] = False,
+    load_mods: LoadMods = False,
     as_json: Json = False,
 ) -> None:
     """Find missing, truncated and altered files. Exits with 1 if any remain."""
     from spiaggia.commands.folders import verify
 
     with redirect_stdout(sys.stderr):  # a Python bot may print
-        found = verify(folder, options, repair=repair, load_bots=load_bots)
+        found = verify(spiaggia.open_study(folder, load_mods=load_mods), options, repair=repair, load_bots=load_bots)
     show(found, as_json)
 
 

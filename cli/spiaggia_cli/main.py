@@ -10,7 +10,7 @@ from typing import NoReturn
 import typer
 
 from spiaggia import InputError, SpiaggiaError
-from spiaggia_cli import deck_commands, folder_commands, game_commands, study_commands
+from spiaggia_cli import deck_commands, folder_commands, game_commands, mod_commands, study_commands
 from spiaggia_cli.interrupts import answer_interrupts
 from spiaggia_cli.streams import OutputLost, guarded_streams
 from spiaggia_cli.terminal import say, warn
@@ -27,6 +27,7 @@ app = typer.Typer(
 for command in (*study_commands.COMMANDS, *folder_commands.COMMANDS, *game_commands.COMMANDS):
     app.command()(command)
 app.add_typer(deck_commands.app, name="deck")
+app.add_typer(mod_commands.app, name="mod")
 
 
 def _dispatch() -> None:

@@ -54,7 +54,7 @@ def sweep(
 
     Example: spiaggia sweep players=2..6 stalemate=all --rank stalemate_rate
 
-    The keys may also be bots, deck and rules. Plays 100,000 games a variant by default.
+    The keys may also be bots, deck, rules, mod and MOD.PARAMETER. Plays 100,000 games a variant by default.
     """
     _play("sweep", options, as_json, grid=grid)
 

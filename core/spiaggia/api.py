@@ -11,7 +11,7 @@ from typing import TypeAlias, Unpack
 
 from spiaggia.bots.observation import STOP, Move, Observation
 from spiaggia.bots.roster import BotLike
-from spiaggia.errors import BotError, DamageError, InputError, SpiaggiaError
+from spiaggia.errors import BotError, DamageError, InputError, ModError, SpiaggiaError
 from spiaggia.game.arguments import path_argument
 from spiaggia.game.deck import Card, Deck, default_deck
 from spiaggia.game.families import draw_deck
@@ -21,9 +21,9 @@ from spiaggia.studies.options import Options
 from spiaggia.study import Study
 
 __all__ = [
-    "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "Move", "Observation", "Rules", "SpiaggiaError",
-    "Study", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck", "open_study", "run", "run_study",
-    "save_deck", "sweep", "tournament", "train", "tune",
+    "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "ModError", "Move", "Observation", "Rules",
+    "SpiaggiaError", "Study", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck", "open_study",
+    "run", "run_study", "save_deck", "sweep", "tournament", "train", "tune",
 ]  # fmt: skip
 
 # As typed after --vs, a table of changes, or the rules, deck or bot to put in the baseline's place.
@@ -33,7 +33,8 @@ Rival: TypeAlias = "Path | Mapping[str, object] | Rules | Deck | BotLike"
 def _start(kind: str, options: Mapping[str, object]) -> Study:
     from spiaggia.studies.launch import launch_kind
 
-    return Study(launch_kind(kind, options), _just_written=True)
+    path, mods = launch_kind(kind, options)
+    return Study(path, _written_with=mods)
 
 
 def run(**options: Unpack[Options]) -> Study:
@@ -88,9 +89,10 @@ def run_study(file: str | Path, **options: Unpack[Options]) -> Study:
     """Run a study file. `options` outrank the file's."""
     from spiaggia.studies.launch import launch_file
 
-    return Study(launch_file(path_argument(file, "file"), options), _just_written=True)
+    path, mods = launch_file(path_argument(file, "file"), options)
+    return Study(path, _written_with=mods)
 
 
-def open_study(path: str | Path) -> Study:
-    """Open a stored run or study."""
-    return Study(path)
+def open_study(path: str | Path, *, load_mods: bool = False) -> Study:
+    """Open a stored run or study. `load_mods` gives leave to run its mods' code, whenever games are played again."""
+    return Study(path, load_mods=load_mods)

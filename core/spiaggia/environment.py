@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -22,8 +22,11 @@ from spiaggia.game.files.decks import load_deck
 from spiaggia.game.files.rules import load_settings
 from spiaggia.game.rules import Rules
 from spiaggia.game.settings import quoted
+from spiaggia.mods.mod import Mod, is_parameter, with_parameters
 from spiaggia.story.phrases import winners_of
 from spiaggia.story.seat_view import view_lines
+from spiaggia.studies.draft import VariantDraft, parse_changes
+from spiaggia.studies.options import GivenOptions
 
 try:
     from gymnasium import spaces
@@ -35,22 +38,27 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
-_HIGHEST = 2**17  # above any total that the settings allow
+_HIGHEST = 2**17  # above any total that the settings allow; mods may double it, or take as much away
 
 
 def env(
     rules: Rules | Mapping[str, object] | str | Path | None = None,
     deck: Deck | str | Path | None = None,
     render_mode: str | None = None,
+    mods: str | Path | Sequence[str | Path] | None = None,
 ) -> AECEnv:
-    """`rules` may also be changed settings, a rules file or a preset, and `deck` a deck file."""
+    """`rules` may also be a rules file, a preset, or changed settings and mods' parameters; `deck` a deck file."""
+    changes = parse_changes(rules) if isinstance(rules, Mapping) else {}
+    loaded = with_parameters(VariantDraft.read(GivenOptions.of({"mods": mods})).mods, changes)
     if isinstance(rules, str | Path):
         rules = load_settings(rules).rules()
+    elif isinstance(rules, Mapping):
+        rules = Rules.from_dict({key: value for key, value in changes.items() if not is_parameter(key)})
     elif not isinstance(rules, Rules):
         rules = Rules.from_dict({} if rules is None else rules)
     if not isinstance(deck, Deck):
         deck = default_deck() if deck is None else load_deck(deck)
-    return OrderEnforcingWrapper(SpiaggiaEnv(rules, deck, render_mode))
+    return OrderEnforcingWrapper(SpiaggiaEnv(rules, deck, render_mode, loaded))
 
 
 def encode_observation(seen: Observation) -> Array:
@@ -69,7 +77,7 @@ def encode_observation(seen: Observation) -> Array:
     covers = [card for slot in seen.table for card in slot.attached]
     for numbered, cards in ((attached, covers), (draw_pile, list(seen.draw_pile))):
         for place, card in enumerate(cards, 1):
-            if card is not None:
+            if card is not None and card >= 0:
                 numbered[card] = place
     counts = [
         *(corner in slot.free for slot in seen.table for corner in range(1, 5)),
@@ -86,12 +94,12 @@ class SpiaggiaEnv(AECEnv):
 
     metadata: ClassVar[dict[str, Any]] = {"name": "spiaggia_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
-    def __init__(self, rules: Rules, deck: Deck, render_mode: str | None = None) -> None:
+    def __init__(self, rules: Rules, deck: Deck, render_mode: str | None = None, mods: tuple[Mod, ...] = ()) -> None:
         super().__init__()
         if render_mode is not None and str(render_mode) != "ansi":
             raise InputError(f"Unknown render_mode {render_mode!r}. Use 'ansi' or None.")
         self.render_mode = render_mode
-        self.variant = Variant("environment", rules, deck, (Person("agent"),) * rules.players)
+        self.variant = Variant("environment", rules, deck, (Person("agent"),) * rules.players, mods)
         self.possible_agents = [f"seat_{seat}" for seat in range(1, rules.players + 1)]
         cards, slots = range(len(deck.cards)), range(1, rules.table_size + 1)
         self.moves = [*(Move(card, slot, corner) for card in cards for slot in slots for corner in range(1, 5)), STOP]
@@ -100,10 +108,11 @@ class SpiaggiaEnv(AECEnv):
         self._next_game = 0
 
         rows, counts = 2 * rules.players + rules.table_size + 2, 4 * rules.table_size + 2 * rules.players + 9
+        ends = (-2 * _HIGHEST, 2 * _HIGHEST) if mods else (0, _HIGHEST)
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, _HIGHEST, (rows * len(cards) + counts,), np.float32),
+                observation=spaces.Box(*ends, (rows * len(cards) + counts,), np.float32),
                 action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
             )
             for agent in self.possible_agents
@@ -152,11 +161,11 @@ class SpiaggiaEnv(AECEnv):
     def _go_on(self) -> None:
         """Reach the next decision, through any rounds that have none, or end the game."""
         table = self._table
-        while table.round_over and table.round < table.rules.rounds:
+        while table.round_over and not table.game_over:
             table.start_round()
         self.agent_selection: str = self.possible_agents[table.mover - 1]
         if table.round_over:
-            winners = winners_of(table.totals)
+            winners = winners_of(table.totals, table.rules.teams)
             for seat, agent in enumerate(self.possible_agents, 1):
                 self.rewards[agent] = (seat in winners) / len(winners)
                 self.terminations[agent] = True

@@ -22,6 +22,10 @@ class BotError(SpiaggiaError):
     """A user's bot raised an exception or chose an illegal move."""
 
 
+class ModError(SpiaggiaError):
+    """A user's mod raised an exception, or asked for something impossible."""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence naming the closest known word, with a leading space; empty if none is close."""
     close = difflib.get_close_matches(word.lower(), list(known), n=1)

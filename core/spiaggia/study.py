@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spiaggia.game.arguments import path_argument, switch_argument, typed_argument
 from spiaggia.json_types import Json
+from spiaggia.mods.mod import Mod
 from spiaggia.studies.options import GivenOptions
 
 if TYPE_CHECKING:
@@ -16,11 +18,14 @@ if TYPE_CHECKING:
 class Study:
     """Opening one checks its files, and loads no code."""
 
-    def __init__(self, path: str | Path, *, _just_written: bool = False) -> None:
+    def __init__(
+        self, path: str | Path, *, load_mods: bool = False, _written_with: Sequence[Mod] | None = None
+    ) -> None:
         from spiaggia.studies.opened import OpenedStudy
 
         self.path = path_argument(path, "path")
-        self._opened = OpenedStudy(self.path, thorough=not _just_written)
+        trusted = None if switch_argument(load_mods, "load_mods") else _written_with or ()
+        self._opened = OpenedStudy(self.path, thorough=_written_with is None, trusted=trusted)
 
     def __repr__(self) -> str:
         reader = self._opened.reader

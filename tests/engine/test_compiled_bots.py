@@ -65,14 +65,17 @@ def test_random_picks_evenly_among_the_moves_and_the_stop():
 @pytest.mark.parametrize("number", range(30))
 def test_careful_with_any_weights_gives_the_same_rows_on_both_engines(number):
     bot = generated_careful(random.Random(number))
-    for played in (variant("play=optional" * (number % 2), [bot]), generated_variant(200 + number, [bot])):
+    for played in (
+        variant("play=optional" * (number % 2), [bot]),
+        generated_variant(200 + number, [bot], on_lanes=True),
+    ):
         assert_same_rows(play(played, "lanes", 150), play(played, "scalar", 150))
 
 
 SEARCHERS = [
     variant("rounds=1", "search:64,greedy,random,careful"),
     variant("rounds=1,players=2,stalemate=swap_hands,max_rescues=3", "search:1200,search:3"),
-    *(generated_variant(number, "search:40,search:9,search:1,random") for number in range(300, 325)),
+    *(generated_variant(number, "search:40,search:9,search:1,random", on_lanes=True) for number in range(300, 325)),
 ]
 
 

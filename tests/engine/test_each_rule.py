@@ -226,8 +226,8 @@ def score_on_lanes(setups, states, out):
 
 def score(engine, pile, settings="", deck=None):
     table = dealt_table(variant(f"players=2,{settings}".rstrip(","), deck=deck))
-    results = Results(table.rules, 0, 1, detailed=False)
-    out = results.open_round(0)
+    results = Results(table.variant, 0, 1, detailed=False)
+    out = results.open_round(0, results.reaching(0))
     table.at["piles"][0] = out.piles[0, 0] = np.bitwise_or.reduce(1 << np.array(pile))
     if engine == "lanes":
         score_on_lanes(table.setups, new_state(), out)

@@ -13,7 +13,7 @@ def per_round(found, field):
     return (found["counts"] >> 16 * field & 0xFFFF).sum(axis=1)
 
 
-@pytest.mark.parametrize("number", range(100))
+@pytest.mark.parametrize("number", range(150))
 def test_generated_variants_follow_the_naive_rules(number):
     check(generated_variant(number), number, ENGINES)
 
@@ -48,9 +48,9 @@ def test_where_nothing_fits_everyone_passes_once(engine):
 
 @pytest.mark.parametrize("number", range(20))
 def test_details_do_not_change_the_games(number):
-    plain = play(generated_variant(number), "lanes", 300, detailed=False)
+    plain = play(generated_variant(number, on_lanes=True), "lanes", 300, detailed=False)
     del plain["details"], plain["opening"]
-    assert_same_rows(play(generated_variant(number), "scalar", 300), plain)
+    assert_same_rows(play(generated_variant(number, on_lanes=True), "scalar", 300), plain)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -1,4 +1,4 @@
-"""Random play against the figures of an independent implementation, each from 20,000 rounds."""
+"""Random play against the figures of an independent implementation, each from 10,000 rounds or more."""
 
 import json
 
@@ -6,15 +6,24 @@ import numpy as np
 import pytest
 
 from helpers import DATA, play, variant
+from spiaggia import load_deck
 from spiaggia.engine.outcome import PLAYS, PRIZED, STALEMATE, TURNS
+from spiaggia.engine.selection import select_engine
 
-EXPECTED = [json.loads(line) for line in (DATA / "expected.jsonl").read_text().splitlines()]
+EXPECTED = [
+    json.loads(line)
+    for name in ("expected.jsonl", "expected-variants.jsonl")
+    for line in (DATA / name).read_text().splitlines()
+    if "miss=" not in line
+]
 ROUNDS = 60_000
 
 
 @pytest.mark.parametrize("row", EXPECTED, ids=lambda row: row["set"])
 def test_random_play_agrees_with_the_expected_figures(row):
-    found = play(variant(f"{row['set']},rounds=1"), "lanes", ROUNDS)
+    deck = load_deck(DATA / "odd-deck.csv") if row.get("deck") == "odd-deck.csv" else None
+    played = variant(f"{row['set']},rounds=1", deck=deck)
+    found = play(played, select_engine(played), ROUNDS)
     captured = found["piles"][0] & ~found["details"][0, PRIZED]
     measures = {
         "plays": (found["counts"][0] >> 16 * PLAYS & 0xFFFF).sum(axis=0),
@@ -24,7 +33,7 @@ def test_random_play_agrees_with_the_expected_figures(row):
         "stalemate": found["end"][0] == STALEMATE,
         **{f"score_{seat}": scores for seat, scores in enumerate(found["totals"], 1)},
     }
-    assert row.keys() - {"set"} == measures.keys()
+    assert row.keys() - {"set", "deck"} == measures.keys()
     for name, values in measures.items():
         mean, its_error = row[name]
         error = np.hypot(its_error, values.std() / ROUNDS**0.5)

@@ -1,5 +1,6 @@
 """No observation and no bot depends on a card that its seat cannot know."""
 
+import itertools
 import random
 
 import numpy as np
@@ -10,7 +11,7 @@ from spiaggia.bots.roster import make_bot
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.scalar import stepping
 from spiaggia.engine.scalar.events import Kind
-from spiaggia.engine.setup import encode
+from spiaggia.engine.setup import encode_all_as
 
 SETTINGS = (
     "players=4",
@@ -21,6 +22,8 @@ SETTINGS = (
     "players=5,stalemate=swap_hands,play=optional,prize_to=pile,table_size=1,max_rescues=8",
     "draw=after_card,replace=at_once,deck_out=finish_turn",
     "replace=end_of_turn,players=3",
+    "stuck=swap_hand,patience=2,players=2,turn_limit=5",
+    "reshuffle=true,deck_out=equal_turns,wave_limit=2",
 )
 VARIANTS = [*map(variant, SETTINGS), *(generated_variant(number, "random") for number in range(400, 410))]
 each_variant = pytest.mark.parametrize("played", VARIANTS, ids=lambda played: played.name)
@@ -33,7 +36,7 @@ def seats(table):
 
 def face_up(table):
     on_table = {card for slot in table.slots() for card in (slot.card, *slot.attached)}
-    return on_table.union(*table.piles()) - {None}
+    return on_table.union(*table.piles()) - {None, -1}
 
 
 def laid(events):
@@ -50,11 +53,18 @@ class Memory:
 
     def look(self, events=()):
         table = self.table
+        for index, event in enumerate(events):
+            moved = list(itertools.takewhile(lambda later: later.kind.is_transfer, events[index + 1 :]))
+            if event.kind is Kind.SWAP_HAND:
+                self.follow_swap(event.seat + 1, {one.card for one in moved if one.kind is Kind.TO_HAND})
+            for known in self.known.values() if event.kind is Kind.RESHUFFLE else ():
+                known -= {one.card for one in moved}
+            for known in self.known.values() if event.kind is Kind.TO_CORNER else ():
+                known.add(event.card)
         if table.at["rescues"] > self.rescues and table.rules.stalemate == "swap_hands":
             self.follow_swaps()
         for seat, known in self.known.items():
             known |= face_up(table) | set(table.hand(seat))
-            known |= laid(events)
         self.rescues = int(table.at["rescues"])
         self.hands = {seat: set(table.hand(seat)) for seat in seats(table)}
 
@@ -62,10 +72,14 @@ class Memory:
         """A hand goes under in sorted order, so a seat that misses one of its cards can place none of them."""
         for step in seats(self.table):
             swapper = (self.table.mover + step - 2) % len(self.hands) + 1
-            for known in self.known.values():
-                if not self.hands[swapper] <= known:
-                    known -= self.hands[swapper]
-            self.known[swapper] |= set(self.table.hand(swapper))
+            self.follow_swap(swapper, set(self.table.hand(swapper)))
+
+    def follow_swap(self, swapper, drawn):
+        for known in self.known.values():
+            if not self.hands[swapper] <= known:
+                known -= self.hands[swapper]
+        self.known[swapper] |= drawn
+        self.hands[swapper] = drawn
 
 
 def watched_round(played, game, after_step=lambda table, memory: None):
@@ -113,7 +127,7 @@ def worlds_of(table, number):
 
 
 def all_that_the_mover_does(table):
-    setups = (encode(table.rules, table.variant.deck, [bot] * table.rules.players) for bot in FAST_BOTS)
+    setups = (encode_all_as(table.variant, bot) for bot in FAST_BOTS)
     fast = [stepping.fast_move(its, table.positions.copy()) for its in setups]
     return table.observe(table.mover), fast, table.compiled_move(SEARCH), worlds_of(table, 2)
 
@@ -173,7 +187,7 @@ def test_two_deals_that_looked_alike_to_a_seat_give_the_same_choices(played):
     """This needs no account of what a seat can know: two cards change places before the deal."""
     dice, twins = random.Random(3), 0
     for game in range(8):
-        source, moves, movers = dealt_table(played, game=game), [], []
+        source, moves, movers = dealt_table(played, order=dealt_table(played, game=game).order), [], []
         while not source.round_over and len(moves) < 60:
             movers.append(source.mover)
             moves.append(bot_move(source))

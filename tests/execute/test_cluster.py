@@ -84,7 +84,8 @@ def test_a_cluster_gives_a_local_runs_rows_though_a_worker_is_killed(client, scr
 
         (scratch / "helper.py").write_text("LAST = -1")
         (scratch / "bot.py").write_text("import helper\ndef last(observation, moves):\n    return moves[helper.LAST]")
-        study = "compare --vs bots=bot.py:last --games 4 --out"
+        (scratch / "rule.py").write_text("def score(game, seat): return -seat")
+        study = "compare --vs bots=bot.py:last --vs rule.py --games 4 --out"
         assert command(f"{study} far-study --scheduler", client.scheduler.address).status == 0
 
         for place in (scratch, scratch / "worker1"):  # but not where the scheduler could import it

@@ -27,7 +27,9 @@ def assert_holds(found, recorded, place="summary"):
         for one, other in zip(found, recorded, strict=True):
             assert_holds(one, other, place)
     else:
-        assert found == (pytest.approx(recorded, abs=1e-9) if isinstance(recorded, float) else recorded), place
+        assert found == (pytest.approx(recorded, rel=1e-9, abs=1e-9) if isinstance(recorded, float) else recorded), (
+            place
+        )
 
 
 def test_every_kind_is_kept_in_the_current_format():

@@ -10,6 +10,7 @@ from helpers import barren_deck, bot_move, generated_variant, play, variant
 from spiaggia.bots.roster import stored_bot
 from spiaggia.engine.dealer import Dealer
 from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.selection import select_engine
 from spiaggia.engine.support import Engine
 from spiaggia.errors import DamageError, InputError
 from spiaggia.story.narrator import Narrator
@@ -31,14 +32,16 @@ def last_move(seen, moves):
 
 
 def follow_naively(played, told):
-    moves = iter(told["moves"])
+    moves, orders = iter(told["moves"]), (event["cards"] for event in told["events"] if event["kind"] == "reshuffle")
 
     def choose(at, legal):
         move = next(moves)
         assert move.keys() in ({"seat", "stop"}, {"seat", "card", "slot", "corner"}) and move["seat"] == at.seat
         return None if move.get("stop") else (move["card"], move["slot"], move["corner"])
 
-    round_ = naive.Round(played.rules, played.deck, told["order"], told["starter"], choose)
+    round_ = naive.Round(
+        played.rules, played.deck, told["order"], told["starter"], choose, lambda _: list(next(orders))
+    )
     result = round_.play()
     assert next(moves, None) is None
     return result, round_.at
@@ -48,8 +51,8 @@ def follow_naively(played, told):
 def test_a_story_is_the_engines_game_and_follows_the_rules(played):
     story = tell_game(played, 5, 3).to_json()
     assert json.loads(json.dumps(story)) == story
-    assert story["totals"] == play(played, "lanes", 3, seed=5)["totals"][:, 2].tolist()
-    assert {story["totals"][seat - 1] for seat in story["winners"]} == {max(story["totals"])}
+    assert story["totals"] == play(played, select_engine(played), 3, seed=5)["totals"][:, 2].tolist()
+    assert story["winners"] == [seat for seat, won in enumerate(naive.wins(played.rules, story["totals"]), 1) if won]
     for told in story["rounds"]:
         result, at = follow_naively(played, told)
         events, last = told["events"], told["events"][-1]
@@ -58,7 +61,7 @@ def test_a_story_is_the_engines_game_and_follows_the_rules(played):
         assert [parts["photos"] for parts in told["parts"]] == result.photo_points
         assert (last["kind"], last["hands"], last["deck_left"]) == ("end", at.hands, len(at.deck))
         assert last["piles"] == told["piles"] == [sorted(pile) for pile in result.piles]
-        assert [slot["attached"] for slot in last["table"]] == at.attached
+        assert [[None if card == -1 else card for card in slot["attached"]] for slot in last["table"]] == at.attached
         assert last["turn"] == sum(result.turns)
         for kind, by_seat in (("move", result.plays), ("pass", result.passes), ("prize", result.prizes)):
             movers = [event["mover"] for event in events if event["kind"] == kind]
@@ -72,9 +75,13 @@ def test_a_story_is_the_engines_game_and_follows_the_rules(played):
 def test_the_state_after_each_event_accounts_for_every_card(played):
     gone = 0
     for event in tell_game(played, 1, 1).to_json()["rounds"][0]["events"]:
-        gone += 4 * (event.get("captured") is not None and not played.rules.recycle)
+        if event.get("captured") is not None and (played.rules.reshuffle or not played.rules.recycle):
+            gone += len(played.deck.cards[event["captured"]].corner_figures)
+        gone -= len(event["cards"]) if event["kind"] == "reshuffle" else 0
         slots = [[slot["card"], *slot["attached"]] for slot in event["table"]]
-        cards = [card for place in (*event["hands"], *event["piles"], *slots) for card in place if card is not None]
+        cards = [
+            card for place in (*event["hands"], *event["piles"], *slots) for card in place if card not in (None, -1)
+        ]
         assert len(set(cards)) == len(cards) == len(played.deck.cards) - event["deck_left"] - gone
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -26,7 +27,7 @@ STOP = Move(-1, 0, 0)  # ends the wave, under play=optional
 
 
 class Slot(NamedTuple):
-    """`card` is None while the slot is empty. `attached` has a card or None for each corner."""
+    """`card` is None while the slot is empty. `attached` has a card or None for each corner; -1 if it is lacking."""
 
     card: int | None
     attached: tuple[int | None, ...]
@@ -35,6 +36,12 @@ class Slot(NamedTuple):
     def free(self) -> tuple[int, ...]:
         """The corners that can take a card."""
         return () if self.card is None else tuple(c for c, card in enumerate(self.attached, 1) if card is None)
+
+
+def slot_of(deck: Deck, card: int, covers: Sequence[int | None]) -> Slot:
+    return Slot(
+        card, tuple(cover if figure else -1 for figure, cover in zip(deck.cards[card].corners, covers, strict=True))
+    )
 
 
 @dataclass(frozen=True)

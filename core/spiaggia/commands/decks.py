@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spiaggia.commands import Printout
-from spiaggia.game.deck import Deck, default_deck
+from spiaggia.game.deck import Card, Deck, default_deck
 from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.files.decks import DeckReading, deck_csv, read_deck, save_deck
 from spiaggia.json_types import Json
@@ -47,6 +47,10 @@ def _read(file: Path | None) -> DeckReading:
     return read_deck(file) if file else DeckReading(default_deck(), tuple(deck_warnings(default_deck())))
 
 
+def _points(card: Card) -> str:
+    return "" if card.points is None else str(card.points)
+
+
 def show(file: Path | None, to: Path | None) -> Printout:
     reading = _read(file)
     deck, warnings = reading.deck, list(reading.warnings)
@@ -61,7 +65,11 @@ def show(file: Path | None, to: Path | None) -> Printout:
             return
         yield ""
         header = ("Card", "Series", "Centre", "Corner 1", "Corner 2", "Corner 3", "Corner 4", "Photo")
-        yield from columns(header, [(str(number), *card.row) for number, card in enumerate(deck.cards)], "r")
+        cards = [
+            (str(number), *card.row[:2], *(figure or "-" for figure in card.corners), card.photo, _points(card))
+            for number, card in enumerate(deck.cards)
+        ]
+        yield from columns((*header, "Points" if deck.has_own_points else ""), cards, "r")
         yield ""
         rows = [(name, "joker" if joker else "tipo", *map(str, uses)) for name, joker, *uses in figures]
         yield from columns(("Figure", "Kind", "Centres", "Corners"), rows, "llrr")

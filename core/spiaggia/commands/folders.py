@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from spiaggia.commands import Printout
 from spiaggia.present.terminal import page_lines
-from spiaggia.studies.opened import OpenedStudy
 from spiaggia.studies.options import GivenOptions
 from spiaggia.study import Study
 
@@ -17,8 +15,8 @@ def summary(study: Study, view: Mapping[str, object], *, unicode: bool) -> Print
     return Printout(lambda: page_lines(found.page(), unicode), found.to_json, json_warnings=list(found.warnings()))
 
 
-def replay(folder: Path, game: int, variant: str | None) -> Printout:
-    told = OpenedStudy(folder).replay(game, variant)
+def replay(study: Study, game: int, variant: str | None) -> Printout:
+    told = study._opened.replay(game, variant)
     warnings = [
         f"Warning: the folder is damaged ({fault}). This game is played again from its seed."
         for fault in told.damage[:1]
@@ -31,8 +29,8 @@ def written(study: Study, *lines: str) -> Printout:
     return Printout(lambda: lines, warnings=list(study._opened.summary().warnings()))
 
 
-def verify(folder: Path, options: Mapping[str, object], *, repair: bool, load_bots: bool) -> Printout:
-    study = OpenedStudy(folder)
+def verify(opened: Study, options: Mapping[str, object], *, repair: bool, load_bots: bool) -> Printout:
+    study = opened._opened
     found = study.damage
     if repair:
         study.repair(load_bots, GivenOptions.of(options))

@@ -6,6 +6,7 @@ import re
 import secrets
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.observation import Move
@@ -14,7 +15,6 @@ from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import make_bot
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.python_bots import python_move
-from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.game.limits import MAX_GAMES
 from spiaggia.game.rules import format_value
@@ -50,8 +50,7 @@ def play(given: Mapping[str, object], seat: int, say: Callable[[str], None]) -> 
     seed, game = options.whole("seed", 0, MAX_SEED), options.whole("game", 1, MAX_GAMES) or 1
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     draft = VariantDraft.read(options)
-    rules = draft.rules()
-    live = LiveGame(Variant("play", rules, draft.deck, _seated(draft.bots, seat, rules.players)), seed)
+    live = LiveGame(replace(draft, bots=_seated(draft.bots, seat, draft.rules().players)).variant("play"), seed)
     live.start_game(game - 1)
     sitting = _Sitting(live, seat, say)
     sitting.welcome()
@@ -89,13 +88,14 @@ class _Sitting:
         self.say(f"You are seat {self.seat}, against {', '.join(others)}.")
         if changed := live.rules.differences():
             self.say(f"Settings: {', '.join(f'{name}={format_value(value)}' for name, value in changed.items())}.")
+        self.say(*(f"Mod {mod.name}: {mod.rule}".rstrip(": ") for mod in live.variant.mods))
         if live.variant.deck.reconstructed:
             self.say("The deck is reconstructed: its corners and photos are not those in the box.")
         self.say("A star marks a joker corner. Type help for the rules in short.")
 
     def play_game(self) -> None:
         live, deck = self.live, self.live.variant.deck
-        for _ in range(live.rules.rounds):
+        while not live.game_over:
             live.start_round(settle=False)
             self.say("", f"=== Round {live.round}: seat {live.starter} starts ===")
             self.say(
@@ -109,7 +109,7 @@ class _Sitting:
             self.say("")
             for seat, (score, total) in enumerate(zip(round_scores(live), live.totals, strict=True), 1):
                 self.say(f"{seat_name(seat, self.seat):6}  {score}, total {total}")
-        self.say("", result_words(live.totals, self.seat))
+        self.say("", result_words(live.totals, self.seat, live.rules.teams))
 
     def _next_move(self) -> Move:
         bot = self.live.variant.bots[self.live.mover - 1]

@@ -86,6 +86,21 @@ def byte_at(word: int, place: int) -> int:
 
 
 @phase
+def any_byte(word: int) -> int:
+    """The union of the sets in a word's eight bytes."""
+    word |= word >> 32
+    word |= word >> 16
+    return (word | word >> 8) & 255
+
+
+@phase
+def full_bytes(word: int) -> int:
+    """255 in each byte that is not 0."""
+    low_bits = 0x7F * EVERY_BYTE
+    return (((word & low_bits) + low_bits | word) >> 7 & EVERY_BYTE) * 255
+
+
+@phase
 def without_byte(word: int, place: int) -> int:
     """The list with one byte taken out, and the later ones moved down."""
     below = (1 << 8 * place) - 1

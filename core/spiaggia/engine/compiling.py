@@ -29,6 +29,7 @@ def _target_features() -> frozenset[str]:
 
 FEATURES = _target_features()
 CHECKED = bool(config.BOUNDSCHECK)
+_entries: list[Any] = []
 
 
 def phase(function: F) -> F:
@@ -51,6 +52,7 @@ def entry(function: F) -> F:
     if config.DISABLE_JIT:  # stored results still open
         return cast(F, lambda *arguments: check_compiler())
     compiled = numba.njit(**_OPTIONS)(function)
+    _entries.append(compiled)
     with contextlib.suppress(RuntimeError):
         compiled._cache = KernelCache(function)
     return cast(F, compiled)
@@ -62,7 +64,8 @@ class _Announcer(event.Listener):
     announced = False
 
     def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith(__package__):
+        home = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.announced and started.data["dispatcher"] in _entries and not home.startswith(f"{__package__}.mods"):
             self.announced = True
             logging.getLogger("spiaggia").info("Compiling the engine for this CPU (once; about half a minute at most).")
 

@@ -7,10 +7,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from spiaggia.engine.mods.faults import faults_explained
 from spiaggia.engine.results import Results
-from spiaggia.engine.setup import encode, encode_rollouts
+from spiaggia.engine.scalar.position import POSITION
+from spiaggia.engine.setup import encode, encode_all_as
 from spiaggia.engine.support import Engine
 from spiaggia.engine.variant import Variant
+from spiaggia.mods.loops import checking
 
 
 class Dealer:
@@ -18,18 +21,17 @@ class Dealer:
 
     def __init__(self, variant: Variant, seed: int, engine: Engine) -> None:
         self.variant, self.seed, self.engine = variant, seed, engine
-        self.setups = encode(variant.rules, variant.deck, variant.bots)
+        self.setups = encode(variant)
+        self._all_setups, self._positions = [self.setups], np.zeros(1, POSITION)
 
     @functools.cached_property
     def _play_rounds(self) -> Callable[..., None]:
-        from spiaggia.engine.scalar.position import POSITION
-
         if self.variant.searchers:
             from spiaggia.engine import search
 
-            searcher = self.variant.searchers[0]
-            self.workshop = search.new_workshop(encode_rollouts(self.variant.rules, self.variant.deck, searcher))
-            memory = (np.zeros(1, POSITION), self.workshop, search.rollout_lanes(self.engine))
+            self.workshop = search.new_workshop(encode_all_as(self.variant, self.variant.searchers[0].imagined))
+            self._all_setups.append(self.workshop.rollout)
+            memory = (self._positions, self.workshop, search.rollout_lanes(self.engine))
             return functools.partial(search.play_rounds, self.setups, *memory)
         if self.engine is Engine.LANES:
             from spiaggia.engine.lanes.rounds import play_rounds as on_lanes
@@ -38,19 +40,23 @@ class Dealer:
             return functools.partial(on_lanes, self.setups, new_state())
         from spiaggia.engine.scalar.rounds import play_rounds
 
-        return functools.partial(play_rounds, self.setups, np.zeros(1, POSITION))
+        return functools.partial(play_rounds, self.setups, self._positions)
 
     def play(self, first: int, games: int, detailed: bool = False, check: Callable[[], None] = lambda: None) -> Results:
         """Games count from 0. `check` is called often, and may raise to stop early."""
-        results = Results(self.variant.rules, first, games, detailed)
-        if self.variant.uses_python:
-            from spiaggia.engine.live_game import LiveGame
-            from spiaggia.engine.python_bots import play_games
+        results = Results(self.variant, first, games, detailed)
+        with checking(check):
+            if self.variant.uses_python:
+                from spiaggia.engine.live_game import LiveGame
+                from spiaggia.engine.python_bots import play_games
 
-            play_games(LiveGame(self.variant, self.seed, self.engine), results, check)
-            return results
-        for round_ in range(self.variant.rules.rounds):
-            check()
-            self._play_rounds(self.seed, first, games, round_, results.open_round(round_))
-            results.close_round(self.setups, round_)
+                play_games(LiveGame(self.variant, self.seed, self.engine), results, check)
+                return results
+            for round_ in range(self.variant.rules.rounds):
+                check()
+                if not len(columns := results.reaching(round_)):
+                    break
+                with faults_explained(self.variant, self.seed, self._all_setups, self._positions):
+                    self._play_rounds(self.seed, first, columns, round_, results.open_round(round_, columns))
+                results.close_round(self.setups, round_)
         return results

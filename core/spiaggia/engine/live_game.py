@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from random import Random
 
 import numpy as np
 
 from spiaggia.bots.bot import Bot
-from spiaggia.bots.observation import STOP, Move, Observation, Slot
+from spiaggia.bots.observation import STOP, Move, Observation, Slot, slot_of
 from spiaggia.bots.search import SearchBot
 from spiaggia.engine.compiling import Array, Record
+from spiaggia.engine.mods.faults import faults_explained
 from spiaggia.engine.outcome import Outcome
 from spiaggia.engine.results import Results
 from spiaggia.engine.scalar import position, stepping
 from spiaggia.engine.scalar.events import LOG, Event, take_events
-from spiaggia.engine.setup import EMPTY, encode, encode_rollouts
+from spiaggia.engine.setup import EMPTY, encode, encode_all_as
 from spiaggia.engine.support import Engine
 from spiaggia.engine.variant import Variant
 
@@ -29,13 +31,28 @@ class LiveGame:
 
     def __init__(self, variant: Variant, seed: int, engine: Engine = Engine.SCALAR) -> None:
         self.variant, self.rules, self.seed, self.engine = variant, variant.rules, seed, engine
-        self.setups = encode(variant.rules, variant.deck, variant.bots)
-        self.setups[0]["watching"] = 1
         self.positions = np.zeros(1, position.POSITION)
         self.listener: Callable[[list[Event]], None] | None = None
         self._logs = np.zeros(1, LOG)
         self._listed = np.zeros((192, 4), np.int64)
+        self._encode()
+
+    def _encode(self) -> None:
+        self.setups = encode(self.variant)
+        self.setups[0]["watching"] = 1
+        self._all_setups = [self.setups]
         self._searchers: dict[Bot, Callable[[], int]] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        """Setups hold the addresses of mods, so a copy makes its own."""
+        return {key: value for key, value in vars(self).items() if key not in ("setups", "_all_setups", "_searchers")}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._encode()
+
+    def _faults_explained(self) -> AbstractContextManager[None]:
+        return faults_explained(self.variant, self.seed, self._all_setups, self.positions)
 
     @property
     def at(self) -> Record:
@@ -50,11 +67,11 @@ class LiveGame:
         """`game` counts from 0. `start_round` comes next."""
         self.game, self.round = game, 0
         self._have_chosen: set[int] = set()
-        self.results = Results(self.rules, game, 1, detailed)
+        self.results = Results(self.variant, game, 1, detailed)
 
     def start_round(self, order: list[int] | None = None, settle: bool = True) -> None:
         """Deal the next round, from its own shuffle unless `order` is given."""
-        self.results.open_round(self.round)
+        self.results.open_round(self.round, self.results.reaching(self.round))
         stepping.shuffle(self.setups, self.positions, self.seed, self.game, self.round)
         if order is not None:
             self.at["deck"][: len(order)] = order
@@ -62,17 +79,20 @@ class LiveGame:
         self.round += 1
         self.decisions = 0
         self._luck: dict[int, Random] = {}
-        self._wave_over = stepping.start_round(self.setups, self.positions, self._out, 0)
+        stepping.start_round(self.setups, self.positions, self._out, 0)
+        self._wave_over = True
         if settle:
             self.settle()
 
     def settle(self) -> None:
         """Carry out what follows from the rules, up to the next decision or the round's score."""
         while self._wave_over:
-            self._wave_over = stepping.resolve(self.setups, self.positions, self._logs)
+            with self._faults_explained():
+                self._wave_over = stepping.resolve(self.setups, self.positions, self._logs)
             self._report()
         if self.round_over:
-            stepping.finish_round(self.setups, self.positions, self._out, 0)
+            with self._faults_explained():
+                stepping.finish_round(self.setups, self.positions, self._out, 0)
             self.results.close_round(self.setups, self.round - 1)
         rows = [] if self.round_over else self._listed[: stepping.list_moves(self.positions, self._listed)].tolist()
         self._codes = {Move(*row[1:]): row[0] for row in rows}
@@ -87,6 +107,10 @@ class LiveGame:
     @property
     def round_over(self) -> bool:
         return bool(self.at["over"])
+
+    @property
+    def game_over(self) -> bool:
+        return self.round > 0 and self.round_over and not len(self.results.reaching(self.round))
 
     @property
     def mover(self) -> int:
@@ -107,27 +131,33 @@ class LiveGame:
         self._have_chosen.add(self.mover)
         if self.results.detailed:
             stepping.note_move(self.setups, self.positions, self._codes[move], self._out, 0)
-        self._wave_over = stepping.lay(self.setups, self.positions, self._logs, self._codes[move])
+        with self._faults_explained():
+            self._wave_over = stepping.lay(self.setups, self.positions, self._logs, self._codes[move])
         self.decisions += 1
         self._report()
         self.settle()
 
     def preview(self, move: Move) -> list[Event]:
         """What a move would do. Nothing changes."""
-        stepping.lay(self.setups, self.positions.copy(), self._logs, self._codes[move])
+        with self._faults_explained():
+            stepping.lay(self.setups, self.positions.copy(), self._logs, self._codes[move])
         return take_events(self._logs[0])
 
     def compiled_move(self, bot: Bot) -> Move:
         """The choice of the mover's own fast bot, or of any search bot."""
-        code = self._searcher(bot)() if isinstance(bot, SearchBot) else stepping.fast_move(self.setups, self.positions)
+        with self._faults_explained():
+            code = (
+                self._searcher(bot)() if isinstance(bot, SearchBot) else stepping.fast_move(self.setups, self.positions)
+            )
         return next(move for move, its_code in self._codes.items() if its_code == code)
 
     def _searcher(self, bot: SearchBot) -> Callable[[], int]:
         if bot not in self._searchers:
             from spiaggia.engine import search
 
-            setups = encode(self.rules, self.variant.deck, [bot] * self.rules.players)
-            shop = search.new_workshop(encode_rollouts(self.rules, self.variant.deck, bot))
+            setups = encode_all_as(self.variant, bot)
+            shop = search.new_workshop(encode_all_as(self.variant, bot.imagined))
+            self._all_setups.append(shop.rollout)
             lanes = search.rollout_lanes(self.engine)
             self._searchers[bot] = lambda: search.search_move(
                 setups, self.positions, shop, lanes, self.seed, self.game, self.round - 1, self.decisions
@@ -140,10 +170,11 @@ class LiveGame:
 
     def slots(self) -> tuple[Slot, ...]:
         free, attached = int(self.at["free"]), self.at["attached"].tolist()
+        covers = [None if free >> corner & 1 else card for corner, card in enumerate(attached)]
         return tuple(
             Slot(None, (None,) * 4)
             if card & EMPTY
-            else Slot(card, tuple(None if free >> c & 1 else attached[c] for c in range(4 * slot, 4 * slot + 4)))
+            else slot_of(self.variant.deck, card, covers[4 * slot : 4 * slot + 4])
             for slot, card in enumerate(self.at["table"][: self.rules.table_size].tolist())
         )
 

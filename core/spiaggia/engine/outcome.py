@@ -15,6 +15,9 @@ TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
 # The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
 # BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
+# The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole less
+# those that it lost.
+TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
 _PADDING = 128  # the last axis is whole vectors
 
 
@@ -23,19 +26,20 @@ class End(IntEnum):
 
     DECK_OUT = 0
     STALEMATE = 1
+    MOD = 2
 
     @property
     def word(self) -> str:
         return self.name.lower()
 
 
-DECK_OUT, STALEMATE = End.DECK_OUT.value, End.STALEMATE.value  # as kernels store them
+DECK_OUT, STALEMATE, BY_MOD = (end.value for end in End)  # as kernels store them
 
 
 class Outcome(NamedTuple):
-    """The last axis is the game. `details` and `opening` cost time, and have no games unless they are wanted."""
+    """The last axis is the game. The last three cost time, and have no games unless they are wanted."""
 
-    starter: Array  # [game], the only input
+    starter: Array  # [game], an input like TOTAL_BEFORE
     end: Array
     rescues: Array
     piles: Array  # [seat, game]
@@ -43,9 +47,10 @@ class Outcome(NamedTuple):
     parts: Array  # [part, seat, game]
     details: Array  # [detail, game]
     opening: Array  # [seat, game]: the hand as dealt
+    modded: Array  # [row, seat, game]
 
 
-def blank_outcome(players: int, games: int, detailed: bool, rounds: tuple[int, ...] = ()) -> Outcome:
+def blank_outcome(players: int, games: int, *, detailed: bool, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
     """Zeroed arrays. With `rounds=(n,)`, each has a first axis of rounds."""
     padded = -(-games // _PADDING) * _PADDING
 
@@ -61,6 +66,7 @@ def blank_outcome(players: int, games: int, detailed: bool, rounds: tuple[int, .
         parts=zeros(np.uint8, 4, players, padded),
         details=zeros(np.int64, BLOCKING_FIGURES + 1, padded * detailed),
         opening=zeros(np.int64, players, padded * detailed),
+        modded=zeros(np.int32, STOLEN + 1, players, padded * modded),
     )
 
 

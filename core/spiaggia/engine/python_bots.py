@@ -48,7 +48,7 @@ def play_games(live: LiveGame, results: Results, check: Callable[[], None]) -> N
     for column in range(results.games):
         live.start_game(results.first + column, results.detailed)
         picks = bytearray()
-        for _ in range(live.rules.rounds):
+        while not live.game_over:
             live.start_round()
             while not live.round_over:
                 check()

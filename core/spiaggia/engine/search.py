@@ -1,8 +1,9 @@
 """`search:N`: information-set Monte Carlo, with N simulations a decision.
 
 A simulation deals again the cards that the mover cannot place, makes a candidate move, and lets `careful` play
-every seat until just past the mover's next turn. Its value is the mover's points less the others' average. All
-candidates meet the same worlds, and sequential halving spends the later simulations on the better half.
+every seat until just past the mover's next turn. Its value is the mover's points, or its team's, less the
+others' average. All candidates meet the same worlds, and sequential halving spends the later simulations on the
+better half.
 """
 
 from __future__ import annotations
@@ -15,8 +16,9 @@ from spiaggia.engine.bits import has, lowest
 from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.lanes.rounds import roll_out
 from spiaggia.engine.lanes.state import new_state
-from spiaggia.engine.outcome import BEACHES, FULL_SERIES, SPECIALS, TIPI, Outcome, blank_outcome
+from spiaggia.engine.outcome import BEACHES, FULL_SERIES, MOD_POINTS, SPECIALS, TIPI, Outcome, blank_outcome
 from spiaggia.engine.scalar.bots import choose_move, choose_ranked
+from spiaggia.engine.scalar.fits import usual_fits
 from spiaggia.engine.scalar.knowledge import sample_world
 from spiaggia.engine.scalar.phases import lay, settle
 from spiaggia.engine.scalar.position import POSITION, STOP, corner_of, hand_card, legal, place_of
@@ -49,7 +51,7 @@ def new_workshop(rollout: Array) -> Workshop:
     return Workshop(
         rollout,
         np.zeros(_BATCH, POSITION),
-        blank_outcome(SEATS, _BATCH, detailed=False),
+        blank_outcome(SEATS, _BATCH, detailed=False, modded=bool(rollout["mod_count"][0])),
         np.zeros(_MOST_MOVES, np.int64),
         np.zeros(_MOST_MOVES, np.int64),
         np.zeros(4, np.uint16),
@@ -68,7 +70,13 @@ def _likeness(setup: Record, at: Record, move: int) -> int:
     card, corner = hand_card(at, at.seat, place_of(move)), corner_of(move)
     target = at.table[corner >> 2]
     any_joker = has(setup.joker_corners[target], corner & 3) and not has(setup.matches[target, card], corner & 3)
-    return setup.centres[card] << 16 | (corner >> 2) << 8 | (255 if any_joker else setup.corners[corner & 3, target])
+    bent = (at.fits[corner >> 3] ^ usual_fits(at, corner >> 3)) >> (move & 63) & 1  # by a mod
+    return (
+        bent << 24
+        | setup.centres[card] << 16
+        | (corner >> 2) << 8
+        | (255 if any_joker else setup.corners[corner & 3, target])
+    )
 
 
 @phase
@@ -100,7 +108,7 @@ def _list_candidates(setup: Record, at: Record, shop: Workshop, budget: int) -> 
 @routine
 def _simulate(setup: Record, at: Record, shop: Workshop, lanes: Array | None, candidates: int, worlds: int) -> None:
     """Add to each candidate's value its results in `worlds` new worlds."""
-    rollout, out = shop.rollout[0], shop.out
+    rollout, out, sides = shop.rollout[0], shop.out, setup.teams if setup.teams else setup.players
     for done in range(0, worlds, _BATCH // candidates):
         games = candidates * min(worlds - done, _BATCH // candidates)
         for first in range(0, games, candidates):
@@ -118,11 +126,14 @@ def _simulate(setup: Record, at: Record, shop: Workshop, lanes: Array | None, ca
         else:
             roll_out(rollout, lanes[0], shop.worlds, games, out)
         for seat in range(setup.players):
-            weight = setup.players - 1 if seat == at.seat else -1
+            weight = sides - 1 if seat % sides == at.seat % sides else -1
             for first in range(0, games, candidates):
                 for candidate in range(candidates):
                     part = out.parts[:, seat, first + candidate]
-                    scored = points(setup, part[TIPI], part[SPECIALS], part[FULL_SERIES], part[BEACHES])
+                    pile = out.piles[seat, first + candidate]
+                    scored = points(setup, pile, part[TIPI], part[SPECIALS], part[FULL_SERIES], part[BEACHES])
+                    if setup.mod_count:
+                        scored += out.modded[MOD_POINTS, seat, first + candidate]
                     shop.values[candidate] += weight * scored
         shop.simulations[0] += games
 
@@ -158,7 +169,13 @@ def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | No
         budget -= worlds * candidates
         seen += worlds
         kept = candidates + 1 >> 1
-        _keep_best(shop, candidates, kept, own_move, int(_HEAD_START * (setup.players - 1) * np.sqrt(seen)))
+        _keep_best(
+            shop,
+            candidates,
+            kept,
+            own_move,
+            int(_HEAD_START * ((setup.teams if setup.teams else setup.players) - 1) * np.sqrt(seen)),
+        )
         candidates = kept
     return shop.moves[0]
 
@@ -186,15 +203,16 @@ def play_rounds(
     lanes: Array | None,
     seed: int,
     first: int,
-    games: int,
+    columns: Array,
     round_: int,
     out: Outcome,
 ) -> None:
     """Like the scalar engine's `play_rounds`, for a table with search bots."""
     setup, at = setups[0], positions[0]
-    for column in range(games):
+    for column in columns:
         shuffle_deck(setup, at, seed, first + column, round_)
-        settle(setup, at, None, start_round(setup, at, out, column))
+        start_round(setup, at, out, column)
+        settle(setup, at, None, True)
         decision = 0
         while not at.over:
             if setup.method[setup.seat_bot[at.seat]] == SEARCHING:

@@ -10,8 +10,8 @@ table. Two slots make a *pair*, whose eight corners are the bits of one byte:
 from __future__ import annotations
 
 import functools
-import zlib
-from collections.abc import Sequence
+import hashlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,17 +21,28 @@ from spiaggia.bots.random import RandomBot
 from spiaggia.bots.ranking import KINDS, SITUATIONS, RankingBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.engine.compiling import Array
-from spiaggia.game.deck import Deck
-from spiaggia.game.rules import SETTINGS, Rules
+from spiaggia.engine.variant import Variant
+from spiaggia.game.deck import NO_CORNER, Deck
+from spiaggia.game.limits import MAX_FIGURES
+from spiaggia.game.rules import SETTINGS
+from spiaggia.mods.hooks import Hook
+from spiaggia.mods.mod import MAX_MODS, MAX_PARAMETERS
 
 SEATS, PLACES, SLOTS, PAIRS, CARDS = 8, 8, 6, 3, 64
 EMPTY = 0x40  # no card
 JOKER = 0x80  # set in the code of a joker figure
+LACKING = 0x7D  # the figure code of a corner that a card lacks
+POINT_BITS = 5  # in a card's value
+
+
+def name_code(name: str) -> int:
+    """What the setup holds for a name."""
+    return int.from_bytes(hashlib.sha256(name.encode(errors="replace")).digest()[:7]) + 1
 
 
 def method_code(method: str) -> int:
     """What `setup.method` holds for a bot's method."""
-    return zlib.crc32(method.encode()) >> 1
+    return name_code(method)
 
 
 def choice_code(setting: str, choice: str) -> int:
@@ -44,7 +55,8 @@ OPTIONAL = choice_code("play", "optional")
 AFTER_CARD = choice_code("draw", "after_card")
 REPLACE_AT_ONCE, REPLACE_AT_END = choice_code("replace", "at_once"), choice_code("replace", "end_of_turn")
 TO_PILE = choice_code("prize_to", "pile")
-FINISH_TURN = choice_code("deck_out", "finish_turn")
+OUT_AT_ONCE, EQUAL_TURNS = choice_code("deck_out", "at_once"), choice_code("deck_out", "equal_turns")
+SWAP_HAND = choice_code("stuck", "swap_hand")
 END_ROUND, REDEAL_TABLE, SWAP_HANDS = (
     choice_code("stalemate", name) for name in ("end_round", "redeal_table", "swap_hands")
 )
@@ -61,11 +73,15 @@ _DECK: list[Any] = [
     ("same_half", np.int64, CARDS),
     ("other_half", np.int64, CARDS),
     ("takers", np.int64, (CARDS, 4)),  # the cards that fit a card's corner
+    ("series_names", np.int64, CARDS),  # name codes
+    ("figure_names", np.int64, MAX_FIGURES),
+    ("joker_figures", np.int64),
+    ("series_of", np.int8, CARDS),  # -1 for a special
     ("centres", np.uint8, CARDS),  # figure codes
     ("corners", np.uint8, (4, CARDS)),
     ("joker_corners", np.uint8, CARDS),  # sets of corners from here on
+    ("open_corners", np.uint8, CARDS),  # those that the card has
     ("matches", np.uint8, (CARDS, CARDS)),  # [table card, hand card]: the corners that show its centre
-    ("fits", np.uint8, (CARDS, CARDS)),
 ]
 _BOTS: list[Any] = [
     ("seat_bot", np.uint8, CARDS),  # each seat's index into the arrays below; padded for vector lookups
@@ -83,19 +99,35 @@ _BOTS: list[Any] = [
     ("any_plans", np.int64),
     ("watching", np.int64),  # whether to keep track of what each seat knows
 ]
+_MODS: list[Any] = [
+    ("mod_count", np.int64),
+    ("hooks", np.int64),  # the set of those that any mod has
+    ("hook_code", np.int64, (MAX_MODS, len(Hook))),  # addresses, or 0
+    ("parameters", np.int64, (MAX_MODS, MAX_PARAMETERS)),
+    # The engine writes these.
+    ("hook_calls", np.int64, (MAX_MODS, len(Hook))),
+    ("hook_effects", np.int64, (MAX_MODS, len(Hook))),  # the calls that changed something
+    ("running", np.int64),  # while a hook runs: 1 + 8 × its mod + the hook
+    ("culprit", np.int64),  # the value that a mod's fault is about
+]
 SETUP = np.dtype(
     [
         *((name, np.int64, SEATS if isinstance(setting.default, tuple) else ()) for name, setting in SETTINGS.items()),
         ("full_series", np.uint8, CARDS),  # cards of a series → bonuses
+        ("own_points", np.int64),  # whether any card has them
+        ("point_bits", np.int64, POINT_BITS),  # for each bit of a value, the cards whose value has it
+        ("unusual", np.int64),  # whether there are mods, reshuffles or lacking corners, which take slower paths
         *_DECK,
         *_BOTS,
+        *_MODS,
     ],
     align=True,
 )
 
 
-def encode(rules: Rules, deck: Deck, bots: Sequence[Bot]) -> Array:
-    """An array of one SETUP record. `bots` has a bot for each seat."""
+def encode(variant: Variant) -> Array:
+    """An array of one SETUP record. With mods it holds addresses, and so is of no use in another process."""
+    rules, deck, bots = variant.rules, variant.deck, variant.bots
     setup = _encoded_deck(deck).copy()
     record = setup[0]
     for name, setting in SETTINGS.items():
@@ -105,6 +137,17 @@ def encode(rules: Rules, deck: Deck, bots: Sequence[Bot]) -> Array:
         else:
             record[name] = setting.choices.index(value) if isinstance(value, str) else value
     record["full_series"] = np.arange(CARDS) // rules.series_size
+    record["unusual"] = bool(variant.mods) or rules.reshuffle or deck.lacks_corners
+    if deck.has_own_points:
+        usual = (rules.special_points if card.special else rules.tipo_points for card in deck.cards)
+        values = np.array(
+            [one if card.points is None else card.points for card, one in zip(deck.cards, usual, strict=True)]
+        )
+        record["own_points"], record["point_bits"] = 1, _mask([values >> bit & 1 for bit in range(POINT_BITS)])
+    if variant.mods:
+        from spiaggia.engine.mods.linking import link
+
+        link(record, variant.mods)
 
     distinct = list(dict.fromkeys(bots))
     record["bot_count"] = len(distinct)
@@ -132,6 +175,7 @@ def _encoded_deck(deck: Deck) -> Array:
     setup = np.zeros(1, SETUP)
     record, cards, n = setup[0], deck.cards, len(deck.cards)
     code = {figure: index | JOKER * (figure in deck.jokers) for index, figure in enumerate(deck.figures)}
+    code[NO_CORNER] = LACKING
     centres = np.array([code[card.centre] for card in cards])
     corners = np.array([[code[figure] for figure in card.corners] for card in cards])
     record["cards"] = n
@@ -141,7 +185,11 @@ def _encoded_deck(deck: Deck) -> Array:
     matches = corners[:, None, :] == centres[None, :, None]
     fits = matches | (corners >= JOKER)[:, None, :] | (centres >= JOKER)[None, :, None]
     record["matches"][:n, :n] = _mask(matches)
-    record["fits"][:n, :n] = _mask(fits)
+    record["open_corners"][:n] = _mask(corners != LACKING)
+    record["joker_figures"] = _mask([figure in deck.jokers for figure in deck.figures])
+    record["figure_names"][: len(deck.figures)] = list(map(name_code, deck.figures))
+    record["series_names"][: len(deck.series)] = list(map(name_code, deck.series))
+    record["series_of"][:n] = [-1 if card.special else deck.series.index(card.series) for card in cards]
     record["takers"][:n] = _mask(fits.transpose(0, 2, 1))
 
     record["specials"] = _mask([card.special for card in cards])
@@ -165,6 +213,6 @@ def _encoded_deck(deck: Deck) -> Array:
     return setup
 
 
-def encode_rollouts(rules: Rules, deck: Deck, searcher: SearchBot) -> Array:
-    """The setup in which a search bot imagines the rest of the play."""
-    return encode(rules, deck, [searcher.imagined] * rules.players)
+def encode_all_as(variant: Variant, bot: Bot) -> Array:
+    """With one bot in every seat."""
+    return encode(replace(variant, bots=(bot,) * variant.rules.players))

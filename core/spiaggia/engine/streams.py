@@ -10,7 +10,7 @@ from numba import int64, uint16, uint64
 
 from spiaggia.engine.compiling import Array, phase
 
-DEAL, BOTS, SEARCH = range(3)
+DEAL, BOTS, SEARCH, RULES = range(4)  # the last is split between reshuffles and each mod
 
 
 @phase

@@ -24,7 +24,8 @@ class Engine(StrEnum):
 _LANES_SETTINGS = (
     "players", "rounds", "hand_size", "table_size", "starter", "play", "draw", "replace", "recycle", "joker_power",
     "prize_at", "prize_to", "deck_out", "stalemate", "max_rescues", "tipo_points", "special_points", "series_size",
-    "series_points", "photo_points", "order_bonus",
+    "series_points", "photo_points", "order_bonus", "turn_limit", "wave_limit", "stuck", "patience", "target_score",
+    "teams", "seat_bonus",
 )  # fmt: skip
 _LANES_BOTS = (RandomBot, RankingBot, SearchBot)
 
@@ -34,6 +35,10 @@ def lanes_obstacle(variant: Variant) -> str | None:
     for name, value in variant.rules.differences().items():
         if name not in _LANES_SETTINGS:
             return f"play {name}={format_value(value)}"
+    if variant.mods:
+        return "play mods"
+    if variant.deck.lacks_corners:
+        return "play cards with fewer than four corners"
     for bot in variant.bots:
         if not isinstance(bot, _LANES_BOTS):
             return "call a Python bot" if isinstance(bot, PythonBot) else f"seat the bot {bot.name}"

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.search import SearchBot
+from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck
-from spiaggia.game.rules import Rules
+from spiaggia.game.rules import SETTINGS, Rules, Value
+from spiaggia.mods.mod import MAX_MODS, Mod, parameters_of
 
 # Changes whenever a seed's games change. tests/data/pinned-rows.json holds those of this version.
 RULES_VERSION = 1
@@ -20,9 +22,23 @@ class Variant:
     rules: Rules
     deck: Deck
     bots: tuple[Bot, ...]  # one per seat
+    mods: tuple[Mod, ...] = ()  # in the order that their hooks run
 
     def __post_init__(self) -> None:
         self.rules.check_deal(self.deck)
+        if len(self.mods) > MAX_MODS:
+            raise InputError(f"A variant takes up to {MAX_MODS} mods, not {len(self.mods)}. Join some in one file.")
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        """Those of the rules, and the mods' parameters."""
+        return {name: getattr(self.rules, name) for name in SETTINGS} | parameters_of(self.mods)
+
+    def differences(self, other: Variant) -> dict[str, Value]:
+        """The settings here that are not those of `other`."""
+        theirs = parameters_of(other.mods)
+        parameters = {key: value for key, value in parameters_of(self.mods).items() if theirs.get(key) != value}
+        return self.rules.differences(other.rules) | parameters
 
     @property
     def fast(self) -> bool:

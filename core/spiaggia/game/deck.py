@@ -8,36 +8,51 @@ from functools import cache, cached_property
 from importlib.resources import files
 
 from spiaggia.errors import InputError
-from spiaggia.game.arguments import typed_argument
+from spiaggia.game.arguments import typed_argument, whole_argument
 from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES
 from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
 
 RULEBOOK_JOKERS = ("spiaggia", "camping", "lido", "alloggio")
 COLUMNS = ("series", "centre", "corner1", "corner2", "corner3", "corner4", "photo")
+NO_CORNER = ""  # in place of a figure, for a corner that the card lacks
+MAX_CARD_POINTS = 20
 
 
 @dataclass(frozen=True)
 class Card:
-    """`series` is empty for a special. `photo` is a beach's name and its half, `a` or `b`, or empty."""
+    """`series` is empty for a special, and so is a corner that the card lacks.
+
+    `photo` is a beach's name and its half, `a` or `b`, or empty. `points` takes the place of the usual value.
+    """
 
     series: str
     centre: str
     corners: tuple[str, str, str, str]
     photo: str = ""
+    points: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.corners, tuple | list) or len(self.corners) != 4:
             raise InputError(f"A card needs four corners, not {quoted(self.corners)}.")
         object.__setattr__(self, "corners", tuple(self.corners))
-        if not all(isinstance(name, str) for name in self.row) or not all((self.centre, *self.corners)):
-            raise InputError(f"A card needs a name for its centre and for each corner, not {quoted(self.row)}.")
+        if not all(isinstance(name, str) for name in self.row) or not (self.centre and any(self.corners)):
+            raise InputError(f"A card needs a name for its centre and for at least one corner, not {quoted(self.row)}.")
+        if self.points is not None:
+            object.__setattr__(self, "points", whole_argument(self.points, "A card's points"))
+            if not 0 <= self.points <= MAX_CARD_POINTS:
+                raise InputError(f"A card's points must be from 0 to {MAX_CARD_POINTS}, not {quoted(self.points)}.")
         if self.photo and (not self.beach or self.half not in ("a", "b")):
             raise InputError(f"The photo {quoted(self.photo)} must be a beach's name and then a or b, as in beach01a.")
 
     @property
     def special(self) -> bool:
         return not self.series
+
+    @property
+    def corner_figures(self) -> tuple[str, ...]:
+        """Those of the corners that it has."""
+        return tuple(figure for figure in self.corners if figure != NO_CORNER)
 
     @property
     def beach(self) -> str:
@@ -53,9 +68,9 @@ class Card:
         return (self.series, self.centre, *self.corners, self.photo)
 
     @classmethod
-    def from_row(cls, row: Sequence[str]) -> Card:
+    def from_row(cls, row: Sequence[str], points: int | None = None) -> Card:
         series, centre, first, second, third, fourth, photo = row
-        return cls(series, centre, (first, second, third, fourth), photo)
+        return cls(series, centre, (first, second, third, fourth), photo, points)
 
 
 @dataclass(frozen=True)
@@ -82,7 +97,7 @@ class Deck:
     def figures(self) -> tuple[str, ...]:
         """Every figure: the centres in order of first appearance, then those found only on corners."""
         centres = [card.centre for card in self.cards]
-        return tuple(dict.fromkeys(centres + [figure for card in self.cards for figure in card.corners]))
+        return tuple(dict.fromkeys(centres + [figure for card in self.cards for figure in card.corner_figures]))
 
     @cached_property
     def jokers(self) -> tuple[str, ...]:
@@ -98,6 +113,14 @@ class Deck:
     def beaches(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(card.beach for card in self.cards if card.photo))
 
+    @cached_property
+    def has_own_points(self) -> bool:
+        return any(card.points is not None for card in self.cards)
+
+    @cached_property
+    def lacks_corners(self) -> bool:
+        return any(NO_CORNER in card.corners for card in self.cards)
+
     def uses(self, figure: str) -> tuple[int, int]:
         """The centres and the corners that show a figure."""
         return sum(card.centre == figure for card in self.cards), sum(card.corners.count(figure) for card in self.cards)
@@ -106,6 +129,7 @@ class Deck:
         """The whole deck, ready for JSON."""
         cards = [
             {"series": card.series, "centre": card.centre, "corners": list(card.corners), "photo": card.photo}
+            | ({} if card.points is None else {"points": card.points})
             for card in self.cards
         ]
         return {"name": self.name, "reconstructed": self.reconstructed, "cards": cards}

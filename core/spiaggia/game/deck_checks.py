@@ -30,12 +30,12 @@ def corner_typos(cards: Sequence[Card]) -> Iterator[tuple[int, int, str]]:
     if 2 * sum(figure in known for figure in corners) <= len(corners):
         return
     for place, figure in enumerate(corners):
-        if uses[figure] == 1 and figure not in known and (meant := _meant(figure, known)):
+        if figure and uses[figure] == 1 and figure not in known and (meant := _meant(figure, known)):
             yield place // 4, place % 4, meant
 
 
 def _uses(cards: Sequence[Card]) -> Counter[str]:
-    return Counter(figure for card in cards for figure in (card.centre, *card.corners))
+    return Counter(figure for card in cards for figure in (card.centre, *card.corner_figures))
 
 
 def _meant(name: str, known: Iterable[str]) -> str:
@@ -51,7 +51,7 @@ def _lone_names(deck: Deck) -> Iterator[str]:
     for kind, uses in (("figure", _uses(deck.cards)), ("series", series)):
         common = [name for name, count in uses.items() if count > 1]
         for number, card in enumerate(deck.cards):
-            for name in (card.centre, *card.corners) if kind == "figure" else (card.series,):
+            for name in (card.centre, *card.corner_figures) if kind == "figure" else (card.series,):
                 if uses[name] == 1 and common:
                     hint = f" Did you mean {quoted(meant)}?" if (meant := _meant(name, common)) else ""
                     yield (
@@ -72,7 +72,7 @@ def _twin_series(deck: Deck) -> Iterator[str]:
 
 def _unmatched_figures(deck: Deck) -> Iterator[str]:
     centres = {card.centre for card in deck.cards}
-    corners = {figure for card in deck.cards for figure in card.corners}
+    corners = {figure for card in deck.cards for figure in card.corner_figures}
     tipi = [figure for figure in deck.figures if figure not in deck.jokers]
     if unfilled := [figure for figure in tipi if figure not in centres]:
         yield f"Never matched: {_listed(unfilled)}, on corners but in no centre. Only a joker or a power fills them."

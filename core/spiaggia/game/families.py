@@ -69,8 +69,13 @@ def redraw_corners(deck: Deck, family: str, seed: int) -> Deck:
     family = family_name(family)
     jokers = list(deck.jokers or (RULEBOOK_JOKERS if family == "one-joker" else ()))
     corners = _draw_corners(family, [card.centre for card in deck.cards], jokers, _Dice(family, seed))
-    cards = (replace(card, corners=(a, b, c, d)) for card, (a, b, c, d) in zip(deck.cards, corners, strict=True))
-    return Deck(f"{family}-{seed}", tuple(cards), reconstructed=True)
+    return Deck(f"{family}-{seed}", tuple(map(_with_corners, deck.cards, corners)), reconstructed=True)
+
+
+def _with_corners(card: Card, figures: list[str]) -> Card:
+    """A corner that the card lacks stays so."""
+    first, second, third, fourth = (old and new for old, new in zip(card.corners, figures, strict=True))
+    return replace(card, corners=(first, second, third, fourth))
 
 
 def _check_sizes(specials: int, tipi: int, series: int, beaches: int | None) -> None:

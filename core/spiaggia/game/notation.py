@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 
 from spiaggia.errors import InputError
-from spiaggia.game.limits import MAX_GAMES
+from spiaggia.game.limits import MAX_GAMES, MAX_VARIANTS
 from spiaggia.game.rules import SETTINGS, setting_name
 from spiaggia.game.settings import Setting, Value, key_form, quoted, unquote, whole_number
 
@@ -48,9 +48,9 @@ def parse_assignments(text: str) -> dict[str, str]:
     return assignments
 
 
-def parse_values(name: str, text: str) -> list[Value]:
+def parse_values(key: str | Setting, text: str) -> list[Value]:
     """The distinct values of a sweep: `a,b`, `2..6`, `0..20..5` (with a step), `[0,1],[1,0]` or `all`."""
-    setting = SETTINGS[setting_name(name)]
+    setting = key if isinstance(key, Setting) else SETTINGS[setting_name(key)]
     values: list[Value] = []
     for piece in split_list(text):
         if piece.lower() == "all":
@@ -71,6 +71,8 @@ def _every_value(setting: Setting) -> list[Value]:
         raise InputError(f"{setting.name} has too many values for 'all'. List some, as in [0,1,2,3],[0,0,1,1].")
     if isinstance(setting.default, bool):
         return [setting.default, not setting.default]
+    if setting.high - setting.low > MAX_VARIANTS:
+        raise InputError(f"{setting.name} has too many values for 'all'. Give a range, as in 1..5.")
     return list(setting.choices or range(setting.low, setting.high + 1))
 
 
@@ -83,6 +85,8 @@ def _range(setting: Setting, text: str) -> range:
         raise InputError(f"Cannot read the range {quoted(text)}. Write LOW..HIGH or LOW..HIGH..STEP, as in 2..6.")
     setting.parse(first)
     setting.parse(last)
+    if (last - first) // step > MAX_VARIANTS:
+        raise InputError(f"The range {quoted(text)} has over {MAX_VARIANTS:,} values. Narrow it, or give it a step.")
     return range(first, last + 1, step)
 
 

@@ -28,6 +28,10 @@ def _switch(default: bool, help: str) -> bool:
     return field(default=default, metadata={"help": help})
 
 
+def _each_player(high: int, help: str) -> tuple[int, ...]:
+    return field(default=(), metadata={"help": help, "high": high})
+
+
 @dataclass(frozen=True)
 class Rules:
     """A value for every setting. The defaults are the reading that adds least to the printed rulebook."""
@@ -46,7 +50,9 @@ class Rules:
     joker_power: bool = _switch(True, "Whether a joker on its own figure lets another card go anywhere.")
     prize_at: int = _number(4, 0, 20, "Cards to lay in one turn to earn the prize card; 0 for no prize.")
     prize_to: str = _choice(("hand", "pile"), "Where the prize card goes.")
-    deck_out: str = _choice(("at_once", "finish_turn"), "When the round ends once the deck's last card is drawn.")
+    deck_out: str = _choice(
+        ("at_once", "finish_turn", "equal_turns"), "When the round ends once the deck's last card is drawn."
+    )
     stalemate: str = _choice(
         ("end_round", "redeal_table", "swap_hands"), "What happens when every player has passed in a row."
     )
@@ -56,18 +62,35 @@ class Rules:
     series_size: int = _number(4, 1, 16, "Cards of one series that earn a series bonus.")
     series_points: int = _number(2, 0, 20, "Points for each series bonus.")
     photo_points: int = _number(2, 0, 20, "Points for each beach made of two photo halves.")
-    order_bonus: tuple[int, ...] = field(
-        default=(), metadata={"help": "Points each round by place in the turn order, the starter first.", "high": 50}
-    )
+    order_bonus: tuple[int, ...] = _each_player(50, "Points each round by place in the turn order, the starter first.")
+    turn_limit: int = _number(0, 0, 60, "Cards that a player may lay in one turn; 0 for no limit.")
+    wave_limit: int = _number(0, 0, 20, "Waves with a move that one turn may have; 0 for no limit.")
+    stuck: str = _choice(("pass", "swap_hand"), "Whether a player who passes keeps the hand, or swaps it.")
+    patience: int = _number(1, 1, 5, "Times that every player must pass in a row for a stalemate.")
+    reshuffle: bool = _switch(False, "Whether attached cards are discarded, and shuffled into a new deck when it ends.")
+    target_score: int = _number(0, 0, 1000, "A total that ends the game after its round; 0 for none.")
+    teams: int = _number(0, 0, 4, "Teams, which the seats join in turn; 0 for none.")
+    seat_bonus: tuple[int, ...] = _each_player(50, "Points each round by seat, whoever starts.")
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             object.__setattr__(self, name, setting.parse(getattr(self, name)))
-        if self.order_bonus and len(self.order_bonus) != self.players:
+        for name, bonus in (("order_bonus", self.order_bonus), ("seat_bonus", self.seat_bonus)):
+            if bonus and len(bonus) != self.players:
+                raise InputError(
+                    f"{name} needs one number for each of the {self.players} players, "
+                    f"but has {len(bonus)}. Change the list, or set {name}=none."
+                )
+        if self.teams == 1 or (self.teams and self.players % self.teams):
             raise InputError(
-                f"order_bonus needs one number for each of the {self.players} players, "
-                f"but has {len(self.order_bonus)}. Change the list, or set order_bonus=none."
+                f"teams={self.teams} does not split {self.players} players into two or more equal teams. "
+                "Choose a number that divides the players, or 0 for no teams."
             )
+
+    @property
+    def sides(self) -> int:
+        """Those who vie for the win: the teams, or else the players. Seat n is on side n mod `sides`."""
+        return self.teams or self.players
 
     def changed(self, changes: Mapping[str, object]) -> Rules:
         """These rules with some settings changed, all at once. Keys and values may be as a user typed them."""

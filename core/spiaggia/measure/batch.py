@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spiaggia.engine import outcome
-from spiaggia.engine.results import Results
+from spiaggia.engine.results import Results, Source, standings
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.tally import WIN
 
@@ -29,31 +29,53 @@ class Batch:
         self.rounds = outcome.Outcome(*(array[..., : self.games] for array in results.rounds))
         self.scores: Values = results.scores[..., : self.games]  # [round, seat, game]
         self.totals: Values = results.totals[:, : self.games]  # [seat, game]
+        self.played: Values = results.played[:, : self.games]  # [round, game]
+        self.standings: Values = standings(self.rules, self.totals)  # [side, game]
 
     @cached_property
     def wins(self) -> Values:
         """[seat, game], in parts of WIN."""
-        best = self.totals == self.totals.max(axis=0)
+        best = self.standings == self.standings.max(axis=0)
+        if self.rules.teams:
+            best = np.tile(best, (self.rules.players // self.rules.teams, 1))
         return best * (WIN // best.sum(axis=0, dtype=np.int32))
 
     @cached_property
     def margins(self) -> Values:
         """The highest total less the second highest."""
-        best, second = np.maximum(*self.totals[:2]), np.minimum(*self.totals[:2])
-        for total in self.totals[2:]:
+        best, second = np.maximum(*self.standings[:2]), np.minimum(*self.standings[:2])
+        for total in self.standings[2:]:
             best, second = np.maximum(best, total), np.maximum(second, np.minimum(best, total))
         return best - second
 
     @cached_property
     def lead_lost(self) -> Values:
         """[round, game]: whether none of those who led before the round leads after it."""
-        running, lost = self.scores[0].copy(), np.zeros((len(self.scores), self.games), bool)
+        running, lost = standings(self.rules, self.scores[0]).copy(), np.zeros((len(self.scores), self.games), bool)
         leaders = running == running.max(axis=0)
         for round_ in range(1, len(self.scores)):
-            running += self.scores[round_]
+            running += standings(self.rules, self.scores[round_])
             earlier, leaders = leaders, running == running.max(axis=0)
             lost[round_] = ~(earlier & leaders).any(axis=0)
         return lost
+
+    @cached_property
+    def comebacks(self) -> Values:
+        """Whether the lead was lost in the game's last round."""
+        if not self.rules.target_score:
+            return self.lead_lost[-1]
+        return self.lead_lost[self.played.sum(axis=0) - 1, np.arange(self.games)]
+
+    @cached_property
+    def shut_outs(self) -> Values:
+        """[round, game]: whether someone had no turn."""
+        if self.variant.mods:  # which may skip a seat
+            return (self.by_seat(outcome.TURNS) == 0).any(axis=1) & self.played
+        return (self.by_round(outcome.TURNS) < self.rules.players) & self.played
+
+    def points(self, source: Source) -> Values:
+        """[round, seat, game]"""
+        return self.results.points(source)[..., : self.games]
 
     @cached_property
     def pile_sizes(self) -> Values:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from spiaggia.engine import outcome
 from spiaggia.engine.results import Source
+from spiaggia.engine.variant import Variant
 from spiaggia.measure import arrow
 from spiaggia.measure.batch import Batch, Values
 from spiaggia.measure.tally import WIN
@@ -43,6 +44,7 @@ class Column:
     name: str
     array: Callable[[Batch, tuple[int, ...]], pa.Array]
     packing: Packing
+    wanted: Callable[[Variant], bool] = lambda variant: True  # a folder has it if any of its variants wants it
 
 
 def _by_game(values: Values, shape: tuple[int, ...], games: int, kind: type) -> Values:
@@ -80,11 +82,12 @@ def _bot_codes(batch: Batch) -> Values:
 
 
 def _captures(batch: Batch) -> Values:
-    return batch.pile_sizes - batch.by_seat(outcome.PRIZES) if batch.rules.prize_to == "pile" else batch.pile_sizes
+    piled = batch.pile_sizes - batch.rounds.modded[:, outcome.STOLEN] if batch.variant.mods else batch.pile_sizes
+    return piled - batch.by_seat(outcome.PRIZES) if batch.rules.prize_to == "pile" else piled
 
 
 def _points(name: str, source: Source, packing: Packing = Packing.DELTAS) -> Column:
-    return numbers(name, lambda batch: batch.results.points(source)[..., : batch.games], packing=packing)
+    return numbers(name, lambda batch: batch.points(source), packing=packing)
 
 
 _GAME = numbers("game", lambda batch: batch.results.first + np.arange(1, batch.games + 1), np.int64)
@@ -117,6 +120,10 @@ COLUMNS: Mapping[Table, tuple[Column, ...]] = {
         numbers("starter", lambda batch: batch.rounds.starter[:, None] + 1, packing=Packing.LZ4),
         words("end", lambda batch: batch.rounds.end[:, None], lambda _: [end.word for end in outcome.End]),
         numbers("rescues", lambda batch: batch.rounds.rescues[:, None], packing=Packing.LZ4),
+        replace(
+            _points("seat_points", Source.SEAT, Packing.LZ4), wanted=lambda variant: bool(variant.rules.seat_bonus)
+        ),
+        replace(_points("mod_points", Source.MODS), wanted=lambda variant: bool(variant.mods)),
     ),
     Table.PICKS: (
         _GAME,
@@ -125,10 +132,21 @@ COLUMNS: Mapping[Table, tuple[Column, ...]] = {
 }
 
 
+def column_names(variants: Sequence[Variant]) -> dict[Table, tuple[str, ...]]:
+    """For a new folder."""
+    return {
+        table: tuple(column.name for column in columns if any(map(column.wanted, variants)))
+        for table, columns in COLUMNS.items()
+    }
+
+
 def columns_named(table: Table, names: Sequence[str]) -> list[Column]:
     by_name = {column.name: column for column in COLUMNS[table]}
     return [by_name[name] for name in names]
 
 
 def table_rows(batch: Batch, table: Table, columns: Sequence[Column], labels: Mapping[str, str]) -> pa.RecordBatch:
-    return arrow.record_batch(labels, {column.name: column.array(batch, table.shape(batch)) for column in columns})
+    rows = arrow.record_batch(labels, {column.name: column.array(batch, table.shape(batch)) for column in columns})
+    if table is Table.ROUNDS and batch.rules.target_score:
+        return rows.take(arrow.numbers(np.flatnonzero(batch.played.T.repeat(batch.rules.players))))
+    return rows

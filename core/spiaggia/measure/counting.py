@@ -13,8 +13,20 @@ from spiaggia.measure.tally import GAMES, GROUPS, Tally, fold
 
 
 def _histogram(rows: Values) -> Values:
-    length = int(rows.max()) + 1
-    return np.stack([np.bincount(row, minlength=length) for row in rows])
+    """Of the values from 0 up."""
+    length = max(int(rows.max()), 0) + 1
+    return np.stack([np.bincount(row if row.min() >= 0 else row[row >= 0], minlength=length) for row in rows])
+
+
+def _histograms(batch: Batch) -> dict[str, Values]:
+    moves = batch.by_round(outcome.PLAYS)
+    found = {
+        "scores": _histogram(batch.totals),
+        "moves": np.bincount(moves[batch.played] if batch.rules.target_score else moves.ravel()),
+    }
+    if batch.variant.mods:
+        found["negative_scores"] = _histogram(-1 - batch.totals)  # from -1 down
+    return found
 
 
 def count_batch(batch: Batch, extras: Extras | None = None) -> Tally:
@@ -22,12 +34,12 @@ def count_batch(batch: Batch, extras: Extras | None = None) -> Tally:
     sampled = np.arange(first, first + batch.games) < (SAMPLE if batch.results.detailed else 0)
     sums = {GAMES: fold(np.ones(batch.games, np.uint8), first), SAMPLED: fold(sampled, first)}
     for counter in (*METRICS.counters, *(extras.counters if extras else ())):
+        if not counter.applies(batch.variant):
+            continue
         if not counter.sampled:
             sums[counter.name] = fold(counter.count(batch), first)
         elif sampled[0]:
             sums[counter.name] = fold(counter.count(batch) * sampled, first)
         else:
             sums[counter.name] = np.zeros(GROUPS, np.int64)
-    return Tally(
-        sums, {"scores": _histogram(batch.totals), "moves": np.bincount(batch.by_round(outcome.PLAYS).ravel())}
-    )
+    return Tally(sums, _histograms(batch))

@@ -87,19 +87,23 @@ class Measure:
         return Measure(self.value * factor, self.errors * factor, self.games, self.least * factor, self.most * factor)
 
 
-def ratio(top: Floats, bottom: Floats | float, games: int, most: float, is_share: bool = False) -> Measure:
+def ratio(
+    top: Floats, bottom: Floats | float, games: int, most: float, is_share: bool = False, least: float = 0.0
+) -> Measure:
     """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown."""
     total = float(np.sum(bottom))
     if total == 0:
-        return Measure(0.0, np.zeros(GROUPS), 0, 0.0, most, is_share)
+        return Measure(0.0, np.zeros(GROUPS), 0, least, most, is_share)
     value = float(top.sum()) / total
-    return Measure(value, (top - value * bottom) / total, games, 0.0, most, is_share)
+    return Measure(value, (top - value * bottom) / total, games, least, most, is_share)
 
 
-def mean(sums: Floats, squares: Floats, counts: Floats, most: float, is_share: bool = False) -> Measure:
+def mean(
+    sums: Floats, squares: Floats, counts: Floats, most: float, is_share: bool = False, least: float = 0.0
+) -> Measure:
     """A mean over games, with the usual sample variance."""
     games = int(counts.sum())
-    measure = ratio(sums, counts, games, most, is_share)
+    measure = ratio(sums, counts, games, most, is_share, least)
     scatter = max(0.0, float(squares.sum()) / games - measure.value**2)
     return replace(measure, exact_variance=scatter / max(games - 1, 1))
 

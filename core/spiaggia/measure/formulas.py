@@ -9,10 +9,10 @@ from typing import TypeAlias
 import numpy as np
 
 from spiaggia.engine.variant import Variant
-from spiaggia.measure.batch import Batch, Values
+from spiaggia.measure.batch import Batch, Values, over_rounds
 from spiaggia.measure.estimates import Floats, Measure, ratio
 from spiaggia.measure.seats import Spread
-from spiaggia.measure.tally import GAMES, Sums, Tally
+from spiaggia.measure.tally import GAMES, GROUPS, Sums, Tally
 
 SAMPLE = 2048  # sampled counters cover this many games, the first
 SAMPLED = "sampled"  # the counter of those games
@@ -22,12 +22,18 @@ SAMPLED = "sampled"  # the counter of those games
 class Counter:
     """Whole numbers for each game. `name` is stored, so what it counts must never change.
 
-    A `sampled` counter may read the engines' details, which cost time.
+    A `sampled` counter may read the engines' details, which cost time. One that a variant has no use for is zero.
     """
 
     name: str
     count: Callable[[Batch], Values]
     sampled: bool = False
+    applies: Callable[[Variant], bool] = lambda variant: True
+
+
+ROUNDS = Counter(
+    "rounds", lambda batch: over_rounds(batch.played), applies=lambda variant: bool(variant.rules.target_score)
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Evidence:
     seconds_per_move: float
 
     def __getitem__(self, counter: Counter) -> Floats:
-        return self.sums[counter.name].astype(np.float64)
+        return self.sums[counter.name].astype(np.float64) if counter.applies(self.variant) else np.zeros(GROUPS)
 
     @property
     def games(self) -> Floats:
@@ -47,10 +53,10 @@ class Evidence:
 
     @property
     def rounds(self) -> Floats:
-        return self.games * self.variant.rules.rounds
+        return self[ROUNDS] if ROUNDS.applies(self.variant) else self.games * self.variant.rules.rounds
 
-    def ratio(self, top: Floats, bottom: Floats, most: float) -> Measure:
-        return ratio(top, bottom, int(self.games.sum()), most)
+    def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0) -> Measure:
+        return ratio(top, bottom, int(self.games.sum()), most, least=least)
 
     def share(self, top: Floats, bottom: Floats) -> Measure:
         return ratio(top, bottom, int(self.games.sum()), 1, is_share=True)
@@ -73,7 +79,7 @@ class Formula:
 
     def evidence(self, tally: Tally, variant: Variant, seconds_per_move: float) -> Evidence | None:
         """None if no game has the counters."""
-        names = [counter.name for counter in self.counters]
+        names = [counter.name for counter in (*self.counters, ROUNDS) if counter.applies(variant)]
         sums = tally.covering([*names, SAMPLED] if self.sampled else names)
         evidence = Evidence(sums, variant, seconds_per_move) if sums else None
         return evidence if evidence and evidence.games.any() else None

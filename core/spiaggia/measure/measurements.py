@@ -40,6 +40,12 @@ class Measurements:
     def shares(self) -> list[Measure]:
         return [self.measure(f"win_share_{seat}") for seat in range(1, self.variant.rules.players + 1)]
 
+    @property
+    def side_shares(self) -> list[Measure]:
+        """What fairness is about: the teams' shares, or else the seats'."""
+        teams = self.variant.rules.teams
+        return [self.measure(f"team_share_{team}") for team in range(1, teams + 1)] or self.shares
+
     def estimate(self, name: str, confidence: Confidence) -> Estimate:
         quantity = self.quantities[name]
         return quantity.estimate(confidence) if isinstance(quantity, Spread) else confidence.estimate(quantity)

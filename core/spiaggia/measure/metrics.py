@@ -7,11 +7,14 @@ from collections.abc import Callable
 import numpy as np
 
 from spiaggia.engine import outcome
+from spiaggia.engine.results import Source
+from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 from spiaggia.measure import bounds
 from spiaggia.measure.batch import over_rounds
 from spiaggia.measure.estimates import Measure, mean
 from spiaggia.measure.formulas import (
+    ROUNDS,
     Counter,
     Evidence,
     Formula,
@@ -26,6 +29,7 @@ from spiaggia.measure.metric import Better, Metric, Metrics, Topic
 from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import WIN
 from spiaggia.measure.units import Unit
+from spiaggia.mods.mod import MAX_MOD_POINTS
 
 EXAMPLE_PILE = 19  # the cards in the rulebook's scoring example
 
@@ -58,7 +62,20 @@ def _win_shares(e: Evidence) -> list[Measure]:
 
 def _scores(e: Evidence) -> list[Measure]:
     by_seat = zip(e[SCORES], e[SCORES_SQUARED], strict=True)
-    return [mean(scores, squares, e.games, bounds.highest_score(e.variant)) for scores, squares in by_seat]
+    least, most = bounds.lowest_score(e.variant), bounds.highest_score(e.variant)
+    return [mean(scores, squares, e.games, most, least=least) for scores, squares in by_seat]
+
+
+def _team_shares(e: Evidence) -> list[Measure]:
+    """The players of a team win alike, so its first seat speaks for it."""
+    teams, size = e.variant.rules.teams, e.variant.rules.players // e.variant.rules.sides
+    by_team = zip(e[WINS][:teams] * size / WIN, e[WINS_SQUARED][:teams] * (size / WIN) ** 2, strict=True)
+    return [mean(wins, squares, e.games, 1, is_share=True) for wins, squares in by_team]
+
+
+def _rounds_played(e: Evidence) -> Measure:
+    rules = e.variant.rules
+    return e.ratio(e.rounds, e.games, rules.rounds, least=1 if rules.target_score else rules.rounds)
 
 
 def _captures(e: Evidence) -> Measure:
@@ -71,19 +88,39 @@ def _minutes(e: Evidence) -> Measure:
     return e.ratio(e[PLAYS], e.rounds, bounds.most_moves(e.variant)).scaled(e.seconds_per_move / 60)
 
 
-def _points(name: str, part: int, each: Callable[[Rules], int]) -> Metric:
+def _from(source: Source, applies: Callable[[Variant], bool]) -> Counter:
+    return Counter(f"{source}_points", lambda batch: batch.points(source).sum(axis=(0, 1)), applies=applies)
+
+
+def _points(name: str, part: int, each: Callable[[Rules], int], own: Source | None = None) -> Metric:
+    """`own` is the source, for cards that may have points of their own."""
+    counters = [_from(own, lambda variant: variant.deck.has_own_points)] if own else []
+
     def measure(e: Evidence) -> Measure:
-        return e.ratio(
-            e[PARTS][part] * each(e.variant.rules), e.rounds, bounds.cards(e.variant) * each(e.variant.rules)
-        )
+        if own and e.variant.deck.has_own_points:
+            return e.ratio(e[counters[0]], e.rounds, bounds.cards(e.variant) * bounds.dearest_card(e.variant))
+        points = each(e.variant.rules)
+        return e.ratio(e[PARTS][part] * points, e.rounds, bounds.cards(e.variant) * points)
 
-    label = f"{name.capitalize()} points a round"
-    return Metric(f"{name}_points", label, "All seats together.", Formula((PARTS,), measure), topic=Topic.POINTS)
+    label, formula = f"{name.capitalize()} points a round", Formula((PARTS, *counters), measure)
+    return Metric(f"{name}_points", label, "All seats together.", formula, topic=Topic.POINTS)
 
 
-def _order_points(e: Evidence) -> Measure:
-    bonus = sum(e.variant.rules.order_bonus)
-    return e.ratio(e.rounds * bonus, e.rounds, bonus)
+def _bonus_points(name: str) -> Metric:
+    def measure(e: Evidence) -> Measure:
+        bonus = sum(getattr(e.variant.rules, f"{name}_bonus"))
+        return e.ratio(e.rounds * bonus, e.rounds, bonus, least=bonus)
+
+    label, meaning = f"{name.capitalize()} points a round", f"All seats together: the sum of {name}_bonus."
+    return Metric(f"{name}_points", label, meaning, Formula((), measure), topic=Topic.POINTS, shown_at_zero=False)
+
+
+MOD_POINTS = _from(Source.MODS, lambda variant: bool(variant.mods))
+
+
+def _mod_points(e: Evidence) -> Measure:
+    most = e.variant.rules.players * MAX_MOD_POINTS if e.variant.mods else 0
+    return e.ratio(e[MOD_POINTS], e.rounds, most, least=-most)
 
 
 METRICS = Metrics(
@@ -101,6 +138,22 @@ METRICS = Metrics(
         "Mean total for a game.",
         Formula((SCORES, SCORES_SQUARED), _scores),
         topic=Topic.SEAT,
+    ),
+    Metric(
+        "team_share_N",
+        "Team N win share",
+        "Share of games won, where there are teams.",
+        Formula((WINS, WINS_SQUARED), _team_shares),
+        Unit.SHARE,
+        topic=Topic.SEAT,
+    ),
+    Metric(
+        "team_spread",
+        "Team spread",
+        "The best team's win share less the worst team's, where there are teams.",
+        Formula((WINS, WINS_SQUARED), lambda e: Spread(_team_shares(e)) if e.variant.rules.teams else ()),
+        Unit.GAP,
+        Better.LOWER,
     ),
     Metric(
         "seat_spread",
@@ -144,6 +197,12 @@ METRICS = Metrics(
         ),
         shown_at_zero=False,
     ),
+    Metric(
+        "rounds_played",
+        "Rounds a game",
+        "Rounds played, which target_score can cut short.",
+        Formula((ROUNDS,), _rounds_played),
+    ),
     Metric("turns", "Turns a round", "Turns begun, passes included.", per_round(TURNS, bounds.most_turns)),
     Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves)),
     Metric("captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES), _captures)),
@@ -158,7 +217,7 @@ METRICS = Metrics(
         "margin",
         "Winning margin",
         "The highest total less the second highest; 0 in a tie.",
-        per_game(Counter("margin", lambda batch: batch.margins), bounds.highest_score),
+        per_game(Counter("margin", lambda batch: batch.margins), bounds.widest_margin),
         better=Better.LOWER,
     ),
     Metric(
@@ -175,7 +234,7 @@ METRICS = Metrics(
         "comeback_rate",
         "Comebacks",
         "Share of games whose winners all trailed before the last round.",
-        share_of_games(Counter("comebacks", lambda batch: batch.lead_lost[-1])),
+        share_of_games(Counter("comebacks", lambda batch: batch.comebacks)),
         Unit.SHARE,
         Better.HIGHER,
     ),
@@ -191,9 +250,7 @@ METRICS = Metrics(
         "shut_out_rate",
         "Rounds with a shut-out",
         "Share of rounds in which someone never got a turn.",
-        share_of_rounds(
-            Counter("shut_outs", lambda batch: over_rounds(batch.by_round(outcome.TURNS) < batch.rules.players))
-        ),
+        share_of_rounds(Counter("shut_outs", lambda batch: over_rounds(batch.shut_outs))),
         Unit.SHARE,
         Better.LOWER,
     ),
@@ -243,15 +300,17 @@ METRICS = Metrics(
         "Moves that did not fit. Sampled.",
         per_round(_detail("powers_spent", outcome.SPENT), bounds.most_moves),
     ),
-    _points("tipo", outcome.TIPI, lambda rules: rules.tipo_points),
-    _points("special", outcome.SPECIALS, lambda rules: rules.special_points),
+    _points("tipo", outcome.TIPI, lambda rules: rules.tipo_points, Source.TIPI),
+    _points("special", outcome.SPECIALS, lambda rules: rules.special_points, Source.SPECIALS),
     _points("series", outcome.FULL_SERIES, lambda rules: rules.series_points),
     _points("photo", outcome.BEACHES, lambda rules: rules.photo_points),
+    _bonus_points("order"),
+    _bonus_points("seat"),
     Metric(
-        "order_points",
-        "Order points a round",
-        "All seats together: the sum of order_bonus.",
-        Formula((), _order_points),
+        "mod_points",
+        "Mod points a round",
+        "All seats together: what mods add or take away.",
+        Formula((MOD_POINTS,), _mod_points),
         topic=Topic.POINTS,
         shown_at_zero=False,
     ),

@@ -27,14 +27,15 @@ class Fairness:
     verdict: Verdict
     tolerance: float  # percentage points
     fair_share: float
-    best_seat: int
+    best_seat: int  # or team
     worst_seat: int
+    about: str  # seats or teams
 
     def to_json(self) -> Json:
         return asdict(self) | {"verdict": self.verdict.value}
 
 
-def fairness(shares: Sequence[Measure], confidence: Confidence, tolerance: float) -> Fairness:
+def fairness(shares: Sequence[Measure], confidence: Confidence, tolerance: float, *, teams: bool = False) -> Fairness:
     """Fair if every seat is surely within `tolerance` percentage points of its share; unfair if one is surely not."""
     fair, limit = 1 / len(shares), tolerance / 100
     together = [confidence.among(len(shares)).estimate(share) for share in shares]
@@ -45,7 +46,8 @@ def fairness(shares: Sequence[Measure], confidence: Confidence, tolerance: float
     else:
         verdict = Verdict.TOO_FEW
     values = [share.value for share in shares]
-    return Fairness(verdict, tolerance, fair, values.index(max(values)) + 1, values.index(min(values)) + 1)
+    best, worst = values.index(max(values)) + 1, values.index(min(values)) + 1
+    return Fairness(verdict, tolerance, fair, best, worst, "teams" if teams else "seats")
 
 
 def _gaps(shares: Sequence[Measure]) -> tuple[Floats, Floats]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from spiaggia.json_types import Json
-from spiaggia.story.phrases import result_words
 from spiaggia.story.replay import Story
 
 _SHOWN = ("text", "hands", "table", "piles", "deck_left", "mover", "turn", "slot", "corner")
@@ -30,5 +29,5 @@ class SampleGame:
             totals = [total + score.total for total, score in zip(totals, round_.scores, strict=True)]
             steps[-1] |= {"totals": totals, "scored": list(map(str, round_.scores))}
             rounds.append(steps)
-        rounds[-1][-1]["text"] += f" {result_words(self.story.totals)}"
+        rounds[-1][-1]["text"] += f" {self.story.result}"
         return {"bots": [bot.name for bot in self.story.variant.bots], "rounds": rounds}

@@ -50,5 +50,9 @@ class GameSet:
         """
         variant = self.variant
         cards, bots = [card.row for card in variant.deck.cards], [bot.to_json() for bot in variant.bots]
-        parts = [variant.rules.differences(), cards, bots, self.seed, self.extras or ""]
+        parts: list[object] = [variant.rules.differences(), cards, bots, self.seed, self.extras or ""]
+        if variant.deck.has_own_points:
+            parts.append({"points": [card.points for card in variant.deck.cards]})
+        if variant.mods:
+            parts.append({"mods": [(*mod.code, mod.parameters) for mod in variant.mods]})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

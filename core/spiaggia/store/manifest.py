@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import platform
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 
@@ -15,6 +15,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.settings import format_value
 from spiaggia.json_types import Json
 from spiaggia.measure.columns import Table
+from spiaggia.mods.mod import Mod
 from spiaggia.store.game_set import GameSet, Keep
 
 
@@ -99,6 +100,21 @@ class Manifest:
         )
         return replace(self, game_sets=game_sets)
 
+    def trusting(self, mods: Iterable[Mod] | None = None) -> Manifest:
+        """With leave to run the code of these mods, or of all that it has."""
+        codes = None if mods is None else {mod.code for mod in mods}
+
+        def trust(one: GameSet) -> GameSet:
+            mods = tuple(replace(mod, trusted=codes is None or mod.code in codes) for mod in one.variant.mods)
+            return replace(one, variant=replace(one.variant, mods=mods)) if mods else one
+
+        return replace(self, game_sets=tuple(map(trust, self.game_sets)))
+
+    @property
+    def mods(self) -> list[Mod]:
+        """One for each code."""
+        return list({mod.code: mod for game_set in self.game_sets for mod in game_set.variant.mods}.values())
+
     def check_rules_version(self, action: str) -> None:
         if self.rules_version != RULES_VERSION:
             raise InputError(
@@ -129,6 +145,12 @@ def _variant_differences(stored: Variant, wanted: Variant) -> Iterator[str]:
         yield from _differing(name, value, getattr(wanted.rules, name))
     if stored.deck.cards != wanted.deck.cards:
         yield f"the deck has other cards ('{stored.deck.name}' there, '{wanted.deck.name}' here)"
+    yield from _differing("mods", *(",".join(mod.name for mod in one.mods) or "none" for one in (stored, wanted)))
+    for mod, other in zip(stored.mods, wanted.mods, strict=False):
+        if mod.code != other.code:
+            yield f"the mod '{mod.name}' has been edited"
+        for key, value in mod.settings.items():
+            yield from _differing(key, value, other.settings.get(key))
     yield from _differing("bots", stored.bot_names, wanted.bot_names)
     for ours, theirs in zip(stored.bots, wanted.bots, strict=False):
         if ours.name == theirs.name and ours != theirs:

@@ -14,6 +14,7 @@ from spiaggia.game.rules import Rules
 from spiaggia.json_types import Json
 from spiaggia.measure.columns import COLUMNS, Table
 from spiaggia.measure.extras import Extras
+from spiaggia.mods.mod import Mod
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.store.manifest import Manifest, View
 from spiaggia.store.names import MANIFEST, STUDY_FILE, is_own_name
@@ -32,7 +33,13 @@ _FORMAT_1_COLUMNS = {
     ],
     "picks": ["game", "picks"],
 }  # fmt: skip
-_NOT_IN_FORMAT_1 = {"columns": _FORMAT_1_COLUMNS, "finished_games": 0, "identity": "", "inputs": {}}
+_NOT_IN_FORMAT_1 = {
+    "columns": _FORMAT_1_COLUMNS,
+    "finished_games": 0,
+    "identity": "",
+    "inputs": {},
+    "mod_definitions": [],
+}
 
 
 def _checksum(document: Json) -> str:
@@ -46,12 +53,16 @@ def manifest_text(manifest: Manifest) -> str:
     first, variants = manifest.first_variant, [game_set.variant for game_set in manifest.game_sets]
     decks = {deck: n for n, deck in enumerate(dict.fromkeys(variant.deck for variant in variants))}
     bots = {bot: n for n, bot in enumerate(dict.fromkeys(bot for variant in variants for bot in variant.bots))}
+    mods: dict[tuple[str, str, str], tuple[int, Mod]] = {}  # each source is written once
+    for mod in (mod for variant in variants for mod in variant.mods):
+        mods.setdefault((mod.name, *mod.code), (len(mods), mod))
     arms = [
         {
             "name": game_set.variant.name,
             "changes": game_set.variant.rules.differences(first.rules),
             "deck": decks[game_set.variant.deck],
             "bots": [bots[bot] for bot in game_set.variant.bots],
+            "mods": [[mods[mod.name, *mod.code][0], mod.settings] for mod in game_set.variant.mods],
             "seed": game_set.seed,
             "labels": game_set.labels,
             "extras": game_set.extras or "",
@@ -70,6 +81,7 @@ def manifest_text(manifest: Manifest) -> str:
         "bots": [bot.name for bot in first.bots],
         "decks": [deck.to_dict() for deck in decks],
         "bot_definitions": [bot.to_json() for bot in bots],
+        "mod_definitions": [mod.to_json() for _, mod in mods.values()],
         "arms": arms,
     }
     document["checksum"] = _checksum(document)
@@ -119,10 +131,15 @@ def _from_json(stored: Json) -> Manifest:
     rules = Rules.from_dict(stored["rules"])
     decks = [Deck.from_dict(deck) for deck in stored["decks"]]
     bots = [stored_bot(bot) for bot in stored["bot_definitions"]]
+    mods = [Mod.from_json(mod) for mod in stored["mod_definitions"]]
     game_sets = tuple(
         GameSet(
             Variant(
-                arm["name"], rules.changed(arm["changes"]), decks[arm["deck"]], tuple(bots[n] for n in arm["bots"])
+                arm["name"],
+                rules.changed(arm["changes"]),
+                decks[arm["deck"]],
+                tuple(bots[number] for number in arm["bots"]),
+                tuple(mods[number].changed(settings) for number, settings in arm.get("mods", ())),
             ),
             seed=arm["seed"],
             labels=arm["labels"],

@@ -19,6 +19,7 @@ _POWER_WORDS = {1: ", earning a power", 0: "", -1: ", spending a power"}
 _END_WORDS = {
     End.DECK_OUT: "the deck's last card was drawn",
     End.STALEMATE: "everyone passed, which is a stalemate",
+    End.MOD: "a mod ended it",
 }
 
 
@@ -33,6 +34,11 @@ class Deed(StrEnum):
     PASS = "pass"
     RESCUE = "rescue"
     END = "end"
+    SWAP = "swap"
+    RESHUFFLE = "reshuffle"
+    LIMIT = "limit"
+    SKIP = "skip"
+    MOD = "mod"
 
 
 class _Sentence(NamedTuple):
@@ -77,6 +83,7 @@ class Narrator:
 
     def __init__(self, live: LiveGame, listener: Callable[[Step], None], viewer: int | None = None) -> None:
         self.listener, self.viewer, self.deck = listener, viewer, live.variant.deck
+        self.mods = [mod.name for mod in live.variant.mods]
         self.layout = Layout.of(live)
         self.turn, self.mover, self.power = 1, live.mover, 0
         live.listener = self._hear
@@ -85,13 +92,13 @@ class Narrator:
         for act, transfers in _acts(events):
             table = self.layout.table
             for transfer in transfers:
-                self.layout = self.layout.after(transfer)
+                self.layout = self.layout.after(transfer, self.deck)
             if act.kind is Kind.TURN:
                 self.turn, self.mover = self.turn + 1, act.seat + 1
             elif act.kind is Kind.TURN_OVER:
                 self.power = 0
             else:
-                self.power += act.amount if act.kind is Kind.MOVE else 0
+                self.power += act.amount if act.kind in (Kind.MOVE, Kind.MOD_POWER) else 0
                 self.listener(
                     Step(*self._sentence(act, transfers, table), self.turn, self.mover, self.power, self.layout)
                 )
@@ -101,7 +108,7 @@ class Narrator:
         who = seat_name(act.seat + 1, self.viewer)
         match act.kind:
             case Kind.MOVE:
-                return self._move(who, act.amount, transfers, table)
+                return self._move(who, act, transfers, table)
             case Kind.STOP:
                 return _Sentence(Deed.STOP, f"{who} chose to end the wave.")
             case Kind.DRAW:
@@ -124,16 +131,60 @@ class Narrator:
             case Kind.END:
                 end = End(act.amount)
                 return _Sentence(Deed.END, f"The round ended: {_END_WORDS[end]}.", {"end": end.word})
+            case Kind.SWAP_HAND:
+                cards = _cards(transfers, Kind.TO_HAND)
+                text = f"{who} put the hand under the deck and drew {self._drawn(act.seat, cards)}."
+                return _Sentence(Deed.SWAP, text, {"cards": cards})
+            case Kind.RESHUFFLE:
+                cards = _cards(transfers, Kind.TO_DECK)
+                text = f"The deck was empty, so {counted(len(cards), 'discard')} became the new one, shuffled."
+                return _Sentence(Deed.RESHUFFLE, text, {"cards": cards})
+            case Kind.LIMIT:
+                limit = counted(act.amount, "wave" if act.spot else "card")
+                return _Sentence(Deed.LIMIT, f"{who} reached the limit of {limit} a turn.")
+            case Kind.SKIPPED:
+                return _Sentence(Deed.SKIP, f"{who} missed a turn.", {"seat": act.seat + 1})
+        name, cards = self.mods[act.spot], [transfer.card for transfer in transfers]
+        facts = {"mod": name, "action": act.kind.name.removeprefix("MOD_").lower(), "seat": act.seat + 1}
+        facts |= {"cards": cards} if cards else {"amount": act.amount}
+        return _Sentence(Deed.MOD, f"Mod {name}: {self._mod_words(act, cards)}.", facts)
+
+    def _mod_words(self, act: Event, cards: Sequence[int]) -> str:
+        who, gains = seat_name(act.seat + 1, self.viewer).lower(), "lost" if act.amount < 0 else "got"
+        match act.kind:
+            case Kind.MOD_FORBIDS:
+                return f"{who} may not make {counted(act.amount, 'move')} that would be legal without it"
+            case Kind.MOD_ENDS_TURN:
+                return f"{who} may lay no more cards in this turn"
+            case Kind.MOD_ENDS_ROUND:
+                return "the round ends"
+            case Kind.MOD_SKIPS:
+                return "the next player will miss a turn"
+            case Kind.MOD_POINTS:
+                return f"{who} {gains} {counted(abs(act.amount), 'point')}"
+            case Kind.MOD_POWER:
+                return f"{who} {gains} {counted(abs(act.amount), 'power')}"
+            case Kind.MOD_DRAW:
+                return f"{who} drew {self._drawn(act.seat, cards)}"
+            case Kind.MOD_BURIES:
+                return f"{who} put {self._drawn(act.seat, cards)} under the deck"
+            case Kind.MOD_STEALS:
+                return (
+                    f"{who} stole {card_names(self.deck, cards)} from {seat_name(act.amount + 1, self.viewer).lower()}"
+                )
         raise ValueError(f"The narrator has no words for {act.kind.name}.")
 
-    def _move(self, who: str, power: int, transfers: Sequence[Event], table: Sequence[Slot]) -> _Sentence:
+    def _move(self, who: str, act: Event, transfers: Sequence[Event], table: Sequence[Slot]) -> _Sentence:
         card, (slot, corner) = transfers[0].card, divmod(transfers[0].spot, 4)
         target, captured = table[slot].card, next(iter(_cards(transfers, Kind.TO_PILE)), None)
         assert target is not None
+        power = act.amount
         text = (
             f"{who} laid {card_name(self.deck, card)} on slot {slot + 1}, corner {corner + 1} "
             f"({self.deck.cards[target].corners[corner]}){_POWER_WORDS[power]}"
         )
+        if act.spot:
+            text += ", where a mod lets it fit"
         if captured is not None:
             text += f", and captured {card_name(self.deck, captured)}"
         facts = {"card": card, "slot": slot + 1, "corner": corner + 1, "earned": power > 0, "spent": power < 0}

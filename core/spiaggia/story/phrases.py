@@ -25,11 +25,24 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def winners_of(totals: Sequence[int]) -> list[int]:
-    return [seat for seat, total in enumerate(totals, 1) if total == max(totals)]
+def _side_totals(totals: Sequence[int], teams: int) -> list[int]:
+    """For each seat, the total that counts: its team's, if it has one."""
+    return [sum(totals[seat % teams :: teams]) if teams else total for seat, total in enumerate(totals)]
 
 
-def result_words(totals: Sequence[int], viewer: int | None = None) -> str:
-    *others, last = (seat_name(seat, viewer) for seat in winners_of(totals))
-    who = f"{', '.join(others)} and {last} shared the win".capitalize() if others else f"{last} won"
-    return f"{who} with {counted(max(totals), 'point')}."
+def winners_of(totals: Sequence[int], teams: int = 0) -> list[int]:
+    counting = _side_totals(totals, teams)
+    return [seat for seat, total in enumerate(counting, 1) if total == max(counting)]
+
+
+def result_words(totals: Sequence[int], viewer: int | None = None, teams: int = 0) -> str:
+    winners, points = winners_of(totals, teams), counted(max(_side_totals(totals, teams)), "point")
+    *others, last = (seat_name(seat, viewer) for seat in winners)
+    if not others:
+        return f"{last} won with {points}."
+    how = "won as a team" if len(winners) * teams == len(totals) else "shared the win"
+    return f"{', '.join(others)} and {last} {how} with {points}.".capitalize()
+
+
+def corner_names(deck: Deck, card: int) -> str:
+    return ", ".join(figure or "none" for figure in deck.cards[card].corners)

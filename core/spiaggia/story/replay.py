@@ -15,7 +15,7 @@ from spiaggia.errors import DamageError, InputError
 from spiaggia.json_types import Json
 from spiaggia.story.layout import Layout
 from spiaggia.story.narrator import Deed, Narrator, Step
-from spiaggia.story.phrases import card_name, card_names, result_words, winners_of
+from spiaggia.story.phrases import card_name, card_names, corner_names, result_words, winners_of
 from spiaggia.story.scores import Score, round_scores
 
 
@@ -60,17 +60,22 @@ class Story:
             "seed": self.seed,
             "bots": [bot.name for bot in self.variant.bots],
             "totals": list(self.totals),
-            "winners": winners_of(self.totals),
+            "winners": winners_of(self.totals, self.variant.rules.teams),
             "rounds": [round_.to_json() for round_ in self.rounds],
         }
+
+    @property
+    def result(self) -> str:
+        return result_words(self.totals, teams=self.variant.rules.teams)
 
     def lines(self) -> Iterator[str]:
         seats = ", ".join(f"seat {seat} {bot.name}" for seat, bot in enumerate(self.variant.bots, 1))
         yield f"Game {self.game} of seed {self.seed}: {seats}."
+        yield from (f"Mod {mod.name}: {mod.rule}".rstrip(": ") for mod in self.variant.mods)
         for number, round_ in enumerate(self.rounds, 1):
             yield from ("", f"Round {number}. Seat {round_.starter} starts.", *self._round_lines(round_))
         yield ""
-        yield f"Totals: {', '.join(map(str, self.totals))}. {result_words(self.totals)}"
+        yield f"Totals: {', '.join(map(str, self.totals))}. {self.result}"
 
     def _round_lines(self, round_: RoundStory) -> Iterator[str]:
         deck, turn = self.variant.deck, 0
@@ -78,7 +83,7 @@ class Story:
             yield f"  Seat {seat} holds {card_names(deck, hand)}."
         for slot, (card, _) in enumerate(round_.deal.table, 1):
             assert card is not None
-            yield f"  Slot {slot} has {card_name(deck, card)}, with corners {', '.join(deck.cards[card].corners)}."
+            yield f"  Slot {slot} has {card_name(deck, card)}, with corners {corner_names(deck, card)}."
         for step in round_.steps:
             if step.turn != turn:
                 turn = step.turn
@@ -94,10 +99,12 @@ def tell_game(variant: Variant, seed: int, game: int, picks: bytes = b"", engine
         raise InputError(f"There is no game {game}. Games count from 1.")
     live, unused = LiveGame(variant, seed, engine), iter(picks)
     live.start_game(game - 1)
-    rounds = tuple(_tell_round(live, unused) for _ in range(variant.rules.rounds))
+    rounds = []
+    while not live.game_over:
+        rounds.append(_tell_round(live, unused))
     if next(unused, None) is not None:
         raise _misfit(live)
-    return Story(variant, seed, game, rounds, live.totals)
+    return Story(variant, seed, game, tuple(rounds), live.totals)
 
 
 def _tell_round(live: LiveGame, picks: Iterator[int]) -> RoundStory:

@@ -10,7 +10,7 @@ from spiaggia.engine.results import Source
 from spiaggia.json_types import Json
 from spiaggia.story.phrases import counted
 
-_WORDS = {Source.ORDER: "turn order"}  # where the source's own name would not do
+_WORDS = {Source.ORDER: "turn order", Source.SEAT: "seat bonus"}  # where the source's own name would not do
 
 
 @dataclass(frozen=True)

@@ -27,13 +27,14 @@ def _slot_row(seen: Observation, number: int) -> list[str]:
         return [f"Slot {number}", "empty", *[""] * 4]
     corners = zip(seen.deck.cards[card].corners, attached, strict=True)
     return [f"Slot {number}", card_name(seen.deck, card)] + [
-        _figure(seen, figure) if cover is None else "--" for figure, cover in corners
+        _figure(seen, figure) if cover is None else "--" if figure else "" for figure, cover in corners
     ]
 
 
 def view_lines(seen: Observation) -> Iterator[str]:
     """The piles, the table and the hand. A star marks a joker corner, and dashes a covered one."""
-    yield f"Round {seen.round} of {seen.rules.rounds}. The deck has {counted(len(seen.draw_pile), 'card')}."
+    rounds = f"up to {seen.rules.rounds}" if seen.rules.target_score else seen.rules.rounds
+    yield f"Round {seen.round} of {rounds}. The deck has {counted(len(seen.draw_pile), 'card')}."
     seats = range(1, seen.rules.players + 1)
     yield from _columns(
         [

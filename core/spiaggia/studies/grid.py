@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spiaggia.errors import InputError
-from spiaggia.game.notation import parse_values, split_list
-from spiaggia.game.rules import Rules, format_value, setting_name
+from spiaggia.game.notation import split_list
+from spiaggia.game.rules import Rules, format_value
 from spiaggia.game.settings import key_form, quoted
-from spiaggia.studies.draft import PARTS, Changes
+from spiaggia.studies.draft import PARTS, Changes, values_of
 from spiaggia.studies.options import GivenOptions, native
 from spiaggia.studies.spelling import Named, Speller, label, named_text, told_apart
 
@@ -25,7 +25,7 @@ class Axis(NamedTuple):
         return self.values if isinstance(self.values, str) else ",".join(map(label, self.values))
 
     def parts(self, directory: Path) -> list[Named]:
-        """For a key that names rules, decks or bots."""
+        """For a key that names rules, decks, bots or mods."""
         values = split_list(self.values) if isinstance(self.values, str) else self.values
         return told_apart(named_text(one, directory) if isinstance(one, str) else _named(one) for one in values)
 
@@ -57,13 +57,13 @@ def read_grid(options: GivenOptions) -> dict[str, dict[str, Changes]]:
     for axis in given_axes(options, "grid"):
         if not axis.typed_values().strip():
             raise InputError(f"Cannot read {quoted(axis.key)}. Write KEY=VALUES, as in players=2..6 or prize_at=1,4.")
-        key = key_form(axis.key) if key_form(axis.key) in PARTS else setting_name(axis.key)
-        if key in grid:
-            raise InputError(f"{key} is swept twice. List all its values once, with commas between them.")
-        if key in PARTS:
+        if (key := key_form(axis.key)) in PARTS:
             values = axis.parts(options.directory)
         else:
-            values = [Named(format_value(value), value) for value in parse_values(key, axis.typed_values())]
+            key, listed = values_of(axis.key, axis.typed_values())
+            values = [Named(format_value(value), value) for value in listed]
+        if key in grid:
+            raise InputError(f"{key} is swept twice. List all its values once, with commas between them.")
         grid[key] = {name: Changes.read({key: given}, options) for name, given in values}
     if not grid:
         raise InputError("There is nothing to sweep. Name a setting and its values, as in players=2..6.")

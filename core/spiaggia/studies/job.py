@@ -17,7 +17,7 @@ from spiaggia.execute.shards import shard_games
 from spiaggia.execute.threads import Executor, cores, on_threads
 from spiaggia.game.arguments import path_argument
 from spiaggia.game.limits import MAX_THREADS
-from spiaggia.measure.columns import COLUMNS
+from spiaggia.measure.columns import column_names
 from spiaggia.measure.metrics import METRICS
 from spiaggia.store.game_set import Keep
 from spiaggia.store.manifest import Manifest, View
@@ -33,6 +33,14 @@ def check_engine(engine: Engine, variants: Iterable[Variant]) -> None:
     for variant in variants if engine is Engine.LANES else ():
         if obstacle := lanes_obstacle(variant):
             raise InputError(f"The lanes engine cannot {obstacle}. Leave out --engine.")
+
+
+def compile_mods(variants: Iterable[Variant]) -> None:
+    """So that a mod that does not compile is refused before anything is written."""
+    for mod in {mod.code: mod for variant in variants for mod in variant.mods}.values():
+        from spiaggia.engine.mods.linking import compiled_hooks
+
+        compiled_hooks(mod)
 
 
 def read_view(options: GivenOptions, usual: View, variants: Iterable[Variant]) -> View:
@@ -99,6 +107,7 @@ class Job:
         variants = [game_set.variant for game_set in plan.game_sets]
         check_engine(machine.engine, variants)
         check_compiler()
+        compile_mods(variants)
         usual = kind.games if all(variant.fast for variant in variants) else kind.slow_games
         games = options.count("games") or (usual * _CAP if precision else usual)
         size = options.whole("shard_games", 1, 2**20) or min(map(shard_games, variants))
@@ -109,7 +118,7 @@ class Job:
             keep=options.choice("keep", Keep) or (Keep.GAMES if "decks" in options.raw else kind.keep),
             shard_games=size,
             game_sets=plan.game_sets,
-            columns={table: tuple(column.name for column in columns) for table, columns in COLUMNS.items()},
+            columns=column_names([*variants, *plan.foreseen]),
             precision=precision,
             design=plan.design if kind.extends else plan.design | {"games": games},
             view=read_view(options, View(), variants),

@@ -7,9 +7,11 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from spiaggia.execute.runner import Runner
 from spiaggia.measure.columns import Table
+from spiaggia.mods.mod import Mod
 from spiaggia.store.folder import Folder
 from spiaggia.store.writer import StudyWriter
 from spiaggia.studies.job import Job
@@ -22,15 +24,20 @@ _GAME_ROW_BYTES, _ROUND_ROW_BYTES, _TALLY_BYTES = 3.5, 16, 40_000
 _LOG = logging.getLogger("spiaggia")
 
 
-def launch_kind(kind: str, options: Mapping[str, object]) -> Path:
+class Launched(NamedTuple):
+    path: Path
+    mods: list[Mod]  # which the user has thereby given leave to run
+
+
+def launch_kind(kind: str, options: Mapping[str, object]) -> Launched:
     return launch(Request.of(kind_named(kind), options))
 
 
-def launch_file(file: Path, options: Mapping[str, object]) -> Path:
+def launch_file(file: Path, options: Mapping[str, object]) -> Launched:
     return launch(Request.from_file(file).outranked_by(options))
 
 
-def launch(request: Request) -> Path:
+def launch(request: Request) -> Launched:
     """Play whatever the study's folder lacks."""
     job = Job.read(request)
     folder = Folder(choose_folder(job))
@@ -46,7 +53,7 @@ def launch(request: Request) -> Path:
         outcome = writer.manifest.outcome if is_settled else job.spec.conduct(runner, job.games)
         write_missing(folder, replace(writer.manifest, outcome=outcome))
         writer.finish(outcome)
-    return folder.path
+    return Launched(folder.path, job.manifest.mods)
 
 
 def _open(folder: Folder, job: Job) -> StudyWriter:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spiaggia.errors import InputError
+from spiaggia.mods.mod import Mod
 from spiaggia.store.reader import ChangedError, StudyReader
 from spiaggia.studies.job import Machine, read_view
 from spiaggia.studies.kinds import kind_named
@@ -22,14 +24,18 @@ _ATTEMPTS = 3  # at reading a folder that another process is writing
 
 
 class OpenedStudy:
-    """It follows its folder: if that has changed since the last call, it is read afresh."""
+    """It follows its folder: if that has changed since the last call, it is read afresh.
 
-    def __init__(self, path: Path, thorough: bool = True) -> None:
-        self.path, self._place = path, path.absolute()
+    Of the stored mods, only the `trusted` ones may be run; with None, all.
+    """
+
+    def __init__(self, path: Path, thorough: bool = True, trusted: Sequence[Mod] | None = ()) -> None:
+        self.path, self._place, self._trusted = path, path.absolute(), trusted
         self._open(thorough)
 
     def _open(self, thorough: bool = True) -> None:
         reader = StudyReader(self.path if self.path.absolute() == self._place else self._place, thorough)
+        reader.manifest = reader.manifest.trusting(self._trusted)
         reader.faults += side_file_faults(reader.folder, reader.manifest)
         self._reader = reader
         self._summary: Summary | None = None
@@ -81,5 +87,5 @@ class OpenedStudy:
 
         machine = Machine.read(options)
         if self.damage:
-            repair(self._reader.path, load_bots, machine)
+            repair(self._reader.path, load_bots, self._trusted, machine)
             self.reopen()

@@ -15,6 +15,7 @@ from spiaggia.game.deck import Deck
 from spiaggia.game.notation import parse_count
 from spiaggia.game.rules import Rules
 from spiaggia.game.settings import quoted, whole_number
+from spiaggia.mods.mod import Mod
 
 MAX_SEED = 2**63 - 2**16  # leaves room for the further seeds that a study takes
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -31,6 +32,7 @@ class Options(TypedDict, total=False):
     rules: Rules | str | Path | None
     settings: Mapping[str, object] | None
     deck: Deck | str | Path | None
+    mods: str | Path | Sequence[str | Path] | None
     keep: str | None
     precision: float | None
     decks: int | None
@@ -47,7 +49,7 @@ class Options(TypedDict, total=False):
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + {"mods": "mod"}.get(name, name).replace("_", "-")
 
 
 def native(value: object) -> object:
@@ -73,6 +75,7 @@ class GivenOptions:
     raw: Mapping[str, object]
     directory: Path = Path()
     opened_decks: dict[Path, Deck] = field(default_factory=dict, compare=False)  # so that each file warns once
+    opened_mods: dict[str, Mod] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(cls, given: Mapping[str, object], directory: Path = Path()) -> GivenOptions:

@@ -50,9 +50,9 @@ def _changed_play(path: Path, stored: Manifest | None, job: Job) -> str | None:
 
 
 def with_loaded_bots(stored: Manifest, job: Job) -> Manifest:
-    """A stored study, with the code of the job's Python bots in every set that a search has added too."""
+    """A stored study, with the code of the job's Python bots and mods in every set that a search has added too."""
     loaded = {bot: bot for game_set in job.manifest.game_sets for bot in game_set.variant.bots}
-    return stored.with_bots(lambda bot: loaded.get(bot, bot))
+    return stored.with_bots(lambda bot: loaded.get(bot, bot)).trusting(job.manifest.mods)
 
 
 def _default_name(job: Job) -> str:

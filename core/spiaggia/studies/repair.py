@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 
 from spiaggia.bots.bot import Bot
@@ -10,6 +11,8 @@ from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import make_bot
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
+from spiaggia.mods.loading import check_leave
+from spiaggia.mods.mod import Mod
 from spiaggia.store.folder import Folder
 from spiaggia.store.manifest_file import read_manifest
 from spiaggia.store.names import STUDY_FILE
@@ -42,16 +45,17 @@ def _loaded(bot: Bot, allowed: bool, path: Path) -> Bot:
     return loaded
 
 
-def repair(path: Path, load_bots: bool, machine: Machine) -> None:
+def repair(path: Path, load_bots: bool, trusted: Sequence[Mod] | None, machine: Machine) -> None:
     folder = Folder(path)
     with folder.writing():
-        manifest = read_manifest(path)
+        manifest = read_manifest(path).trusting(trusted)
         writer = StudyWriter(folder, manifest)
         if manifest.finished:
             write_missing(folder, manifest)
         if not writer.damaged:
             return
         manifest.check_rules_version("repair")
+        check_leave(mod for key in writer.damaged for mod in manifest.game_sets[key.game_set].variant.mods)
         if any(manifest.game_sets[key.game_set].variant.uses_python for key in writer.damaged):
             writer.manifest = manifest.with_bots(functools.cache(lambda bot: _loaded(bot, load_bots, path)))
             if change := changed_play(folder, writer.manifest):

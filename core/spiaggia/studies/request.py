@@ -15,8 +15,10 @@ from spiaggia.game.files.toml import read_toml
 from spiaggia.game.rules import Rules, format_value
 from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
+from spiaggia.mods.mod import is_parameter
 from spiaggia.store.names import STUDY_FILE
 from spiaggia.store.shell import in_folder, shell_line
+from spiaggia.studies.draft import parse_changes
 from spiaggia.studies.grid import given_axes
 from spiaggia.studies.kinds import kind_named, kind_names
 from spiaggia.studies.options import GivenOptions, Options, flag
@@ -27,7 +29,7 @@ from spiaggia.studies.spelling import Speller
 _OF_SOME_KINDS = ("precision", "decks")
 _MACHINE_OPTIONS = ("out", "threads", "engine", "scheduler", "shard_games", "progress", "on_open")
 _MACHINE_OPTIONS_IN_FILES = ("out", "threads", "engine")
-_NICKNAMES = {"set": "settings", "goals": "goal", "kind": "study", "command": "study"}
+_NICKNAMES = {"set": "settings", "goals": "goal", "kind": "study", "command": "study", "mod": "mods"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class Request:
         if isinstance(rules, Rules) and isinstance(settings, Mapping):
             del raw["rules"]
             shorts: dict[str, object] = {name: raw[name] for name in ("players", "rounds") if name in raw}
-            raw["settings"] = rules.changed({**shorts, **settings}).differences()
+            changes = parse_changes({**shorts, **settings})
+            parameters = {key: changes.pop(key) for key in list(changes) if is_parameter(key)}
+            raw["settings"] = rules.changed(changes).differences() | parameters
         return cls(kind, GivenOptions(raw, directory))
 
     @classmethod
@@ -86,8 +90,14 @@ class Request:
                 value = [speller.named(rival) for rival in named_rivals(options)]
             elif name in ("grid", "allow"):
                 value = [axis.spelled(speller, options.directory) for axis in given_axes(options, name)]
-            elif name == "goal":
-                value = [speller.text(goal) for goal in options.items(name)]
+            elif name in ("goal", "mods"):
+                value = [speller.text(one) for one in options.items(name)]
+            elif (
+                name == "settings"
+                and isinstance(value, Mapping)
+                and any(isinstance(v, Mapping) for v in value.values())
+            ):
+                value = {key: format_value(item) for key, item in parse_changes(value).items()}
             elif name == "bots":
                 value = speller.bots(value)
             elif isinstance(value, Mapping):
@@ -135,5 +145,5 @@ def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
 
 
 def _names_a_file(spelled: Json) -> bool:
-    named = str([spelled.get(name) for name in ("rules", "deck", "bots", "vs", "grid", "against")])
+    named = str([spelled.get(name) for name in ("rules", "deck", "bots", "mods", "vs", "grid", "against")])
     return bool(re.search(r"[./:]", re.sub(r"\d\.\.\d|search:|: ", "", named)))

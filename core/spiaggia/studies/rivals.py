@@ -9,7 +9,9 @@ from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck
 from spiaggia.game.notation import parse_assignments
 from spiaggia.game.rules import Rules
-from spiaggia.game.settings import quoted
+from spiaggia.game.settings import key_form, quoted
+from spiaggia.mods.loading import shipped_names
+from spiaggia.mods.mod import with_parameters
 from spiaggia.studies.draft import Changes, VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.spelling import Named, label, named_text, told_apart
@@ -43,13 +45,15 @@ def named_rivals(options: GivenOptions) -> list[Named]:
 
 
 def _changes(given: object, directory: Path) -> Mapping[str, object]:
-    """Of a table of changes, an object, assignments, a deck file, a rules file or a preset."""
+    """Of a table of changes, an object, assignments, a mod, a deck file, a rules file or a preset."""
     if isinstance(given, Mapping):
         return given
     if not isinstance(given, str):
         return {"deck" if isinstance(given, Deck) else "rules": given}
     if "=" in given and not (directory / given[:200]).is_file():
         return parse_assignments(given)
+    if given.lower().endswith(".py") or key_form(given) in shipped_names():
+        return {"mod": given}
     return {"deck" if given.lower().endswith(_DECK_SUFFIXES) else "rules": given}
 
 
@@ -62,6 +66,7 @@ def read_rivals(base: VariantDraft, options: GivenOptions) -> dict[str, VariantD
         try:
             drafts[name] = base.changed(Changes.read(_changes(given, options.directory), options))
             drafts[name].rules().check_deal(drafts[name].deck)
+            with_parameters(drafts[name].mods, drafts[name].settings)
         except InputError as error:
             raise InputError(f"--vs {quoted(name)}: {error}") from None
     return drafts

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
 from spiaggia.game.limits import MAX_VARIANTS
@@ -25,6 +26,7 @@ class Plan:
 
     game_sets: tuple[GameSet, ...]
     design: Json = field(default_factory=dict)
+    foreseen: tuple[Variant, ...] = ()  # like those that a search will add, for the columns that they need
 
 
 class Spec(ABC):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.game.rules import format_value
 from spiaggia.json_types import Json
+from spiaggia.mods.mod import parameters_of
 from spiaggia.present.blocks import Page
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
@@ -55,6 +56,9 @@ class Summary:
             yield Stop(**manifest.outcome).note(manifest.precision, manifest.games)
         if self.result.games:
             yield from self.result.notes()
+        for mod in {(mod.name, mod.code): mod for variant in reversed(variants) for mod in variant.mods}.values():
+            if mod.rule:
+                yield f"The mod {mod.name}: {mod.rule}"
         if obstacle := next(filter(None, map(lanes_obstacle, variants)), None):
             yield f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games."
         if any(variant.deck.reconstructed for variant in variants):
@@ -72,6 +76,8 @@ class Summary:
         parts += [f"{rules.players} players", counted(rules.rounds, "round")]
         changes = rules.differences().items()
         parts += [f"{name}={format_value(value)}" for name, value in changes if name not in ("players", "rounds")]
+        parts += [f"mod {mod.name}" for mod in variant.mods]
+        parts += [f"{key}={value}" for key, value in parameters_of(variant.mods).items()]
         if not self.kind.seats_vary:
             parts.append(f"bots {variant.bot_names}")
         parts += [f"deck {variant.deck.name}", f"seed {manifest.seed}"]
@@ -105,6 +111,7 @@ class Summary:
             "rules": variant.rules.to_dict(),
             "deck": {"name": deck.name, "reconstructed": deck.reconstructed, "cards": len(deck.cards)},
             "bots": [bot.name for bot in variant.bots],
+            "mods": {mod.name: dict(mod.parameters) for mod in variant.mods},
             "seconds_per_move": self.view.seconds_per_move,
             "precision": manifest.precision and {"wanted": manifest.precision, **manifest.outcome},
             "finished": manifest.finished,

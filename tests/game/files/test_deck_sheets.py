@@ -208,7 +208,7 @@ def test_a_doubt_is_a_warning_under_the_saved_header_and_else_an_error(read, for
         read([ITALIAN, *ONCE_SAVED[form]])
 
 
-@pytest.mark.parametrize("title", ["effect", "corner5", "points", "Punti", "top left", "corners", "#"])
+@pytest.mark.parametrize("title", ["effect", "corner5", "cost", "top left", "corners", "#"])
 def test_every_ignored_column_is_named(read, title):
     assert read(with_column(title, "2")) == (CARDS, [f"Ignored column H, '{title}': it changes no result."])
 
@@ -224,9 +224,9 @@ def test_a_mistyped_heading_for_copies_gets_a_hint(read):
 
 
 def test_the_photos_may_be_left_out_beside_an_ignored_column(read):
-    cards, notes = read([[*row[:6], row[7]] for row in with_column("points", rest="2")])
+    cards, notes = read([[*row[:6], row[7]] for row in with_column("cost", rest="2")])
     assert cards == tuple(replace(card, photo="") for card in CARDS)
-    assert notes == ["Ignored column G, 'points': it changes no result."]
+    assert notes == ["Ignored column G, 'cost': it changes no result."]
 
 
 POSITIONS = [

@@ -8,7 +8,7 @@ from spiaggia.engine.bits import bit, lowest
 from spiaggia.engine.compiling import Array, Record, phase, routine
 from spiaggia.engine.lanes.state import CROWDED, STRIP, corners_of
 from spiaggia.engine.outcome import turn_counts
-from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS
+from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS, SWAP_HAND
 from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.simd.vectors import WIDTH, Lanes, lanes_in, load, store
 from spiaggia.engine.simd.words import read_word, words_to_rows, write_word
@@ -73,23 +73,29 @@ def redeal_table(setup: Record, s: Record, lane: int) -> None:
 
 
 @phase
+def swap_hand(setup: Record, s: Record, lane: int, turn: int) -> int:
+    """Of the player who is `turn` turns from moving. Returns the cards that are now in the hand."""
+    size = setup.hand_size + (s.hands[turn, setup.hand_size, lane] != EMPTY)
+    hand = cards = held = 0
+    for place in upto(size, PLACES):
+        hand |= bit(s.hands[turn, place, lane])
+    for place in upto(size, PLACES):
+        cards |= (lowest(hand) | setup.centres[lowest(hand)] & JOKER) << 8 * place
+        hand &= hand - 1
+    put_under(s, lane, cards, size)
+    top = s.top[lane]
+    s.top[lane], s.recycled[lane] = top + size, s.bottom[lane]
+    for place in upto(size, PLACES):
+        s.hands[turn, place, lane] = card = s.decks[STRIP * lane + top + place]
+        held |= bit(card)
+    return held
+
+
+@phase
 def swap_hands(setup: Record, s: Record, lane: int) -> int:
-    """Returns the cards that are now in the hands."""
     held = 0
-    for turn in upto(setup.players, SEATS):
-        size = setup.hand_size + (s.hands[turn, setup.hand_size, lane] != EMPTY)
-        hand = cards = 0
-        for place in upto(size, PLACES):
-            hand |= bit(s.hands[turn, place, lane])
-        for place in upto(size, PLACES):
-            cards |= (lowest(hand) | setup.centres[lowest(hand)] & JOKER) << 8 * place
-            hand &= hand - 1
-        put_under(s, lane, cards, size)
-        top = s.top[lane]
-        s.top[lane] = top + size
-        for place in upto(size, PLACES):
-            s.hands[turn, place, lane] = card = s.decks[STRIP * lane + top + place]
-            held |= bit(card)
+    for turn in range(setup.players):
+        held |= swap_hand(setup, s, lane, turn)
     return held
 
 
@@ -118,8 +124,8 @@ def rescue(setup: Record, s: Record, lane: int) -> None:
         redeal_table(setup, s, lane)
         return
     # Some tables stay locked through every swap, so count the passes here, and spend no steps on them.
-    fitting = fitting_cards(setup, s, lane)
+    fitting = -1 if setup.stuck == SWAP_HAND else fitting_cards(setup, s, lane)
     while not swap_hands(setup, s, lane) & fitting and s.rescues[lane] < setup.max_rescues and not s.turns_left[lane]:
         for seat in upto(setup.players, SEATS):
-            s.counts[seat, lane] += turn_counts(0, False)
+            s.counts[seat, lane] += setup.patience * turn_counts(0, False)
         begin_rescue(s, lane)

@@ -227,13 +227,20 @@ def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
 
 
 @phase
+def next_seat(setup: Record, s: Record) -> Lanes:
+    seat = load(s.seat) + 1
+    return where(seat == setup.players, 0, seat)
+
+
+@phase
 def pass_turn_on(setup: Record, s: Record, ending: Mask) -> Mask:
     """Returns the lanes that reached a rollout's horizon."""
     put(ending, s.passes, where(flag(s.laid), 0, load(s.passes) + 1))
     put(ending, s.laid, 0)
     put(ending, s.power, 0)
-    seat = load(s.seat) + 1
-    put(ending, s.seat, where(seat == setup.players, 0, seat))
+    if setup.wave_limit:
+        put(ending, s.waves, 0)
+    put(ending, s.seat, next_seat(setup, s))
     for place in upto(setup.hand_size + 1, PLACES):
         first = here = load(s.hands[0, place])
         for turn in upto(setup.players - 1, SEATS - 1):

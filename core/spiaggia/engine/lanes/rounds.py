@@ -21,7 +21,7 @@ from spiaggia.engine.streams import BOTS, stream_key
 def clear_idle_lanes(setup: Record, s: Record) -> None:
     """Set what every round starts with."""
     idle, dealt = ~flag(s.live), setup.players * setup.hand_size + setup.table_size
-    for row in (s.power, s.laid, s.waved, s.passes, s.rescues, s.ran_out, s.turns_left):
+    for row in (s.power, s.laid, s.waved, s.waves, s.passes, s.rescues, s.ran_out, s.turns_left):
         put(idle, row, 0)
     put(idle, s.top, dealt)
     for row in (s.bottom, s.recycled, s.settled):
@@ -33,11 +33,12 @@ def clear_idle_lanes(setup: Record, s: Record) -> None:
 
 
 @phase
-def deal(setup: Record, s: Record, out: Outcome, lane: int, column: int) -> None:
-    """Start a cleared lane on the shuffle that waits for `column`."""
-    s.live[lane], s.column[lane], s.seat[lane] = 1, column, out.starter[column]
+def deal(setup: Record, s: Record, out: Outcome, lane: int, column: int, shuffled: int) -> None:
+    """Start a cleared lane on one of the waiting shuffles."""
+    s.live[lane], s.column[lane] = 1, column
+    s.seat[lane] = s.starter[lane] = out.starter[column]
     for word in range(CARDS // 8):
-        write_word(s.decks, STRIP * lane + 8 * word, s.order_words[word, column & WIDTH - 1])
+        write_word(s.decks, STRIP * lane + 8 * word, s.order_words[word, shuffled])
     card, hand_size = STRIP * lane, setup.hand_size
     for turn in upto(setup.players, SEATS):
         for place in upto(hand_size, PLACES - 1):
@@ -53,23 +54,23 @@ def deal(setup: Record, s: Record, out: Outcome, lane: int, column: int) -> None
 
 
 @entry
-def play_rounds(setups: Array, states: Array, seed: int, first: int, games: int, round_: int, out: Outcome) -> None:
-    """Play one round of each of `games` games, from game number `first`."""
+def play_rounds(setups: Array, states: Array, seed: int, first: int, columns: Array, round_: int, out: Outcome) -> None:
+    """Play one round of some games. Column 0 of the outcome is game number `first`."""
     setup, s = setups[0], states[0]
     store(s.live, 0)
-    column = 0
-    while column < games or any_lane(flag(s.live)):
+    dealt = 0
+    while dealt < len(columns) or any_lane(flag(s.live)):
         clear_idle_lanes(setup, s)
         for lane in lanes_in(~flag(s.live)):
-            if column == games:
+            if dealt == len(columns):
                 break
-            if column & WIDTH - 1 == 0:
-                shuffle(setup, s, seed, first + column, round_)
-            deal(setup, s, out, lane, column)
-            start_stream(s.stream, lane, stream_key(seed, first + column, round_, BOTS))
-            column += 1
+            if dealt & WIDTH - 1 == 0:
+                shuffle(setup, s, seed, first, columns[dealt:], round_)
+            deal(setup, s, out, lane, columns[dealt], dealt & WIDTH - 1)
+            start_stream(s.stream, lane, stream_key(seed, first + columns[dealt], round_, BOTS))
+            dealt += 1
         step(setup, s, out)
-    score_piles(setup, s, out, games)
+    score_piles(setup, s, out, columns[-1] + 1)
 
 
 @phase
@@ -83,9 +84,10 @@ def take_over(setup: Record, s: Record, lane: int, column: int, at: Record) -> N
     """Carry on from a scalar position that is not over."""
     s.live[lane], s.column[lane], s.seat[lane] = 1, column, at.seat
     s.power[lane], s.laid[lane], s.waved[lane], s.passes[lane] = at.power, at.laid, at.waved, at.passes
+    s.waves[lane], s.starter[lane] = at.waves, at.starter
     s.rescues[lane], s.ran_out[lane], s.turns_left[lane] = at.rescues, at.ran_out, max(at.turns_left, 0)
     s.top[lane], s.bottom[lane] = MARGIN, MARGIN + at.bottom - at.top
-    s.recycled[lane], s.settled[lane] = MARGIN + max(setup.cards - at.top, 0), MARGIN + max(at.settled - at.top, 0)
+    s.recycled[lane], s.settled[lane] = MARGIN + max(at.recycled - at.top, 0), MARGIN + max(at.settled - at.top, 0)
     for index in range(at.bottom - at.top):
         s.decks[STRIP * lane + MARGIN + index] = marked(setup, at.deck[at.top + index & 63] & 63)
     seat = at.seat

@@ -26,9 +26,10 @@ def _rows(name: str, *shape: int, kind: type = np.uint8) -> tuple[str, type, tup
 STATE = np.dtype(
     [
         *map(_rows, ("live", "seat", "power", "laid", "waved", "passes", "rescues", "ran_out", "turns_left")),
+        *map(_rows, ("waves", "starter")),
         _rows("top"),
         _rows("bottom"),
-        _rows("recycled"),  # where the cards that were put under the deck begin
+        _rows("recycled"),  # from here down, everyone saw the cards go under the deck
         _rows("settled"),  # the bottom when this wave began
         _rows("hands", SEATS, PLACES),
         _rows("table", SLOTS),

@@ -7,17 +7,18 @@ from __future__ import annotations
 
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.lanes.bots import find_coming
-from spiaggia.engine.lanes.decks import make_room, rescue
+from spiaggia.engine.lanes.decks import make_room, rescue, swap_hand
 from spiaggia.engine.lanes.phases import (
     count_turn,
     draw,
     find_fits,
     is_stuck,
+    next_seat,
     pass_turn_on,
     refill,
     take_prize,
 )
-from spiaggia.engine.lanes.state import flag, put
+from spiaggia.engine.lanes.state import bump, flag, put
 from spiaggia.engine.lanes.wave import play_wave
 from spiaggia.engine.outcome import (
     DECK_OUT,
@@ -28,10 +29,12 @@ from spiaggia.engine.outcome import (
 )
 from spiaggia.engine.setup import (
     END_ROUND,
-    FINISH_TURN,
+    EQUAL_TURNS,
+    OUT_AT_ONCE,
     REPLACE_AT_END,
     SEATS,
     SLOTS,
+    SWAP_HAND,
 )
 from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.simd.vectors import Lanes, Mask, lanes_in, load, splat, store, where
@@ -63,8 +66,22 @@ def end_wave(setup: Record, s: Record, wave_over: Mask) -> tuple[Mask, Lanes]:
     put(drawing, s.waved, 0)
     draw(setup, s, drawing)
     taken = splat(0) if setup.replace == REPLACE_AT_END else refill(setup, s, wave_over)
-    cut_short = (load(s.top) == load(s.bottom)) & (setup.deck_out != FINISH_TURN)
-    return idle | drawing & ~cut_short & is_stuck(setup, s), taken
+    cut_short = (load(s.top) == load(s.bottom)) & (setup.deck_out == OUT_AT_ONCE)
+    if setup.wave_limit == 1:
+        return idle | drawing & ~cut_short, taken
+    return idle | drawing & ~cut_short & (is_halted(setup, s, drawing) | is_stuck(setup, s)), taken
+
+
+@phase
+def is_halted(setup: Record, s: Record, drawing: Mask) -> Mask:
+    """Count the wave, and say where a limit ends the turn."""
+    halted = splat(False)
+    if setup.wave_limit:
+        bump(drawing, s.waves)
+        halted = load(s.waves) >= setup.wave_limit
+    if setup.turn_limit:
+        halted |= load(s.laid) >= setup.turn_limit
+    return halted
 
 
 @phase
@@ -74,7 +91,12 @@ def end_turn(setup: Record, s: Record, out: Outcome, ending: Mask, taken: Lanes)
         taken = refill(setup, s, ending)
     take_prize(setup, s, ending, taken)
     put(load(s.top) == load(s.bottom), s.ran_out, 1)
-    deck_out = flag(s.ran_out) & (ending if setup.deck_out == FINISH_TURN else flag(s.live))
+    deck_out = flag(s.ran_out) & (flag(s.live) if setup.deck_out == OUT_AT_ONCE else ending)
+    if setup.deck_out == EQUAL_TURNS:
+        deck_out &= next_seat(setup, s) == load(s.starter)
+    if setup.stuck == SWAP_HAND:
+        for lane in lanes_in(ending & ~flag(s.laid)):
+            swap_hand(setup, s, lane, 0)
     count_turn(setup, s, out, ending | deck_out)
     return deck_out | pass_turn_on(setup, s, ending)
 
@@ -82,7 +104,7 @@ def end_turn(setup: Record, s: Record, out: Outcome, ending: Mask, taken: Lanes)
 @phase
 def rescue_tables(setup: Record, s: Record, turn_over: Mask) -> Mask:
     """Where everyone has passed, apply the rescue. Returns the lanes that stay locked."""
-    locked = turn_over & (load(s.passes) == setup.players)
+    locked = turn_over & (load(s.passes) == setup.players * setup.patience)
     rescued = locked & (load(s.rescues) < setup.max_rescues) & (setup.stalemate != END_ROUND)
     for lane in lanes_in(rescued):
         rescue(setup, s, lane)

@@ -43,10 +43,10 @@ def exactly_below(streams: Array, bound: int) -> Lanes:
 
 
 @routine
-def shuffle(setup: Record, s: Record, seed: int, first: int, round_: int) -> None:
-    """Shuffle for the WIDTH games from `first` on, into `orders` and `order_words`."""
-    for lane in range(WIDTH):
-        start_stream(s.deal_stream, lane, stream_key(seed, first + lane, round_, DEAL))
+def shuffle(setup: Record, s: Record, seed: int, first: int, columns: Array, round_: int) -> None:
+    """Shuffle for the games in the next WIDTH `columns`, into `orders` and `order_words`."""
+    for lane in range(min(WIDTH, len(columns))):
+        start_stream(s.deal_stream, lane, stream_key(seed, first + columns[lane], round_, DEAL))
     words = setup.cards + 7 >> 3
     for i in range(setup.cards):
         j = exactly_below(s.deal_stream, i + 1)

@@ -52,6 +52,8 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> Mask:
         if setup.replace == REPLACE_AT_ONCE:
             paused |= full != NO_SLOT
             choosing &= full == NO_SLOT
+        if setup.turn_limit:
+            choosing &= load(s.laid) < setup.turn_limit
         if count_lanes(choosing) <= few:
             break
     if not setup.any_plans:  # loops over lanes stall the vector work, so they come after it if they can
@@ -60,6 +62,8 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> Mask:
     if setup.replace == REPLACE_AT_ONCE:
         draw(setup, s, splat(False))
         refill(setup, s, paused)
+        if setup.turn_limit:
+            paused &= load(s.laid) < setup.turn_limit
     return (choosing | paused) & (load(s.hands[0, 0]) != EMPTY) & (setup.draw != AFTER_CARD)
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
-from spiaggia.engine.bits import count, either, has, lowest, nth
-from spiaggia.engine.compiling import Record, phase, routine
+from numba import int64
+
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
+from spiaggia.engine.bits import EVERY_BYTE, any_byte, byte_at, count, either, full_bytes, has, lowest, nth
+from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.outcome import pile_worth
-from spiaggia.engine.scalar.position import STOP, free_corners, hand_card, legal, move_of
-from spiaggia.engine.setup import OPTIONAL, RANDOM, RANKING, SWAP_HANDS
+from spiaggia.engine.scalar.fits import usual_fits
+from spiaggia.engine.scalar.position import STOP, free_corners, legal, whole_hand
+from spiaggia.engine.setup import OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS
+from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.streams import below
 
 
@@ -37,89 +41,86 @@ def choose_random(setup: Record, at: Record) -> int:
 
 
 @phase
-def _shown(setup: Record, at: Record, slot: int) -> int:
-    """The slot's free corners that show the centre of a card in the mover's hand."""
-    shown = 0
-    for place in range(at.sizes[at.seat]):
-        shown |= setup.matches[at.table[slot] & 63, hand_card(at, at.seat, place)]
-    return shown & free_corners(at, slot)
-
-
-@phase
-def _coming(setup: Record, at: Record, slot: int) -> int:
-    """The slot's corners that the next few cards will match, of those that everyone saw go under the deck."""
+def _coming(setup: Record, at: Record) -> int:
+    """The corners that the next few cards will match, of those that everyone saw go under the deck."""
     coming = 0
     if at.rescues == 0 or setup.stalemate != SWAP_HANDS:
-        for index in range(max(at.top, setup.cards), min(at.top + FORESIGHT, at.settled)):
-            coming |= setup.matches[at.table[slot] & 63, at.deck[index & 63]]
+        for index in range(max(at.top, at.recycled), min(at.top + FORESIGHT, at.settled)):
+            for slot in upto(setup.table_size, SLOTS):
+                coming |= int64(setup.matches[at.table[slot] & 63, at.deck[index & 63]]) << 4 * slot
     return coming
 
 
-@routine
+@phase
+def _sort_moves(setup: Record, at: Record) -> tuple[int, int, int, int]:
+    """The corners open to a tipo that fits, to a joker that fits, to one that earns a power, and to a power."""
+    by_tipo = by_joker = twins = by_power = 0
+    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+        fitting = legal(at, pair) & at.fits[pair]
+        by_tipo |= any_byte(fitting & ~at.jokers) << 8 * pair
+        if at.jokers | at.power:
+            by_joker |= any_byte(fitting & at.jokers) << 8 * pair
+            twins |= any_byte(fitting & at.jokers & at.matches[pair]) << 8 * pair
+            by_power |= any_byte(legal(at, pair) & ~fitting) << 8 * pair
+    return by_tipo, by_joker, twins * setup.joker_power, by_power
+
+
+@phase
+def _ranked(value: int, slot: int, kind: int, corners: int) -> int:
+    """A number that is highest for the best value, then the lowest slot, then the first kind. 0 for no corners."""
+    return either(corners & 15 != 0, value << 12 | 7 - slot << 8 | 7 - kind << 4 | corners & 15, 0)
+
+
+@phase
 def choose_ranked(setup: Record, at: Record, bot: int) -> int:
-    """The move of highest value, as bots/ranking.py sets out."""
-    seat, size = at.seat, at.sizes[at.seat]
-    jokers = 0
-    for place in range(size):
-        jokers += has(setup.specials, hand_card(at, seat, place))
-    spare = jokers + at.power
+    """The move of highest value, as bots/ranking.py sets out. A tipo that a mod lets fit counts as matching."""
+    size, plans, values = at.sizes[at.seat], setup.plans[bot], setup.values[bot]
+    spare = (count(at.jokers & whole_hand(at)) >> 3) + at.power
     prize = setup.prize_worth[bot] * (at.laid < setup.prize_at <= at.laid + size)
+    by_tipo, by_joker, twins, by_power = _sort_moves(setup, at)
+    wild, unmatched = at.wild, at.free & ~(at.wild | by_tipo)
+    missing = unmatched & ~_coming(setup, at) if plans else unmatched
     rivals = 0  # the cards that vie for the spare jokers and powers
-    for slot in range(setup.table_size if setup.plans[bot] and spare else 0):
-        covered = setup.joker_corners[at.table[slot] & 63] | _shown(setup, at, slot) | _coming(setup, at, slot)
-        rivals += 0 < count(free_corners(at, slot) & ~covered) <= spare
-    best, best_kind, best_corner = 0, 0, 0
-    for slot in range(setup.table_size):
-        free, target = free_corners(at, slot), at.table[slot]
-        if not free:
-            continue
-        wild, shown = free & setup.joker_corners[target], _shown(setup, at, slot)
-        matched, twins, unmatched = shown & ~wild, shown & wild * setup.joker_power, free & ~(wild | shown)
-        missing = unmatched & ~_coming(setup, at, slot) if setup.plans[bot] else unmatched
-        to_cover = missing if missing else unmatched
-        situation = count(free) - 1 + 4 * min(count(missing), 3) + 16 * min(spare, 3)
-        worth = 0
-        if count(free) == 1 or (setup.plans[bot] and count(missing) <= spare):
-            worth = setup.special_worth[bot] * has(setup.specials, target)
-            if rivals > 1:
-                worth += pile_worth(setup, bot, at.piles[seat], target)
-        for kind in range(KINDS):
-            if kind == MATCH:
-                corners = matched
-            elif kind == FILL:
-                corners = wild * (jokers < size)
-            elif kind == TWIN:
-                corners = twins
-            elif kind == JOKER_ON_TIPO:
-                corners = to_cover * (jokers > 0)
-            elif kind == JOKER_ON_JOKER:
-                corners = (wild & ~twins) * (jokers > 0)
-            else:
-                corners = to_cover * (at.power > 0 and jokers < size)
-            value = setup.values[bot, kind, situation] + worth + prize * (kind != FILL and kind != JOKER_ON_JOKER)
-            if corners and value > best:
-                best, best_kind, best_corner = value, kind, 4 * slot + lowest(corners)
-    if setup.play == OPTIONAL and best < setup.stop_below[bot]:
+    if plans and spare:
+        for slot in upto(setup.table_size, SLOTS):
+            rivals += 0 < count(missing >> 4 * slot & 15) <= spare
+    best = 0
+    for slot in upto(setup.table_size, SLOTS):
+        shift, target = 4 * slot, at.table[slot] & 63
+        free, short = count(free_corners(at, slot)), count(missing >> shift & 15)
+        situation = free - 1 + 4 * min(short, 3) + 16 * min(spare, 3) & 63
+        worth = setup.special_worth[bot] * has(setup.specials, target)
+        if rivals > 1:
+            worth += pile_worth(setup, bot, at.piles[at.seat], target)
+        worth = either((free == 1) | (plans != 0) & (short <= spare), worth, 0)
+        onward = worth + prize
+        best = max(best, _ranked(values[MATCH, situation] + onward, slot, MATCH, (by_tipo & ~wild) >> shift))
+        best = max(best, _ranked(values[FILL, situation] + worth, slot, FILL, (by_tipo & wild) >> shift))
+        if spare:
+            to_cover, on_joker = either(short > 0, missing, unmatched) >> shift, (by_joker & wild & ~twins) >> shift
+            value = values[JOKER_ON_TIPO, situation] + onward
+            best = max(best, _ranked(value, slot, JOKER_ON_TIPO, to_cover & by_joker >> shift))
+            best = max(best, _ranked(values[TWIN, situation] + onward, slot, TWIN, twins >> shift))
+            best = max(best, _ranked(values[JOKER_ON_JOKER, situation] + worth, slot, JOKER_ON_JOKER, on_joker))
+            best = max(best, _ranked(values[POWER, situation] + onward, slot, POWER, to_cover & by_power >> shift))
+    if setup.play == OPTIONAL and best >> 12 < setup.stop_below[bot]:
         return STOP
-    return move_of(_choose_card(setup, at, best_kind, best_corner), best_corner)
+    if not best:  # a mod forbids every move that the bot would think of
+        pair = 0 if legal(at, 0) else 1 if legal(at, 1) else 2
+        return 64 * pair + lowest(legal(at, pair))
+    return _choose_card(setup, at, 7 - (best >> 4 & 7), 4 * (7 - (best >> 8 & 7)) + lowest(best))
 
 
 @phase
 def _choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
     """The first card that makes this kind of move; of cards to get rid of, the first that matches nothing."""
-    fallback = -1
-    for place in range(at.sizes[at.seat]):
-        card = hand_card(at, at.seat, place)
-        if has(setup.specials, card) == (kind in (MATCH, FILL, POWER)):
-            continue
-        if kind in (MATCH, TWIN):
-            ideal = has(setup.matches[at.table[corner >> 2], card], corner & 3)
-        else:
-            ideal = True
-            for slot in range(setup.table_size):
-                ideal &= setup.matches[at.table[slot] & 63, card] & free_corners(at, slot) == 0
-        if ideal:
-            return place
-        if fallback < 0:
-            fallback = place
-    return fallback
+    pair = corner >> 3
+    fitting = at.fits[pair] & either(has(1 << MATCH | 1 << FILL, kind), ~at.jokers, at.jokers)
+    moves = either(kind == POWER, ~at.fits[pair], fitting & either(kind == TWIN, at.matches[pair], -1))
+    moves &= legal(at, pair) & EVERY_BYTE << (corner & 7)
+    useful = 0
+    for other in upto(setup.table_size + 1 >> 1, PAIRS):
+        matching = at.matches[other] | at.fits[other] & ~usual_fits(at, other)
+        useful |= matching & byte_at(at.free, other) * EVERY_BYTE
+    spare_cards = moves & ~full_bytes(useful)
+    return 64 * pair + lowest(either((spare_cards != 0) & (kind != MATCH), spare_cards, moves))

@@ -11,16 +11,21 @@ wherever it last went, or else from the deck.
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from spiaggia.engine.compiling import Record, phase
+
+Log: TypeAlias = Record | None
 
 
 class Kind(IntEnum):
     TURN = 0  # begins
-    MOVE = 1  # `amount` is the change in powers
+    MOVE = 1  # `amount` is the change in powers, and `spot` is 1 if only a mod lets it fit
     STOP = 2
     DRAW = 3
     REFILL = 4
@@ -30,6 +35,20 @@ class Kind(IntEnum):
     REDEAL_TABLE = 8
     SWAP_HANDS = 9
     END = 10  # `amount` is the `End`
+    SWAP_HAND = 11
+    RESHUFFLE = 12
+    LIMIT = 13  # of cards, or with `spot` 1 of waves; `amount` is the limit
+    SKIPPED = 14
+    # A mod's acts. `spot` is the mod.
+    MOD_FORBIDS = 32  # `amount` moves
+    MOD_ENDS_TURN = 33
+    MOD_ENDS_ROUND = 34
+    MOD_SKIPS = 35
+    MOD_POINTS = 36
+    MOD_POWER = 37
+    MOD_DRAW = 38
+    MOD_BURIES = 39
+    MOD_STEALS = 40  # `amount` is the seat that loses the card
     # Transfers.
     TO_HAND = 64
     TO_PILE = 65
@@ -37,6 +56,7 @@ class Kind(IntEnum):
     TO_CORNER = 67  # `spot` is the table's corner
     TO_DECK = 68
     OUT_OF_PLAY = 69
+    TO_DISCARDS = 70
 
     @property
     def is_transfer(self) -> bool:
@@ -53,13 +73,31 @@ class Event(NamedTuple):
     amount: int
 
 
-_MOST_EVENTS = 1024  # in one step; the largest rescue has 129
+_MOST_EVENTS = 4096  # in one step; eight mods may each act 100 times, in two hooks
 _EVENT = np.dtype([("kind", "u1"), ("seat", "u1"), ("card", "u1"), ("spot", "u1"), ("amount", "i4")], align=True)
 LOG = np.dtype([("count", np.int64), ("events", _EVENT, (_MOST_EVENTS,))], align=True)
 
 
+@intrinsic
+def nullable(_: Any, log: Any) -> Any:
+    """A log, with None as a null pointer. Mods take this, so that they are compiled once for play and for replays."""
+    kind = from_dtype(LOG)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return args[0] if log == kind else context.get_constant_null(kind)
+
+    return kind(log), emit
+
+
+@intrinsic
+def _is_null(_: Any, log: Any) -> Any:
+    return types.boolean(log), lambda context, builder, signature, args: cgutils.is_null(builder, args[0])
+
+
 @phase
 def _append(log: Record, kind: Kind, seat: int, card: int, spot: int, amount: int) -> None:
+    if _is_null(log):
+        return
     event = log.events[log.count]
     event.kind, event.seat, event.card, event.spot, event.amount = kind.value, seat, card, spot, amount
     log.count += 1
@@ -70,6 +108,12 @@ def tell(log: Record | None, kind: Kind, seat: int, amount: int) -> None:
     """Report an act. Without a log, this compiles to nothing."""
     if log is not None:
         _append(log, kind, seat, 0, 0, amount)
+
+
+@phase
+def tell_at(log: Record | None, kind: Kind, seat: int, spot: int, amount: int) -> None:
+    if log is not None:
+        _append(log, kind, seat, 0, spot, amount)
 
 
 @phase

@@ -1,15 +1,20 @@
 """What each seat can know, with a perfect memory, and worlds that agree with it.
 
 A card that has been face up (`shown`) stays traceable: everyone sees where it goes under the deck and who draws
-it. Only `swap_hands` makes seats know different things (`known`). A player who must move and does not has
-nothing that fits, so `lacks` holds, for each place in a hand, the cards that cannot be there.
+it. Only cards that go under face down make seats know different things (`known`). A player who must move and does
+not has no card that the limits and the mods would let it lay. So `lacks` holds, for each place in a hand, the cards
+that cannot be there.
 """
 
 from __future__ import annotations
 
+from numba import int64
+
 from spiaggia.engine.bits import bit, count, has, lowest, nth
 from spiaggia.engine.compiling import Array, Record, phase, routine
-from spiaggia.engine.scalar.position import add_to_hand, hand_card, hand_mask
+from spiaggia.engine.scalar.fits import left_by_mods
+from spiaggia.engine.scalar.hooks import ALLOWS, FITS
+from spiaggia.engine.scalar.position import add_to_hand, hand_card, hand_mask, start_rules_streams
 from spiaggia.engine.setup import OPTIONAL, PLACES
 from spiaggia.engine.streams import exactly_below
 
@@ -26,11 +31,13 @@ def known_to(at: Record, seat: int) -> int:
 def note_stuck(setup: Record, at: Record) -> None:
     """The mover's turn is ending, before any refill or prize."""
     fitting = 0
-    corners = at.free if setup.play != OPTIONAL else 0
+    corners = at.free if setup.play != OPTIONAL and not at.halted else 0
     while corners:
         corner = lowest(corners)
         corners &= corners - 1
         fitting |= setup.takers[at.table[corner >> 2], corner & 3]
+    if setup.hooks & (1 << FITS | 1 << ALLOWS):
+        fitting = left_by_mods(setup, at, fitting)
     for place in range(PLACES):
         earlier = 0 if at.laid else at.lacks[at.seat, place]
         at.lacks[at.seat, place] = earlier | fitting if place < at.sizes[at.seat] else 0
@@ -43,6 +50,18 @@ def note_swap(setup: Record, at: Record, seat: int) -> None:
     for viewer in range(setup.players):
         known = at.known[viewer] | at.shown
         at.known[viewer] = known | hand if viewer == seat or hand & ~known == 0 else known & ~hand
+    at.shown = 0
+    for place in range(PLACES):
+        at.lacks[seat, place] = 0
+
+
+@phase
+def note_burial(setup: Record, at: Record, seat: int) -> None:
+    """`seat` is about to put one card under the deck, face down. The others lose track of its hand."""
+    hand = hand_mask(at, seat)
+    for viewer in range(setup.players):
+        known = at.known[viewer] | at.shown
+        at.known[viewer] = known | hand if viewer == seat else known & ~hand
     at.shown = 0
     for place in range(PLACES):
         at.lacks[seat, place] = 0
@@ -92,3 +111,5 @@ def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> Non
             card = _pick(stream, rest)
             rest &= ~bit(card)
             world.deck[index & 63] = card
+    if setup.unusual:  # luck that is still to come is as hidden as the cards
+        start_rules_streams(setup, world, int64(stream[0]) << 32 | int64(stream[1]) << 16 | int64(stream[2]))

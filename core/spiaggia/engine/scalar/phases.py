@@ -1,20 +1,21 @@
 """The rules of a round, a phase to a function. `lanes/phases.py` has the same phases under the same names.
 
-`deal` and `lay` say whether the wave is over. If it is, `settle` carries out the draws, passes and rescues that
-follow from the rules, until a player has a legal move or the round is over. Each phase reports what it does to
-`log`, unless that is None.
+`lay` says whether the wave is over. If it is, and after `deal`, `settle` carries out the draws, passes and rescues
+that follow from the rules, until a player has a legal move or the round is over. Each phase reports what it does
+to `log`, unless that is None.
 """
 
 from __future__ import annotations
 
-from typing import TypeAlias
-
 from numba import int64
 
-from spiaggia.engine.bits import bit, count, has, lowest, shift_down, without_byte
+from spiaggia.engine.bits import bit, count, has, lowest, without_byte
 from spiaggia.engine.compiling import Record, phase, routine
-from spiaggia.engine.outcome import DECK_OUT, STALEMATE, turn_counts
-from spiaggia.engine.scalar.events import Kind, tell, tell_transfer
+from spiaggia.engine.outcome import BY_MOD, DECK_OUT, STALEMATE, turn_counts
+from spiaggia.engine.scalar.deck import check_deck, put_under, take
+from spiaggia.engine.scalar.events import Kind, Log, tell, tell_at, tell_transfer
+from spiaggia.engine.scalar.fits import find_legal, find_matches, usual_fits
+from spiaggia.engine.scalar.hooks import AFTER_CAPTURE, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, let_mods_act
 from spiaggia.engine.scalar.knowledge import note_stuck, note_swap
 from spiaggia.engine.scalar.position import (
     STOP,
@@ -30,51 +31,37 @@ from spiaggia.engine.setup import (
     AFTER_CARD,
     EMPTY,
     END_ROUND,
-    FINISH_TURN,
+    EQUAL_TURNS,
+    OUT_AT_ONCE,
     PAIRS,
     PLACES,
     REDEAL_TABLE,
     REPLACE_AT_END,
     REPLACE_AT_ONCE,
+    SWAP_HAND,
     TO_PILE,
 )
-
-Log: TypeAlias = Record | None
-
-
-@phase
-def take(at: Record) -> int:
-    card = int64(at.deck[at.top & 63])
-    at.top += 1
-    at.ran_out |= at.top == at.bottom
-    return card
+from spiaggia.engine.simd.loops import upto
 
 
 @phase
-def put_under(at: Record, log: Log, card: int) -> None:
-    tell_transfer(log, Kind.TO_DECK, at.seat, card, 0)
-    at.deck[at.bottom & 63] = card
-    at.bottom += 1
-
-
-@phase
-def deal(setup: Record, at: Record, starter: int) -> bool:
-    """Start a round from the shuffled cards in `at.deck`. Returns whether the starter is stuck."""
+def deal(setup: Record, at: Record, starter: int) -> None:
+    """Start a round from the shuffled cards in `at.deck`. `settle` comes next."""
     at.over = at.end = at.free = at.power = at.laid = at.waved = at.passes = at.rescues = at.ran_out = 0
     at.turns_left = at.top = at.earned = at.spent = at.prized = at.longest_turn = at.shown = 0
-    at.bottom = at.settled = setup.cards
-    at.seat = starter
+    at.waves = at.captures = at.halted = at.discards = at.closing = at.skips = 0
+    at.bottom = at.recycled = at.settled = setup.cards
+    at.seat = at.starter = starter
+    at.just_dealt = 1
     for _ in range(setup.players):
         seat = at.seat
         at.hands[seat] = at.sizes[seat] = at.piles[seat] = at.counts[seat] = at.known[seat] = 0
         if setup.watching:
             for place in range(PLACES):
                 at.lacks[seat, place] = 0
-        draw(setup, at, None)
+        draw_what_there_is(setup, at, None)
         next_seat(setup, at)
     refill(setup, at, None)
-    find_fits(setup, at)
-    return not can_move(at)
 
 
 @phase
@@ -83,28 +70,14 @@ def next_seat(setup: Record, at: Record) -> None:
 
 
 @phase
-def find_fits(setup: Record, at: Record) -> None:
-    hand, size = at.hands[at.seat], at.sizes[at.seat]
-    held = shift_down(-1, 64 - 8 * size & 63) * (size > 0)
-    for pair in range(PAIRS):
-        fits = 0
-        if 2 * pair < setup.table_size:
-            low, high = setup.fits[at.table[2 * pair] & 63], setup.fits[at.table[2 * pair + 1] & 63]
-            for place in range(PLACES):
-                if place <= setup.hand_size:
-                    card = hand >> 8 * place & 63
-                    fits |= (int64(low[card]) | int64(high[card]) << 4) << 8 * place
-        at.fits[pair] = fits & held
-
-
-@phase
 def attach(setup: Record, at: Record, log: Log, move: int) -> None:
     place, corner, seat = place_of(move), corner_of(move), at.seat
-    card, target = hand_card(at, seat, place), at.table[corner >> 2]
-    earned = setup.joker_power & setup.specials >> card & setup.matches[target, card] >> (corner & 3)
-    spent = ~setup.fits[target, card] >> (corner & 3) & 1
-    tell(log, Kind.MOVE, seat, earned - spent)
-    tell_transfer(log, Kind.TO_CORNER, seat, card, corner)
+    card, pair = hand_card(at, seat, place), corner >> 3
+    fits = at.fits[pair] >> (move & 63) & 1
+    earned, spent = setup.joker_power & fits & (at.jokers & at.matches[pair]) >> (move & 63), 1 - fits
+    if log is not None:
+        tell_at(log, Kind.MOVE, seat, fits & ~usual_fits(at, pair) >> (move & 63), earned - spent)
+        tell_transfer(log, Kind.TO_CORNER, seat, card, corner)
     at.power += earned - spent
     at.earned += earned
     at.spent += spent
@@ -113,33 +86,61 @@ def attach(setup: Record, at: Record, log: Log, move: int) -> None:
     at.free &= ~bit(corner)
     at.hands[seat] = without_byte(at.hands[seat], place)
     at.sizes[seat] -= 1
-    for pair in range(PAIRS):
-        at.fits[pair] = without_byte(at.fits[pair], place)
+    at.jokers = without_byte(at.jokers, place)
+    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+        at.matches[pair] = without_byte(at.matches[pair], place)
     at.laid += 1
     at.waved = 1
+    at.halted = at.laid == setup.turn_limit
 
 
 @phase
-def capture(setup: Record, at: Record, log: Log, slot: int) -> None:
+def tell_capture(setup: Record, at: Record, log: Log, slot: int) -> None:
+    if log is not None and not free_corners(at, slot):
+        fate = Kind.OUT_OF_PLAY if not setup.recycle else Kind.TO_DISCARDS if setup.reshuffle else Kind.TO_DECK
+        tell_transfer(log, Kind.TO_PILE, at.seat, at.table[slot], 0)
+        for corner in range(4):
+            if has(setup.open_corners[at.table[slot]], corner):
+                tell_transfer(log, fate, at.seat, at.attached[4 * slot + corner], 0)
+
+
+@phase
+def capture(setup: Record, at: Record, slot: int) -> None:
     """Take the card in `slot` if its corners are full. Written without a branch, which a CPU would often mispredict."""
     full = int64(free_corners(at, slot) == 0)
-    if log is not None and full:
-        tell_transfer(log, Kind.TO_PILE, at.seat, at.table[slot], 0)
-        for corner in range(4 * slot, 4 * slot + 4):
-            tell_transfer(log, Kind.TO_DECK if setup.recycle else Kind.OUT_OF_PLAY, at.seat, at.attached[corner], 0)
     at.piles[at.seat] |= full << (at.table[slot] & 63)
     at.table[slot] |= full * EMPTY
     for corner in range(4):  # the ring always has room for four more
         at.deck[at.bottom + corner & 63] = at.attached[4 * slot + corner]
     at.bottom += 4 * full * setup.recycle
-    if setup.replace == REPLACE_AT_ONCE and full:
-        refill(setup, at, log)
-        find_fits(setup, at)
+    at.captures += full
+
+
+@routine
+def capture_unusually(setup: Record, at: Record, log: Log, corner: int) -> None:
+    """What follows a move, where there may be mods, reshuffles or lacking corners."""
+    slot = corner >> 2
+    if setup.hooks >> AFTER_MOVE & 1:
+        let_mods_act(setup, at, log, AFTER_MOVE, int64(at.attached[corner]), slot + 1, (corner & 3) + 1)
+    if free_corners(at, slot):
+        return
+    target = int64(at.table[slot])
+    at.piles[at.seat] |= bit(target)
+    at.table[slot] |= EMPTY
+    at.captures += 1
+    for covered in range(4):
+        if setup.recycle and has(setup.open_corners[target], covered):
+            if setup.reshuffle:
+                at.discards |= bit(at.attached[4 * slot + covered])
+            else:
+                put_under(at, None, at.attached[4 * slot + covered])
+    check_deck(at, log)
+    if setup.hooks >> AFTER_CAPTURE & 1:
+        let_mods_act(setup, at, log, AFTER_CAPTURE, target, 0, 0)
 
 
 @phase
-def draw(setup: Record, at: Record, log: Log) -> None:
-    """Draw up to the hand size, or what there is."""
+def draw_what_there_is(setup: Record, at: Record, log: Log) -> None:
     seat = at.seat
     drawn = max(0, min(setup.hand_size - at.sizes[seat], at.bottom - at.top))
     if log is not None and drawn:
@@ -147,21 +148,31 @@ def draw(setup: Record, at: Record, log: Log) -> None:
         for index in range(at.top, at.top + drawn):
             tell_transfer(log, Kind.TO_HAND, seat, at.deck[index & 63], 0)
     cards = 0
-    for place in range(PLACES - 1):
+    for place in upto(setup.hand_size, PLACES - 1):
         cards |= int64(at.deck[at.top + place & 63]) << 8 * place
     at.hands[seat] |= (cards & (1 << 8 * drawn) - 1) << (8 * at.sizes[seat] & 63)
     at.sizes[seat] += drawn
     at.top += drawn
-    at.ran_out |= at.top == at.bottom
 
 
 @phase
-def fill_slot(at: Record, log: Log, slot: int) -> None:
+def draw(setup: Record, at: Record, log: Log) -> None:
+    """Draw up to the hand size, or what there is."""
+    draw_what_there_is(setup, at, log)
+    if at.top == at.bottom:
+        check_deck(at, log)
+        draw_what_there_is(setup, at, log)  # from the reshuffled deck, if there is one
+        check_deck(at, log)
+
+
+@phase
+def fill_slot(setup: Record, at: Record, log: Log, slot: int) -> None:
     card = take(at)
     tell_transfer(log, Kind.TO_SLOT, at.seat, card, slot)
     at.table[slot] = card
     at.shown |= bit(card)
-    at.free |= 15 << 4 * slot
+    at.free |= int64(setup.open_corners[card]) << 4 * slot
+    check_deck(at, log)
 
 
 @phase
@@ -171,13 +182,15 @@ def refill(setup: Record, at: Record, log: Log) -> None:
     empty = ~(halves | halves >> 1) & 0x111111 & (1 << 4 * setup.table_size) - 1
     while empty and at.top < at.bottom:
         tell(log, Kind.REFILL, at.seat, 0)
-        fill_slot(at, log, lowest(empty) >> 2)
+        fill_slot(setup, at, log, lowest(empty) >> 2)
         empty &= empty - 1
 
 
 @phase
 def take_prize(setup: Record, at: Record, log: Log) -> bool:
     if not (0 < setup.prize_at <= at.laid and at.top < at.bottom):
+        return False
+    if setup.prize_to != TO_PILE and at.sizes[at.seat] == PLACES:  # which only a mod's draws lead to
         return False
     card = take(at)
     tell(log, Kind.PRIZE, at.seat, at.laid)
@@ -189,6 +202,7 @@ def take_prize(setup: Record, at: Record, log: Log) -> bool:
     else:
         tell_transfer(log, Kind.TO_HAND, at.seat, card, 0)
         add_to_hand(at, at.seat, card)
+    check_deck(at, log)
     return True
 
 
@@ -199,11 +213,20 @@ def count_turn(at: Record, prize: bool) -> None:
 
 
 @phase
-def pass_turn_on(setup: Record, at: Record) -> None:
+def pass_turn_on(setup: Record, at: Record, log: Log) -> bool:
+    """Returns whether the turn came back to the starter."""
     at.passes = 0 if at.laid else at.passes + 1
     at.laid = at.power = 0
+    at.waves = at.captures = at.halted = 0
     at.turns_left -= 1
     next_seat(setup, at)
+    came_back = at.seat == at.starter
+    while at.skips:
+        tell(log, Kind.SKIPPED, at.seat, 0)
+        at.skips -= 1
+        next_seat(setup, at)
+        came_back |= at.seat == at.starter
+    return came_back
 
 
 @phase
@@ -217,28 +240,28 @@ def redeal_table(setup: Record, at: Record, log: Log) -> None:
     tell(log, Kind.REDEAL_TABLE, at.seat, 0)
     for slot in range(setup.table_size):
         put_under(at, log, at.table[slot])
-        for corner in range(4 * slot, 4 * slot + 4):
-            if not has(at.free, corner):
-                put_under(at, log, at.attached[corner])
+        for corner in range(4):
+            if has(setup.open_corners[at.table[slot]] & ~free_corners(at, slot), corner):
+                put_under(at, log, at.attached[4 * slot + corner])
+    at.free = 0
     for slot in range(setup.table_size):
-        fill_slot(at, log, slot)
+        fill_slot(setup, at, log, slot)
 
 
-@phase
-def swap_hands(setup: Record, at: Record, log: Log) -> None:
-    tell(log, Kind.SWAP_HANDS, at.seat, 0)
-    for _ in range(setup.players):
-        if setup.watching:
-            note_swap(setup, at, at.seat)
-        hand = hand_mask(at, at.seat)
-        at.hands[at.seat] = at.sizes[at.seat] = 0
-        for _card in range(count(hand)):
-            put_under(at, log, lowest(hand))
-            hand &= hand - 1
-            card = take(at)
-            tell_transfer(log, Kind.TO_HAND, at.seat, card, 0)
-            add_to_hand(at, at.seat, card)
-        next_seat(setup, at)
+@routine
+def swap_hand(setup: Record, at: Record, log: Log) -> None:
+    """The mover's. It takes no more cards than it puts back, so it never takes the last one."""
+    if setup.watching:
+        note_swap(setup, at, at.seat)
+    hand = hand_mask(at, at.seat)
+    at.hands[at.seat] = at.sizes[at.seat] = 0
+    for _ in range(count(hand)):
+        put_under(at, log, lowest(hand))
+        hand &= hand - 1
+        card = take(at)
+        tell_transfer(log, Kind.TO_HAND, at.seat, card, 0)
+        add_to_hand(at, at.seat, card)
+    at.recycled = at.bottom
 
 
 @routine
@@ -247,35 +270,63 @@ def rescue(setup: Record, at: Record, log: Log) -> None:
     at.passes = 0
     if setup.stalemate == REDEAL_TABLE:
         redeal_table(setup, at, log)
-    else:
-        swap_hands(setup, at, log)
+        return
+    tell(log, Kind.SWAP_HANDS, at.seat, 0)
+    for _ in range(setup.players):
+        swap_hand(setup, at, log)
+        next_seat(setup, at)
+
+
+@phase
+def is_cut_short(setup: Record, at: Record) -> bool:
+    return at.ran_out != 0 and setup.deck_out == OUT_AT_ONCE
 
 
 @phase
 def end_wave(setup: Record, at: Record, log: Log) -> None:
     """After a wave that had a move."""
     at.waved = 0
-    draw(setup, at, log)
-    if setup.replace != REPLACE_AT_END:
-        refill(setup, at, log)
-    if at.ran_out and setup.deck_out != FINISH_TURN:
+    at.waves += 1
+    at.halted |= at.waves == setup.wave_limit
+    if not at.closing:
+        draw(setup, at, log)
+        if setup.replace != REPLACE_AT_END:
+            refill(setup, at, log)
+    if at.closing or is_cut_short(setup, at):
         count_turn(at, False)
-        end_round(at, log, DECK_OUT)
+        end_round(at, log, BY_MOD if at.closing else DECK_OUT)
+
+
+@phase
+def tell_limit(setup: Record, at: Record, log: Log) -> None:
+    if log is not None and at.laid:
+        if at.laid == setup.turn_limit:
+            tell_at(log, Kind.LIMIT, at.seat, 0, at.laid)
+        elif at.waves == setup.wave_limit:
+            tell_at(log, Kind.LIMIT, at.seat, 1, at.waves)
 
 
 @phase
 def end_turn(setup: Record, at: Record, log: Log) -> None:
+    tell_limit(setup, at, log)
     tell(log, Kind.TURN_OVER, at.seat, 0)
     if setup.watching:
         note_stuck(setup, at)
     refill(setup, at, log)
     if not at.laid:
         tell(log, Kind.PASS, at.seat, 0)
+        if setup.stuck == SWAP_HAND:
+            tell(log, Kind.SWAP_HAND, at.seat, 0)
+            swap_hand(setup, at, log)
     count_turn(at, take_prize(setup, at, log))
-    pass_turn_on(setup, at)
-    if at.ran_out or at.turns_left == 0:
+    if setup.hooks >> AFTER_TURN & 1 and not is_cut_short(setup, at):
+        let_mods_act(setup, at, log, AFTER_TURN, 0, 0, 0)
+    came_back = pass_turn_on(setup, at, log)
+    if at.closing:
+        end_round(at, log, BY_MOD)
+    elif (at.ran_out and (came_back or setup.deck_out != EQUAL_TURNS)) or at.turns_left == 0:
         end_round(at, log, DECK_OUT)
-    elif at.passes == setup.players:
+    elif at.passes == setup.players * setup.patience and not at.ran_out:
         if setup.stalemate == END_ROUND or at.rescues == setup.max_rescues:
             end_round(at, log, STALEMATE)
         else:
@@ -285,14 +336,26 @@ def end_turn(setup: Record, at: Record, log: Log) -> None:
 
 
 @phase
+def open_play(setup: Record, at: Record, log: Log) -> None:
+    at.just_dealt = 0
+    if setup.hooks >> AFTER_DEAL & 1:
+        let_mods_act(setup, at, log, AFTER_DEAL, 0, 0, 0)
+        if at.closing or is_cut_short(setup, at):
+            end_round(at, log, BY_MOD if at.closing else DECK_OUT)
+
+
+@phase
 def resolve(setup: Record, at: Record, log: Log) -> bool:
     """A wave is over: draw, or end the turn if it had no move. Returns whether the next wave is over as well."""
     if at.waved:
         end_wave(setup, at, log)
+    elif at.just_dealt:
+        open_play(setup, at, log)
     else:
         end_turn(setup, at, log)
     at.settled = at.bottom
-    find_fits(setup, at)
+    find_matches(setup, at)
+    find_legal(setup, at, log)
     return not (at.over or can_move(at))
 
 
@@ -302,10 +365,20 @@ def lay(setup: Record, at: Record, log: Log, move: int) -> bool:
     if move == STOP:
         tell(log, Kind.STOP, at.seat, 0)
         return True
+    corner = corner_of(move)
     attach(setup, at, log, move)
-    capture(setup, at, log, corner_of(move) >> 2)
-    cut_short = at.ran_out != 0 and setup.deck_out != FINISH_TURN
-    return setup.draw == AFTER_CARD or cut_short or not can_move(at)
+    tell_capture(setup, at, log, corner >> 2)
+    if setup.unusual:
+        capture_unusually(setup, at, log, corner)
+    else:
+        capture(setup, at, corner >> 2)
+    if setup.replace == REPLACE_AT_ONCE and at.table[corner >> 2] & EMPTY and not at.closing:
+        refill(setup, at, log)
+        find_matches(setup, at)
+    if setup.draw == AFTER_CARD or at.closing or is_cut_short(setup, at):
+        return True
+    find_legal(setup, at, log)
+    return not can_move(at)
 
 
 @routine

@@ -10,11 +10,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from spiaggia.engine.bits import EVERY_BYTE, byte_at, count, shift_down
+from spiaggia.engine.bits import byte_at, count, shift_down
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.setup import CARDS, OPTIONAL, PAIRS, PLACES, SEATS, SLOTS
+from spiaggia.engine.streams import mix, start_stream
+from spiaggia.mods.mod import MAX_MODS
 
 STOP = -1  # the move that ends a wave
+MEMO = 16  # integers for each mod
 
 POSITION = np.dtype(
     [
@@ -25,18 +28,31 @@ POSITION = np.dtype(
         ("power", np.int64),
         ("laid", np.int64),  # this turn
         ("waved", np.int64),  # whether this wave has had a move
+        ("waves", np.int64),  # this turn's, that had a move and are over
+        ("captures", np.int64),  # this turn
+        ("halted", np.int64),  # whether a limit or a mod allows no further move in this turn
+        ("starter", np.int64),
+        ("game", np.int64),
+        ("round", np.int64),
         ("passes", np.int64),  # in a row
         ("rescues", np.int64),
         ("ran_out", np.int64),  # whether a draw has taken the deck's last card
         ("turns_left", np.int64),  # a rollout's horizon; 0 for none
         ("top", np.int64),  # the deck is a ring, from `top` up to `bottom`
         ("bottom", np.int64),
+        ("recycled", np.int64),  # from here down, everyone saw the cards go under the deck
         ("settled", np.int64),  # the bottom when this wave began
         ("earned", np.int64),
         ("spent", np.int64),
         ("prized", np.int64),
         ("longest_turn", np.int64),
-        ("fits", np.int64, PAIRS),  # the mover's moves that fit, free corner or not
+        ("discards", np.int64),
+        # The mover's moves, which fits.py keeps up to date.
+        ("jokers", np.int64),  # a full byte for each special in the hand
+        ("wild", np.int64),  # the table's corners that show a joker
+        ("matches", np.int64, PAIRS),  # those that put a figure on itself, free corner or not
+        ("fits", np.int64, PAIRS),  # those that fit, likewise
+        ("legal", np.int64, PAIRS),
         ("hands", np.int64, SEATS),
         ("sizes", np.int64, SEATS),
         ("piles", np.int64, SEATS),
@@ -50,6 +66,17 @@ POSITION = np.dtype(
         ("shown", np.int64),
         ("known", np.int64, SEATS),
         ("lacks", np.int64, (SEATS, PLACES)),
+        ("reshuffle_stream", np.uint16, 4),
+        # What mods have asked for, and their own state.
+        ("just_dealt", np.int64),
+        ("closing", np.int64),  # whether the round is to end
+        ("skips", np.int64),
+        ("actions", np.int64),  # by the hook that is running
+        ("totals", np.int32, SEATS),  # before this round
+        ("mod_points", np.int32, SEATS),
+        ("stolen", np.int32, SEATS),
+        ("mod_streams", np.uint16, (MAX_MODS, 4)),
+        ("memos", np.int64, (MAX_MODS, MEMO)),
     ],
     align=True,
 )
@@ -58,9 +85,14 @@ POSITION = np.dtype(
 @phase
 def legal(at: Record, pair: int) -> int:
     """The legal moves on a pair of slots."""
+    return at.legal[pair]
+
+
+@phase
+def whole_hand(at: Record) -> int:
+    """A full byte for each card in the mover's hand."""
     size = at.sizes[at.seat]
-    whole_hand = shift_down(-1, 64 - 8 * size & 63) * (size > 0)
-    return (whole_hand if at.power else at.fits[pair]) & byte_at(at.free, pair) * EVERY_BYTE
+    return shift_down(-1, 64 - 8 * size & 63) * (size > 0)
 
 
 @phase
@@ -71,11 +103,6 @@ def can_move(at: Record) -> bool:
 @phase
 def count_choices(setup: Record, at: Record) -> int:
     return count(legal(at, 0)) + count(legal(at, 1)) + count(legal(at, 2)) + (setup.play == OPTIONAL)
-
-
-@phase
-def move_of(place: int, corner: int) -> int:
-    return 64 * (corner >> 3) + 8 * place + (corner & 7)
 
 
 @phase
@@ -110,3 +137,10 @@ def add_to_hand(at: Record, seat: int, card: int) -> None:
 @phase
 def free_corners(at: Record, slot: int) -> int:
     return at.free >> 4 * slot & 15
+
+
+@phase
+def start_rules_streams(setup: Record, at: Record, key: int) -> None:
+    start_stream(at.reshuffle_stream, mix(key, 0))
+    for mod in range(setup.mod_count):
+        start_stream(at.mod_streams[mod], mix(key, 1 + mod))

@@ -6,17 +6,22 @@ from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.outcome import (
     EARNED,
     LONGEST_TURN,
+    MOD_POINTS,
     PRIZED,
     SPENT,
     STALEMATE,
+    STOLEN,
+    TOTAL_BEFORE,
     Outcome,
     note_blocker,
     note_decision,
     wants_details,
 )
 from spiaggia.engine.scalar.bots import choose_move
+from spiaggia.engine.scalar.hooks import let_mods_score
 from spiaggia.engine.scalar.phases import deal, lay, settle
 from spiaggia.engine.scalar.position import (
+    MEMO,
     STOP,
     corner_of,
     count_choices,
@@ -24,10 +29,11 @@ from spiaggia.engine.scalar.position import (
     hand_card,
     hand_mask,
     place_of,
+    start_rules_streams,
 )
 from spiaggia.engine.scalar.scoring import pile_parts
 from spiaggia.engine.setup import EMPTY
-from spiaggia.engine.streams import BOTS, DEAL, shuffle, start_stream, stream_key
+from spiaggia.engine.streams import BOTS, DEAL, RULES, shuffle, start_stream, stream_key
 
 
 @phase
@@ -35,16 +41,23 @@ def shuffle_deck(setup: Record, at: Record, seed: int, game: int, round_: int) -
     start_stream(at.stream, stream_key(seed, game, round_, DEAL))
     shuffle(at.stream, at.deck, at.spare, setup.cards)
     start_stream(at.stream, stream_key(seed, game, round_, BOTS))
+    at.game, at.round = game, round_
+    if setup.unusual:
+        start_rules_streams(setup, at, stream_key(seed, game, round_, RULES))
 
 
 @routine
-def start_round(setup: Record, at: Record, out: Outcome, column: int) -> bool:
-    """Deal the shuffled deck for the game in `column` of the outcome. Returns whether the starter is stuck."""
-    stuck = deal(setup, at, out.starter[column] & 7)
+def start_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
+    """Deal the shuffled deck for the game in `column` of the outcome."""
+    deal(setup, at, out.starter[column] & 7)
+    for seat in range(setup.players if setup.mod_count else 0):
+        at.totals[seat], at.mod_points[seat], at.stolen[seat] = out.modded[TOTAL_BEFORE, seat, column], 0, 0
+    for mod in range(setup.mod_count):
+        for index in range(MEMO):
+            at.memos[mod, index] = 0
     if wants_details(out):
         for seat in range(setup.players):
             out.opening[seat, column] = hand_mask(at, seat)
-    return stuck
 
 
 @phase
@@ -56,6 +69,13 @@ def note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) -
 
 @routine
 def finish_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
+    if setup.mod_count:
+        let_mods_score(setup, at)
+        for seat in range(setup.players):
+            out.modded[MOD_POINTS, seat, column], out.modded[STOLEN, seat, column] = (
+                at.mod_points[seat],
+                at.stolen[seat],
+            )
     out.end[column], out.rescues[column] = at.end, at.rescues
     for seat in range(setup.players):
         out.piles[seat, column], out.counts[seat, column] = at.piles[seat], at.counts[seat]
@@ -81,10 +101,13 @@ def play_out(setup: Record, at: Record, out: Outcome, column: int) -> None:
 
 
 @entry
-def play_rounds(setups: Array, positions: Array, seed: int, first: int, games: int, round_: int, out: Outcome) -> None:
-    """Play one round of each of `games` games, from game number `first`."""
+def play_rounds(
+    setups: Array, positions: Array, seed: int, first: int, columns: Array, round_: int, out: Outcome
+) -> None:
+    """Play one round of some games. Column 0 of the outcome is game number `first`."""
     setup, at = setups[0], positions[0]
-    for column in range(games):
+    for column in columns:
         shuffle_deck(setup, at, seed, first + column, round_)
-        settle(setup, at, None, start_round(setup, at, out, column))
+        start_round(setup, at, out, column)
+        settle(setup, at, None, True)
         play_out(setup, at, out, column)

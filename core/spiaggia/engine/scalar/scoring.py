@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spiaggia.engine.bits import count, lowest
 from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.setup import POINT_BITS
 
 
 @phase
@@ -22,10 +23,21 @@ def pile_parts(setup: Record, pile: int) -> tuple[int, int, int, int]:
 
 
 @phase
-def points(setup: Record, tipi: int, specials: int, full_series: int, beaches: int) -> int:
-    return (
-        tipi * setup.tipo_points
-        + specials * setup.special_points
-        + full_series * setup.series_points
-        + beaches * setup.photo_points
-    )
+def own_points(setup: Record, pile: int) -> int:
+    """The cards' values, in a deck where some have their own."""
+    total = 0
+    for bit in range(POINT_BITS):
+        total += count(pile & setup.point_bits[bit]) << bit
+    return total
+
+
+@phase
+def points(setup: Record, pile: int, tipi: int, specials: int, full_series: int, beaches: int) -> int:
+    cards = own_points(setup, pile) if setup.own_points else tipi * setup.tipo_points + specials * setup.special_points
+    return cards + full_series * setup.series_points + beaches * setup.photo_points
+
+
+@phase
+def pile_points(setup: Record, pile: int) -> int:
+    tipi, specials, full_series, beaches = pile_parts(setup, pile)
+    return points(setup, pile, tipi, specials, full_series, beaches)

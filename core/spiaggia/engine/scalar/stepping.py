@@ -18,8 +18,8 @@ def shuffle(setups: Array, positions: Array, seed: int, game: int, round_: int) 
 
 
 @entry
-def start_round(setups: Array, positions: Array, out: Outcome, column: int) -> bool:
-    return rounds.start_round(setups[0], positions[0], out, column)
+def start_round(setups: Array, positions: Array, out: Outcome, column: int) -> None:
+    rounds.start_round(setups[0], positions[0], out, column)
 
 
 @entry

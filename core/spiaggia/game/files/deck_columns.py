@@ -27,6 +27,7 @@ _HEADINGS = {
     **dict.fromkeys(("centre", "center", "centro", "figuracentrale"), "centre"),
     **dict.fromkeys(("photo", "foto"), "photo"),
     **dict.fromkeys(_COPIES, "copies"),
+    **dict.fromkeys(("points", "punti"), "points"),
     **{form.format(n): f"corner{n}" for n in "1234" for form in ("corner{}", "angolo{}", "{}angolo", "{}oangolo")},
 }
 _UNNUMBERED = ("corners", "corner", "angoli", "angolo")
@@ -138,7 +139,7 @@ def check_header(table: Table, report: SheetReport, *, needs_series: bool) -> No
             report.problem(table.place(column), f"unknown column {quoted(table.titles[column])}.{hint}")
     if missing:
         report.problem(table.place(), f"no column for {', '.join(missing)}. {HEADER_CURE}")
-    report_ignored_columns(table, _spellings_of({"copies", "photo"} - present), report)
+    report_ignored_columns(table, _spellings_of({"copies", "photo", "points"} - present), report)
     corners = [title for title, heading in zip(table.titles, table.headings, strict=True) if heading in CORNERS]
     if any(_position(letters(title)) is not None for title in corners):
         listed = ", ".join(quoted(tidy(title)) for title in corners)

@@ -50,7 +50,7 @@ def card_rows(table: Table, report: SheetReport) -> list[Row]:
     """The table's rows, less its notes, comments and totals. Those that could pass for cards are named."""
     rows = []
     for row in table.rows:
-        if any(name_in(row.cell(heading)) for heading in table.headings if heading not in ("", "copies")):
+        if any(name_in(row.cell(heading)) for heading in table.headings if heading not in ("", "copies", "points")):
             rows.append(row)
         elif tidy(row.cell("copies")) and commented_text(row.first_cell) is None:
             report.skip(row.place(), "a number of copies, but no card")
@@ -119,7 +119,7 @@ def _read_comment_mark(row: Row, text: str, column: _Column, tipi: set[str], cor
     heading, bare = row.table.heading(row.first_column), text.strip()
     if heading == "centre" and tidy(row.first_cell) in corners:
         return _Reading.NAME
-    if heading == "copies" or bare in column.names:
+    if heading in ("copies", "points") or bare in column.names:
         return _Reading.MARK
     if not heading:  # a column of numbers such as #12, or of colours
         is_value = bare and not column.unmarked and (column.is_mostly_marked or bare.isdigit())

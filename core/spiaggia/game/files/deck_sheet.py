@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from spiaggia.errors import InputError
-from spiaggia.game.deck import RULEBOOK_JOKERS, Card, joker_problems
+from spiaggia.game.deck import MAX_CARD_POINTS, NO_CORNER, RULEBOOK_JOKERS, Card, joker_problems
 from spiaggia.game.deck_checks import corner_typos
 from spiaggia.game.files.cells import commented_text, count_in, is_formula_error, is_number, name_in, tidy
 from spiaggia.game.files.deck_columns import (
@@ -29,6 +29,7 @@ from spiaggia.game.limits import MAX_CARDS, MAX_FIGURES, MAX_NAME_LENGTH
 from spiaggia.game.settings import quoted
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_DASHES = ("-", "--", "–", "—", "−")  # in a corner that the card lacks
 
 
 def read_cards(sheets: Sequence[Sheet], report: SheetReport) -> tuple[Card, ...]:
@@ -67,7 +68,7 @@ def _card_tables(sheets: Sequence[Sheet], report: SheetReport) -> list[Table]:
 
 def _names_corners(row: Row) -> bool:
     """Whether a row is like a card's. A table that counts the figures may have the same headings."""
-    return sum(bool(name_in(cell)) and not is_number(cell) for cell in corner_cells(row)) > 2
+    return sum(tidy(cell) in _DASHES or (bool(name_in(cell)) and not is_number(cell)) for cell in corner_cells(row)) > 2
 
 
 def _holds_specials(table: Table) -> bool:
@@ -134,6 +135,7 @@ def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
     """Bad cells are reported and then patched, so that the checks across rows still run."""
     centre, photo = name_in(row.cell("centre")), photo_in(row.cell("photo"))
     corners = [name_in(cell) for cell in corner_cells(row)]
+    lacking = {number for number, cell in enumerate(corner_cells(row)) if tidy(cell) in _DASHES}
     if not centre and not any(corners):
         name = name_in(row.cell("series")) or photo
         report.problem(row.place(), f"{quoted(name)} is not a card. Delete the row, or fill in its figures.")
@@ -143,11 +145,17 @@ def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
         problem = f"{quoted(tidy(row.cell(ALL_CORNERS)))} is not four figures. Write four, with commas between them."
         report.problem(row.place_of(ALL_CORNERS), problem)
         corners = [centre] * len(CORNERS)
-    figures = [("centre", centre), *((corner_heading(row, number), name) for number, name in enumerate(corners))]
+        lacking = set()
+    if len(lacking) == len(CORNERS):
+        report.problem(row.place_of(corner_heading(row, 0)), "a card with no corner. Give it at least one.")
+        lacking, corners = set(), [centre] * len(CORNERS)
+    figures = [
+        ("centre", centre),
+        *((corner_heading(row, n), name) for n, name in enumerate(corners) if n not in lacking),
+    ]
     if empty := list(dict.fromkeys(heading for heading, name in figures if not name)):
-        report.problem(
-            row.place_of(empty[0]), f"no figure for {', '.join(empty)}. Fill in the centre and four corners."
-        )
+        cure = "Fill in the centre and four corners, with - for one that the card lacks."
+        report.problem(row.place_of(empty[0]), f"no figure for {', '.join(empty)}. {cure}")
     for heading, name in (("series", series), *figures, ("photo", photo)):
         if len(name) > MAX_NAME_LENGTH:
             report.problem(row.place_of(heading), f"the name is over {MAX_NAME_LENGTH} characters. Shorten it.")
@@ -157,8 +165,20 @@ def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
         report.problem(row.place_of("photo"), f"{quoted(photo)} must be a beach and then a or b, as in beach01a.")
     if not centre:
         return None
-    names = [name[:MAX_NAME_LENGTH] for name in (series, centre, *(name or centre for name in corners), photo)]
-    return Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""])
+    corners = [NO_CORNER if number in lacking else name or centre for number, name in enumerate(corners)]
+    names = [name[:MAX_NAME_LENGTH] for name in (series, centre, *corners, photo)]
+    return Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""], _read_points(row, report))
+
+
+def _read_points(row: Row, report: SheetReport) -> int | None:
+    cell = row.cell("points")
+    points = count_in(cell)
+    if points is not None and points <= MAX_CARD_POINTS:
+        return points
+    if name_in(cell) and not is_formula_error(cell):
+        cure = f"Write a whole number from 0 to {MAX_CARD_POINTS}, or nothing for the usual value."
+        report.problem(row.place_of("points"), f"{quoted(cell)} is not a card's points. {cure}")
+    return None
 
 
 def _check_across_rows(
@@ -176,7 +196,7 @@ def _check_across_rows(
     figures: set[str] = set()
     for row, card in by_row.items():
         within_limit = len(figures) <= MAX_FIGURES
-        figures.update((card.centre, *card.corners))
+        figures.update((card.centre, *card.corner_figures))
         if within_limit and len(figures) > MAX_FIGURES:
             problem = f"by this row there are more than {MAX_FIGURES} figures, the limit. Check their spelling."
             report.problem(row.place(), problem)

@@ -19,6 +19,8 @@ from spiaggia.game.files.sheet_report import SheetReport
 from spiaggia.game.files.sheets import read_sheets
 from spiaggia.game.files.text import write_new
 
+_LACKING = "-"  # a corner
+
 
 @dataclass(frozen=True)
 class DeckReading:
@@ -70,19 +72,26 @@ def deck_csv(deck: Deck, *, template: bool = False, separator: str = ",") -> str
     """The deck as CSV. An apostrophe keeps a spreadsheet from taking a name for a formula."""
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
-        [f"'{name}" if name.startswith(FORMULA_STARTS) else name for name in row] for row in _rows(deck, template)
+        [f"'{name}" if name.startswith(FORMULA_STARTS) and name != _LACKING else name for name in row]
+        for row in _rows(deck, template)
     )
     return text.getvalue()
 
 
 def _rows(deck: Deck, template: bool) -> list[list[str]]:
     rows = [_cells(card) for card in deck.cards]
-    return [list(COLUMNS), *([*row[:2], "", "", "", "", ""] if template else row for row in rows)]
+    if template:
+        return [list(COLUMNS), *([*row[:2], "", "", "", "", ""] for row in rows)]
+    if deck.has_own_points:
+        points = ("" if card.points is None else str(card.points) for card in deck.cards)
+        return [[*COLUMNS, "points"], *([*row, own] for row, own in zip(rows, points, strict=True))]
+    return [list(COLUMNS), *rows]
 
 
 def _cells(card: Card) -> list[str]:
     """An apostrophe goes before each name that would be read as something else."""
     cells = [f"'{name}" if needs_apostrophe(name) else name for name in card.row]
+    cells[2:6] = [corner or _LACKING for corner in cells[2:6]]
     first = 1 if card.special else 0
     if cells[first] == card.row[first] and (marks_row(cells[first]) or means_special(card.series)):
         cells[first] = f"'{cells[first]}"

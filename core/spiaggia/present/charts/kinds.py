@@ -62,7 +62,7 @@ class HeatMap(Chart):
 
 class Ridge(NamedTuple):
     label: str
-    counts: Sequence[int]  # by value, from 0
+    counts: Sequence[int]
     mean: float
 
 
@@ -72,6 +72,7 @@ class Ridges(Chart):
 
     rows: Sequence[Ridge]
     axis: str
+    lowest: int = 0  # the value that the counts begin at
 
 
 @dataclass(frozen=True, kw_only=True)

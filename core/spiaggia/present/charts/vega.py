@@ -54,13 +54,17 @@ def _reference(line: kinds.Line | None, unit: Unit) -> list[alt.Chart]:
     return [at.mark_rule(strokeDash=[5, 3], color=INK), *([label] if line.name else [])]
 
 
-def _bins(histograms: Sequence[Sequence[int]]) -> list[list[dict[str, float]]]:
+def _bins(histograms: Sequence[Sequence[int]], lowest: int = 0) -> list[list[dict[str, float]]]:
     """Percentages in bins that all the histograms share."""
     seen = [value for counts in histograms for value, count in enumerate(counts) if count]
     step = math.ceil((max(seen) - min(seen) + 1) / _MOST_BINS)
     return [
         [
-            {"from": start - 0.5, "to": start + step - 0.5, "share": 100 * sum(counts[start : start + step]) / total}
+            {
+                "from": lowest + start - 0.5,
+                "to": lowest + start + step - 0.5,
+                "share": 100 * sum(counts[start : start + step]) / total,
+            }
             for start in range(min(seen), max(seen) + 1, step)
         ]
         for counts, total in zip(histograms, map(sum, histograms), strict=True)
@@ -147,7 +151,7 @@ def _heat_map(chart: kinds.HeatMap) -> Drawing:
 @_draw.register
 def _ridges(chart: kinds.Ridges) -> Drawing:
     rows: list[Mapping[str, object]] = []
-    for ridge, bins in zip(chart.rows, _bins([ridge.counts for ridge in chart.rows]), strict=True):
+    for ridge, bins in zip(chart.rows, _bins([ridge.counts for ridge in chart.rows], chart.lowest), strict=True):
         rows += [*({"ridge": ridge.label, **one} for one in bins), {"ridge": ridge.label, "mean": ridge.mean}]
     x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(grid=False))
     bars = alt.Chart().mark_rect(color=SHALLOWS, stroke=SHALLOWS, strokeWidth=0.5, aria=False)

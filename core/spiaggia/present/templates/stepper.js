@@ -17,7 +17,7 @@
   function slot({ card, attached }, index, step) {
     const face = card === null ? element("div", "card empty") : cards[card].cloneNode(true);
     face.querySelectorAll(".corner").forEach((corner, number) => {
-      if (attached[number] === null) return;
+      if (attached[number] === null || attached[number] < 0) return;
       corner.classList.add("covered");
       corner.classList.toggle("latest", step.slot === index + 1 && step.corner === number + 1);
       corner.title = `Covered by ${cardName(attached[number])}`;

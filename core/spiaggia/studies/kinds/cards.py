@@ -10,6 +10,7 @@ from spiaggia.game.deck import Deck
 from spiaggia.json_types import Json
 from spiaggia.measure import bounds, extras
 from spiaggia.measure.estimates import Confidence, Estimate, Floats, estimates_json, ratio
+from spiaggia.measure.formulas import ROUNDS
 from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.metrics import SCORES, STALEMATES
 from spiaggia.measure.tally import GAMES, Tally
@@ -55,7 +56,8 @@ class Effects:
 
 class _Estimator:
     def __init__(self, tally: Tally, variant: Variant) -> None:
-        self.tally, self.variant, self.rounds = tally, variant, tally[GAMES] * variant.rules.rounds
+        self.tally, self.variant = tally, variant
+        self.rounds = tally[ROUNDS.name] if ROUNDS.applies(variant) else tally[GAMES] * variant.rules.rounds
 
     def _share(self, top: Floats, bottom: Floats) -> Estimate:
         """Counted in the games that it rests on, which for stalemates may be few."""
@@ -66,8 +68,9 @@ class _Estimator:
     def _opening_effect(self, held: Floats, scored: Floats) -> Estimate:
         rules, games = self.variant.rules, self.tally.games
         most, scores = bounds.highest_score(self.variant) / rules.rounds, self.tally[SCORES.name].sum(axis=0)
-        without = ratio(scores - scored, self.rounds * rules.players - held, games, most)
-        return Confidence().estimate(ratio(scored, held, min(games, int(held.sum())), most) - without)
+        least = bounds.lowest_score(self.variant) / rules.rounds
+        without = ratio(scores - scored, self.rounds * rules.players - held, games, most, least=least)
+        return Confidence().estimate(ratio(scored, held, min(games, int(held.sum())), most, least=least) - without)
 
     def cards(self) -> Iterator[Effects]:
         counters = (extras.CARD_CAPTURED, extras.CARD_BLOCKS, extras.CARD_HELD, extras.CARD_HELD_SCORE)
@@ -229,13 +232,14 @@ class CardsResult(Result):
 
 def card_rows(deck: Deck) -> Iterator[Row]:
     for number, card in enumerate(deck.cards):
-        corners = {f"corner{corner}": figure for corner, figure in enumerate(card.corners, 1)}
+        corners = {f"corner{corner}": figure or None for corner, figure in enumerate(card.corners, 1)}
         yield {
             "card": number,
             "series": card.series or None,
             "centre": card.centre,
             **corners,
             "photo": card.photo or None,
+            **({"points": card.points} if deck.has_own_points else {}),
         }
 
 

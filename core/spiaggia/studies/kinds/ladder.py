@@ -152,21 +152,23 @@ class Ladder:
         )
 
 
-def _doublings(share: Measure, players: int) -> Measure:
-    """log₂ of how many times likelier the one bot is to win than each of its rivals."""
+def _doublings(share: Measure, players: int, sides: int) -> Measure:
+    """log₂ of how many times likelier the one bot's side is to win than each of its rivals."""
+    share = share.scaled(players // sides)
     edge = 0.5 / (share.games * players + 1)
     won = min(max(share.value, edge), 1 - edge)
-    value, slope = math.log2(won * (players - 1) / (1 - won)), 1 / (won * (1 - won) * math.log(2))
+    value, slope = math.log2(won * (sides - 1) / (1 - won)), 1 / (won * (1 - won) * math.log(2))
     return Measure(value, share.errors * slope, share.games, -_DEEPEST, _DEEPEST)
 
 
-def _step(upper: str, lower: str, alone: Tally, mixed: Sequence[Tally]) -> tuple[Step, Measure]:
+def _step(upper: str, lower: str, alone: Tally, mixed: Sequence[Tally], sides: int) -> tuple[Step, Measure]:
     def by_bot(counter: str) -> Floats:
         return np.stack([alone[counter], [tally[counter][seat] for seat, tally in enumerate(mixed)]])
 
     wins = by_bot(WINS.name) / WIN
     share = ratio(wins[1].sum(axis=0), alone[GAMES] * len(mixed), alone.games, 1, is_share=True)
-    gain, sources = _doublings(share, len(mixed)), win_sources(wins, by_bot(WINS_SQUARED.name) / WIN**2, alone[GAMES])
+    gain = _doublings(share, len(mixed), sides)
+    sources = win_sources(wins, by_bot(WINS_SQUARED.name) / WIN**2, alone[GAMES])
     return Step(upper, lower, Confidence().estimate(share), Confidence().estimate(gain), sources), gain
 
 
@@ -187,7 +189,7 @@ class LadderResult(Result):
             players, found = ladder["players"], []
             for first, (lower, upper) in zip(ladder["steps"], itertools.pairwise(design["rungs"]), strict=True):
                 alone, *mixed = (reader.tally(number, shards) for number in range(first, first + players + 1))
-                found.append(_step(upper, lower, alone, mixed))
+                found.append(_step(upper, lower, alone, mixed, reader.manifest.game_sets[first].variant.rules.sides))
             steps, gains = zip(*found, strict=True)
             most, errors = _DEEPEST * len(gains), np.sum([gain.errors for gain in gains], axis=0)
             depths.append(Measure(sum(gain.value for gain in gains), errors, alone.games, -most, most))

@@ -16,7 +16,7 @@ import numpy as np
 from spiaggia.bots.bot import Bot
 from spiaggia.errors import InputError
 from spiaggia.json_types import Json
-from spiaggia.measure.bounds import highest_score
+from spiaggia.measure.bounds import highest_score, lowest_score
 from spiaggia.measure.estimates import Confidence, Estimate, estimates_json, ratio
 from spiaggia.measure.extras import DUELS, Extras
 from spiaggia.measure.metrics import SCORES, WINS
@@ -131,7 +131,9 @@ class TournamentResult(Result):
                 rank=order.index(n) + 1,
                 win_share=confidence.estimate(shares[n]),
                 share_of_all_wins=float(wins[n].sum() / wins.sum()),
-                score=confidence.estimate(ratio(scores[n], seats[n], deals, highest_score(variant))),
+                score=confidence.estimate(
+                    ratio(scores[n], seats[n], deals, highest_score(variant), least=lowest_score(variant))
+                ),
                 head_to_head={
                     rival: confidence.estimate(ratio(ahead[n, r], meetings[n, r], deals, 1, is_share=True))
                     for r, rival in enumerate(names)

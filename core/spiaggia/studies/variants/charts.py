@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.metric import Metric, Topic
 from spiaggia.measure.metrics import METRICS
@@ -31,14 +33,10 @@ def cut_short(variants: int) -> str:
     return f" These are the first {MOST_ROWS} of {variants:,} variants; spiaggia export gives them all."
 
 
-def seat_shares(outcome: VariantOutcome) -> list[tuple[str, Estimate]]:
-    return [(f"Seat {seat}", outcome.metrics[f"win_share_{seat}"]) for seat in outcome.seats]
-
-
 def seats_chart(outcome: VariantOutcome, suffix: str = "", upto: float | None = None) -> Chart:
-    fairness = outcome.fairness
+    fairness, shares = outcome.fairness, list(outcome.side_shares.items())
     caption = f"{WHISKERS} Verdict: {fairness.verdict}."
-    return win_shares(f"Who wins, by seat{suffix}", seat_shares(outcome), fairness.fair_share, caption, upto)
+    return win_shares(f"Who wins, by {fairness.about[:-1]}{suffix}", shares, fairness.fair_share, caption, upto)
 
 
 def points_chart(metrics: Mapping[str, Estimate], suffix: str = "") -> Chart:
@@ -52,12 +50,15 @@ def points_chart(metrics: Mapping[str, Estimate], suffix: str = "") -> Chart:
 
 
 def play_charts(outcome: VariantOutcome, seconds_per_move: float, suffix: str = "") -> Iterator[Chart]:
-    by_seat = zip(outcome.seats, outcome.histograms["scores"].tolist(), strict=True)
+    scores = outcome.histograms["scores"]
+    below_zero = outcome.histograms.get("negative_scores", scores[:, :0])
+    by_seat = zip(outcome.seats, np.hstack([below_zero[:, ::-1], scores]).tolist(), strict=True)
     yield Ridges(
         title=f"Final scores, by seat{suffix}",
         caption="Height shows how often a score comes up. The line marks the mean.",
         rows=[Ridge(f"Seat {seat}", counts, outcome.metrics[f"score_{seat}"].value) for seat, counts in by_seat],
         axis="Points in a game",
+        lowest=-below_zero.shape[1],
     )
     yield points_chart(outcome.metrics, suffix)
     moves = 60 * _RULEBOOK_MINUTES / seconds_per_move
@@ -92,7 +93,7 @@ def comparison_charts(
     baseline, *others = outcomes
     forests = (forest(others, METRICS[name]) for name in names)
     yield from (chart for chart in forests if chart.rows)
-    upto = max(share.high for outcome in outcomes[:apart] for _, share in seat_shares(outcome))
+    upto = max(share.high for outcome in outcomes[:apart] for share in outcome.side_shares.values())
     for outcome in outcomes[:apart]:
         yield seats_chart(outcome, f": {outcome.name if outcome.comparison else 'baseline'}", upto)
     yield from play_charts(baseline, seconds_per_move, ": baseline")

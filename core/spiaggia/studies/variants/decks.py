@@ -65,7 +65,7 @@ def _level_claims(outcome: VariantOutcome) -> dict[str, str | None]:
     metrics, verdict = outcome.metrics, outcome.fairness.verdict
     locks = f"{COMMON_STALEMATES:.0%} of rounds lock up"
     return {
-        "seat_spread": None if verdict is Verdict.TOO_FEW else f"the seats are {verdict}",
+        "seat_spread": None if verdict is Verdict.TOO_FEW else f"the {outcome.fairness.about} are {verdict}",
         "first_seat_edge": _side(
             metrics["first_seat_edge"], 0, "seat 1 wins more than its share", "seat 1 wins less than its share"
         ),

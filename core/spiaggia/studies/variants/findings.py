@@ -17,15 +17,15 @@ def seats_sentence(outcome: VariantOutcome) -> str:
     fairness = outcome.fairness
     fair = f"{fairness.fair_share:.1%}"
     within = "1 percentage point" if fairness.tolerance == 1 else f"{fairness.tolerance:g} percentage points"
-    shares = " and ".join(
-        f"seat {seat} wins {written(outcome.metrics[f'win_share_{seat}'], Unit.SHARE)}"
-        for seat in (fairness.best_seat, fairness.worst_seat)
-    )
+    sides = list(outcome.side_shares.items())
+    extremes = (sides[number - 1] for number in (fairness.best_seat, fairness.worst_seat))
+    shares = " and ".join(f"{side.lower()} wins {written(share, Unit.SHARE)}" for side, share in extremes)
+    about = fairness.about
     if fairness.verdict is Verdict.UNFAIR:
-        return f"The seats are unfair: {shares}, against a fair share of {fair} and a tolerance of {within}."
+        return f"The {about} are unfair: {shares}, against a fair share of {fair} and a tolerance of {within}."
     if fairness.verdict is Verdict.FAIR:
-        return f"The seats are fair: each is within {within} of {fair}. At the extremes, {shares}."
-    return f"Too few games to tell whether every seat is within {within} of {fair}. Play more with --games."
+        return f"The {about} are fair: each is within {within} of {fair}. At the extremes, {shares}."
+    return f"Too few games to tell whether every {about[:-1]} is within {within} of {fair}. Play more with --games."
 
 
 def run_findings(outcome: VariantOutcome, seconds_per_move: float) -> Iterator[str]:

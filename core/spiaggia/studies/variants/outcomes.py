@@ -11,6 +11,7 @@ from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
 from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.seats import Fairness, fairness
 from spiaggia.measure.tally import Integers
+from spiaggia.mods.mod import parameters_of
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.variants.spec import Design, confidences
@@ -41,7 +42,9 @@ class VariantOutcome:
             games=measured.tally.games,
             metrics=measured.estimates(confidence),
             coverage=measured.coverage,
-            fairness=fairness(measured.shares, confidence, view.tolerance),
+            fairness=fairness(
+                measured.side_shares, confidence, view.tolerance, teams=bool(measured.variant.rules.teams)
+            ),
             histograms=measured.tally.histograms,
         )
 
@@ -61,6 +64,13 @@ class VariantOutcome:
     def seats(self) -> range:
         return range(1, self.variant.rules.players + 1)
 
+    @property
+    def side_shares(self) -> dict[str, Estimate]:
+        """What the verdict is about, as in `Seat 1` or `Team 2`."""
+        rules = self.variant.rules
+        side, metric = ("Team", "team_share") if rules.teams else ("Seat", "win_share")
+        return {f"{side} {number}": self.metrics[f"{metric}_{number}"] for number in range(1, rules.sides + 1)}
+
     def figures_json(self) -> Json:
         figures = {
             "games": self.games,
@@ -73,13 +83,14 @@ class VariantOutcome:
         return figures | {"histograms": {name: counts.tolist() for name, counts in self.histograms.items()}}
 
     def to_json(self, baseline: Variant) -> Json:
-        variant, settings = self.variant, self.variant.rules.to_dict()
+        variant, settings = self.variant, self.variant.rules.to_dict() | parameters_of(self.variant.mods)
         return {
             "name": variant.name,
-            "changes": {name: settings[name] for name in variant.rules.differences(baseline.rules)},
+            "changes": {name: settings[name] for name in variant.differences(baseline)},
             "players": variant.rules.players,
             "bots": [bot.name for bot in variant.bots],
             "deck": variant.deck.name,
+            "mods": {mod.name: dict(mod.parameters) for mod in variant.mods},
             **self.figures_json(),
         }
 

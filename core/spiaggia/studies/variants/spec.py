@@ -97,7 +97,7 @@ def _targets(measured: Measurements, baseline: Measurements | None, manifest: Ma
     """What --precision is about: the win shares, or their differences."""
     single, paired = confidences(manifest)
     if baseline is None:
-        return [single.estimate(share) for share in measured.shares]
+        return [single.estimate(share) for share in measured.side_shares]
     same_table = len(measured.shares) == len(baseline.shares)
     pairs = list(zip(measured.shares, baseline.shares, strict=False))[: None if same_table else 1]
     return [paired.estimate(share - other) for share, other in pairs]

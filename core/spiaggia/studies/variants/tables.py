@@ -8,7 +8,7 @@ from spiaggia.game.rules import format_value
 from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.metric import Metric, Topic
 from spiaggia.measure.metrics import METRICS
-from spiaggia.measure.units import written
+from spiaggia.measure.units import Unit, written
 from spiaggia.present.blocks import Bars, Cell, Row, TextTable, ends, wide
 from spiaggia.studies.result import estimate_rows
 from spiaggia.studies.rivals import BASELINE
@@ -29,14 +29,18 @@ def shown(estimates: Mapping[str, Estimate], topic: Topic) -> list[Metric]:
 
 
 def seats_table(outcome: VariantOutcome, title: str = "Seats") -> TextTable:
-    metrics, fairness = outcome.metrics, outcome.fairness
-    rows = [
-        (str(seat), *(METRICS[name].written(metrics[name]) for name in (f"win_share_{seat}", f"score_{seat}")))
-        for seat in outcome.seats
-    ]
+    """With teams, a row is a team, and shows each of its seats' scores."""
+    fairness, shares, sides = outcome.fairness, list(outcome.side_shares.values()), outcome.variant.rules.sides
+    rows = []
+    for side, share in enumerate(shares, 1):
+        seats = outcome.seats[side - 1 :: sides]
+        name = f"{side} (seats {', '.join(map(str, seats))})" if len(seats) > 1 else str(side)
+        scores = " + ".join(written(outcome.metrics[f"score_{seat}"]) for seat in seats)
+        rows.append((name, written(share, Unit.SHARE), scores))
     note = f"Verdict: {fairness.verdict}. The fair share is {fairness.fair_share:.1%}. Brackets hold 95% intervals."
-    bars = Bars([metrics[f"win_share_{seat}"] for seat in outcome.seats], fairness.fair_share)
-    return TextTable(title, ("Seat", "Win share", "Mean score"), rows, note, bars)
+    about = fairness.about.capitalize()
+    header = (about[:-1], "Win share", "Mean score")
+    return TextTable(title.replace("Seats", about, 1), header, rows, note, Bars(shares, fairness.fair_share))
 
 
 def play_tables(outcome: VariantOutcome) -> Iterator[TextTable]:
@@ -44,7 +48,7 @@ def play_tables(outcome: VariantOutcome) -> Iterator[TextTable]:
     rows = [(m.label, m.amount(metrics[m.name]), m.interval(metrics[m.name])) for m in shown(metrics, Topic.PLAY)]
     yield TextTable("The play", ("Metric", "Estimate", "95% interval"), rows)
     points = {m.label.split()[0]: metrics[m.name] for m in shown(metrics, Topic.POINTS) if metrics[m.name].value}
-    total = sum(estimate.value for estimate in points.values())
+    total = sum(estimate.value for estimate in points.values() if estimate.value > 0) or 1
     if points:
         rows = [(source, written(estimate), f"{estimate.value / total:.0%}") for source, estimate in points.items()]
         yield TextTable("Where the points come from", ("Source", "Points a round", "Share"), rows)
@@ -70,7 +74,7 @@ def overview(title: str, outcomes: Sequence[VariantOutcome], names: Sequence[str
 
 
 def differences_table(outcome: VariantOutcome, baseline: VariantOutcome, note: str) -> TextTable:
-    names = [*HEADLINES, "tie_rate", "margin", *(f"win_share_{seat}" for seat in outcome.seats)]
+    names = [*HEADLINES, "team_spread", "tie_rate", "margin", *(f"win_share_{seat}" for seat in outcome.seats)]
     names += [name for name in outcome.clear if name not in names and not METRICS[name].seat]
     rows = [
         (
@@ -91,24 +95,25 @@ def summary_rows(outcomes: Sequence[VariantOutcome]) -> Iterator[Row]:
 
 
 def _setting(value: object) -> Cell:
-    return value if isinstance(value, int | str) else format_value(value)
+    return value if isinstance(value, int | str | None) else format_value(value)
 
 
 def variant_rows(outcomes: Sequence[VariantOutcome], ranks: Mapping[str, int] | None = None) -> Iterator[Row]:
-    base = outcomes[0].variant.rules
-    changed = dict.fromkeys(name for outcome in outcomes for name in outcome.variant.rules.differences(base))
+    base, any_mods = outcomes[0].variant, any(outcome.variant.mods for outcome in outcomes)
+    changed = dict.fromkeys(name for outcome in outcomes for name in outcome.variant.differences(base))
     metrics = dict.fromkeys(name for one in sorted(outcomes, key=lambda o: -len(o.metrics)) for name in one.metrics)
     for outcome in outcomes:
-        variant = outcome.variant
+        variant, settings = outcome.variant, outcome.variant.settings
         yield {
             "variant": variant.name,
             **({"rank": ranks[variant.name]} if ranks else {}),
             "games": outcome.games,
             "players": variant.rules.players,
             # `tipo_points` and its like name both a setting and a metric.
-            **{f"set_{name}": _setting(getattr(variant.rules, name)) for name in changed if name != "players"},
+            **{f"set_{name}": _setting(settings.get(name)) for name in changed if name != "players"},
             "bots": ",".join(bot.name for bot in variant.bots),
             "deck": variant.deck.name,
+            **({"mods": ",".join(mod.name for mod in variant.mods) or None} if any_mods else {}),
             "seats": outcome.fairness.verdict.value,
             **wide({name: outcome.metrics.get(name) for name in metrics}),
         }

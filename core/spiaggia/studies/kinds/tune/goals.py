@@ -52,8 +52,8 @@ class Goal(NamedTuple):
     def estimate(self, measured: Measurements) -> Estimate:
         if self.name != SEATS:
             return measured.estimate(self.name, Confidence())
-        fair = 1 / len(measured.shares)
-        seats = [Confidence(len(measured.shares)).estimate(share) for share in measured.shares]
+        shares = measured.side_shares
+        fair, seats = 1 / len(shares), [Confidence(len(shares)).estimate(share) for share in shares]
         return Estimate(
             value=max(abs(seat.value - fair) for seat in seats),
             low=max(max(seat.low - fair, fair - seat.high, 0) for seat in seats),
@@ -73,7 +73,7 @@ class Goal(NamedTuple):
         return Status.MISSED if under or over else Status.TOO_CLOSE
 
 
-def parse_goal(text: str, players: int) -> Goal:
+def parse_goal(text: str, players: int, modded: bool = False) -> Goal:
     """Shares are typed in percent, with or without the sign. A lone `=` sets an upper limit."""
     found = _FORM.fullmatch(text.strip())
     typed = found[3].split("..") if found else []
@@ -91,6 +91,6 @@ def parse_goal(text: str, players: int) -> Goal:
         raise InputError(f"The goal {quoted(text)} has a percent sign, but {name} is no share. Leave the sign out.")
     if name == SEATS and low is not None:
         raise InputError(f"The goal {quoted(text)} asks for unfair seats. Give one upper limit, as in seats=0.5.")
-    if high is not None and high <= 0 and (name == SEATS or not METRICS[name].signed):
+    if high is not None and high <= 0 and (name == SEATS or not (METRICS[name].signed or modded)):
         raise InputError(f"No number of games can show the goal {quoted(text)}. Give a small limit above 0.")
     return Goal(name, low, high)

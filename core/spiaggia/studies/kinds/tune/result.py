@@ -14,6 +14,7 @@ from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Confidence, Estimate
 from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.units import Unit, written
+from spiaggia.mods.mod import parameters_of
 from spiaggia.present.blocks import Row, Rows, TextTable, wide
 from spiaggia.present.charts.kinds import WHISKERS, Chart, Intervals, Scatter
 from spiaggia.store.manifest import Manifest, View
@@ -35,10 +36,15 @@ def winning_set(manifest: Manifest) -> int:
     return Choices.from_json(manifest.outcome).winner.arm if manifest.outcome else 0
 
 
+def _copy_of(text: str) -> Product:
+    return Product(text, lambda path: path.read_bytes() == text.encode(errors="replace"))
+
+
 def products(manifest: Manifest) -> dict[str, Product]:
     variant = manifest.game_sets[winning_set(manifest)].variant
     rules, deck = variant.rules, deck_csv(variant.deck)
     return {
+        **{f"{mod.name}.py": _copy_of(mod.source) for mod in variant.mods},
         _RULES_FILE: Product(rules_toml(rules, only_changes=True), lambda path: load_settings(path).rules() == rules),
         _DECK_FILE: Product(
             deck, lambda path: path.read_bytes() == deck.encode() or load_deck(path).cards == variant.deck.cards
@@ -183,7 +189,11 @@ class TuneResult(Result):
         yield from play_charts(self.outcome, self.seconds_per_move, ": best found")
 
     def next_steps(self, folder: Path) -> Iterator[str]:
-        yield f'Play the result with: spiaggia run --rules "{folder / _RULES_FILE}" --deck "{folder / _DECK_FILE}"'
+        mods = self.outcome.variant.mods
+        flags = [f'--rules "{folder / _RULES_FILE}" --deck "{folder / _DECK_FILE}"']
+        flags += [f'--mod "{folder / mod.name}.py"' for mod in mods]
+        flags += [f"--set {key}={value}" for key, value in parameters_of(mods).items()]
+        yield f"Play the result with: spiaggia run {' '.join(flags)}"
 
     def summary_rows(self) -> Iterator[Row]:
         yield from estimate_rows("winner", self.winner.name, {**self.outcome.metrics, **self.winner.estimates})

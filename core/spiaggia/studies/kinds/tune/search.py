@@ -11,9 +11,10 @@ from spiaggia.bots.roster import seat_bots
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
 from spiaggia.game.families import redraw_corners
-from spiaggia.game.rules import Value
+from spiaggia.game.rules import SETTINGS, Value
 from spiaggia.json_types import Json
 from spiaggia.measure.measurements import Measurements
+from spiaggia.mods.mod import with_parameters
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.handicap import fitted_bonus
@@ -114,9 +115,11 @@ class Search:
             if CORNERS in changes:
                 family, _, number = str(changes[CORNERS]).rpartition("-")
                 deck = redraw_corners(deck, family, int(number))
-            rules = self.base.rules.changed({key: value for key, value in changes.items() if key != CORNERS})
+            rules = self.base.rules.changed({key: value for key, value in changes.items() if key in SETTINGS})
             bots = seat_bots(bots[:1] if len(set(bots)) == 1 else bots, rules.players)
-            variant = replace(self.base, name=name, rules=rules, deck=deck, bots=bots)
+            variant = replace(
+                self.base, name=name, rules=rules, deck=deck, bots=bots, mods=with_parameters(self.base.mods, changes)
+            )
         except InputError:
             return None
         games = stage.times_the_games and stage.times_the_games * self.runner.manifest.games

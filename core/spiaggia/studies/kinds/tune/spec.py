@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
 from spiaggia.game.families import FAMILIES, family_name
-from spiaggia.game.notation import parse_values, split_list
-from spiaggia.game.rules import Value, setting_name
+from spiaggia.game.notation import split_list
+from spiaggia.game.rules import Value
 from spiaggia.game.settings import key_form
 from spiaggia.json_types import Json
+from spiaggia.measure.metrics import METRICS
+from spiaggia.mods.mod import with_parameters
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.store.manifest import View
-from spiaggia.studies.draft import VariantDraft
+from spiaggia.studies.draft import VariantDraft, values_of
 from spiaggia.studies.grid import Axis, given_axes
 from spiaggia.studies.job import read_view
 from spiaggia.studies.kinds.tune.goals import Goal, parse_goal
@@ -45,13 +47,12 @@ def _allowed(options: GivenOptions, base: Variant) -> Iterator[tuple[str, Sequen
         for key in [axis.key] if listed else split_list(axis.key):
             if key_form(key) == CORNERS:
                 yield CORNERS, [family_name(name) for name in split_list(listed)] or FAMILIES
-            elif (name := setting_name(key)) == BONUS and not listed:
-                yield name, [FIT]
+            elif key_form(key) == BONUS and not listed:
+                yield BONUS, [FIT]
             else:
-                yield (
-                    name,
-                    [value for value in parse_values(name, listed or "all") if value != getattr(base.rules, name)],
-                )
+                name, values = values_of(key, listed or "all")
+                with_parameters(base.mods, {name: values[0]})
+                yield name, [value for value in values if value != base.settings[name]]
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,14 @@ class TuneSpec(Spec):
         if not any(allow.values()):
             raise InputError("--allow leaves nothing to change. Name a setting, as in --allow stalemate.")
         players = min([base.rules.players, *(count for count in allow.get("players", []) if isinstance(count, int))])
+        goals = tuple(parse_goal(label(text), players, bool(base.mods)) for text in options.items("goal") or _GOALS)
+        teams = min([base.rules.teams, *(count for count in allow.get("teams", []) if isinstance(count, int))])
+        for goal in goals:
+            if goal.name.startswith("team_") and teams < (METRICS[goal.name].seat or 1):
+                raise InputError(f"{goal.name} is about a team that some variants lack. Use --set teams=N, or seats=.")
         return cls(
             base=base,
-            goals=tuple(parse_goal(label(text), players) for text in options.items("goal") or _GOALS),
+            goals=goals,
             allow={key: values for key, values in allow.items() if values},
             trials=options.whole("trials", 1, MAX_TRIALS) or 100,
             seconds_per_move=read_view(options, View(), [base]).seconds_per_move,
@@ -97,7 +103,9 @@ class TuneSpec(Spec):
             "seconds_per_move": self.seconds_per_move,
         }
         start = GameSet(self.base, seed, {"variant": self.base.name}, keep=Keep.NONE)
-        return Plan((start,), json.loads(json.dumps(design)))
+        handicapped = replace(self.base.rules, seat_bonus=(1,) * self.base.rules.players)
+        foreseen = (replace(self.base, rules=handicapped),) if "seat_bonus" in self.allow else ()
+        return Plan((start,), json.loads(json.dumps(design)), foreseen)
 
     def conduct(self, runner: Runner, games: int) -> Json:
         search = Search(runner, self.goals, self._axes(runner.manifest.seed), self.seconds_per_move)

@@ -1,0 +1,1 @@
+"""Users' mods as machine code that the scalar engine calls."""

@@ -1,0 +1,54 @@
+"""What is said when a mod goes wrong in play."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+
+from spiaggia.engine.compiling import Array, Record
+from spiaggia.engine.setup import EMPTY
+from spiaggia.engine.variant import Variant
+from spiaggia.errors import ModError
+from spiaggia.mods.hooks import Hook
+from spiaggia.mods.loops import EndlessLoop
+
+
+class Impossible(Exception):
+    """A mod asked for what cannot be. The braces in its text stand for `setup.culprit`."""
+
+
+def _position(variant: Variant, seed: int, at: Record) -> str:
+    seat = int(at["seat"])
+    hand = [int(at["hands"][seat]) >> 8 * place & 63 for place in range(at["sizes"][seat])]
+    table = ["empty" if card & EMPTY else str(card) for card in at["table"][: variant.rules.table_size].tolist()]
+    return (
+        f"game {at['game'] + 1}, round {at['round'] + 1}, seat {seat + 1} (seed {seed}). Hand: {hand}. "
+        f"Table: [{', '.join(table)}]. Laid this turn: {at['laid']}. Deck: {at['bottom'] - at['top']} cards."
+    )
+
+
+def _cause(error: Exception, setup: Record) -> str:
+    if isinstance(error, Impossible):
+        return str(error).format(int(setup["culprit"]))
+    return str(error) if isinstance(error, EndlessLoop) else f"{type(error).__name__}: {str(error)[:200]}"
+
+
+@contextlib.contextmanager
+def faults_explained(variant: Variant, seed: int, setups: Sequence[Array], positions: Array) -> Iterator[None]:
+    """`setups` has the game's own first, and then any that simulations use."""
+    try:
+        yield
+    except CancelledError:
+        raise
+    except Exception as error:
+        for number, (setup,) in enumerate(setups):
+            if setup["running"]:
+                mod, hook = divmod(int(setup["running"]) - 1, 8)
+                setup["running"] = 0
+                where = "a simulation from " if number else ""
+                raise ModError(
+                    f"The mod '{variant.mods[mod].name}' failed in {Hook(hook).word}: {_cause(error, setup)}. "
+                    f"It was in {where}{_position(variant, seed, positions[0])}"
+                ) from None
+        raise

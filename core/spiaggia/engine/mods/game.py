@@ -1,0 +1,247 @@
+"""The `game` that a mod's hooks are given. `game_type.py` turns these classes into compiled code.
+
+Every number from a mod is checked before it indexes anything. Seats, slots, corners and places count from 1 here.
+"""
+
+from __future__ import annotations
+
+from numba import int64
+
+from spiaggia.engine.bits import byte_at, count, has, nth
+from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.mods import actions
+from spiaggia.engine.mods.faults import Impossible
+from spiaggia.engine.scalar.events import Kind
+from spiaggia.engine.setup import CARDS, EMPTY, LACKING, PLACES
+from spiaggia.engine.streams import exactly_below
+from spiaggia.game.limits import MAX_FIGURES
+from spiaggia.mods.mod import MAX_ACTIONS, MAX_MOD_POINTS, MAX_POWER, MAX_RANDOM
+
+
+@phase
+def _outside(setup: Record, value: int, low: int, high: int) -> bool:
+    if low <= value <= high:
+        return False
+    setup.culprit = value
+    return True
+
+
+@phase
+def _seat(setup: Record, seat: int) -> int:
+    if _outside(setup, seat, 1, setup.players):
+        raise Impossible("there is no seat {}; seats run from 1 to game.players")
+    return seat - 1
+
+
+@phase
+def _slot(setup: Record, slot: int) -> int:
+    if _outside(setup, slot, 1, setup.table_size):
+        raise Impossible("there is no slot {}; slots run from 1 to game.table_size")
+    return slot - 1
+
+
+@phase
+def _corner(setup: Record, corner: int) -> int:
+    if _outside(setup, corner, 1, 4):
+        raise Impossible("there is no corner {}; corners run from 1 to 4")
+    return corner - 1
+
+
+@phase
+def _card(setup: Record, card: int) -> int:
+    if _outside(setup, card, 0, setup.cards - 1):
+        raise Impossible("there is no card {}; cards run from 0 to game.cards - 1, and an empty slot gives -1")
+    return card & 63
+
+
+@phase
+def _count_action(setup: Record, at: Record) -> None:
+    at.actions += 1
+    if _outside(setup, at.actions - 1, 0, MAX_ACTIONS - 1):
+        raise Impossible("one call has taken {} actions, which is the limit")
+
+
+@phase
+def add_mod_points(setup: Record, at: Record, seat: int, points: int) -> None:
+    total = at.mod_points[seat] + max(-(1 << 62), min(points, 1 << 62))
+    if _outside(setup, total, -MAX_MOD_POINTS, MAX_MOD_POINTS):
+        raise Impossible("a seat's points from mods come to {} in this round, and the limit is 10,000 either way")
+    at.mod_points[seat] = total
+
+
+class Questions:
+    """What every hook may ask."""
+
+    _setup: Record
+    _at: Record
+    _log: Record
+    _mod: int
+
+    @property
+    def seat(self) -> int:
+        return self._at.seat + 1
+
+    @property
+    def round(self) -> int:
+        return self._at.round + 1
+
+    @property
+    def players(self) -> int:
+        return self._setup.players
+
+    @property
+    def starter(self) -> int:
+        return self._at.starter + 1
+
+    @property
+    def table_size(self) -> int:
+        return self._setup.table_size
+
+    @property
+    def cards(self) -> int:
+        return self._setup.cards
+
+    @property
+    def deck_size(self) -> int:
+        return self._at.bottom - self._at.top
+
+    @property
+    def laid(self) -> int:
+        return self._at.laid
+
+    @property
+    def waves(self) -> int:
+        return self._at.waves
+
+    @property
+    def captures(self) -> int:
+        return self._at.captures
+
+    @property
+    def power(self) -> int:
+        return self._at.power
+
+    def hand_size(self, seat: int) -> int:
+        return self._at.sizes[_seat(self._setup, seat)]
+
+    def hand_card(self, seat: int, n: int) -> int:
+        index = _seat(self._setup, seat)
+        if _outside(self._setup, n, 1, self._at.sizes[index]):
+            raise Impossible("the hand has no place {}; places run from 1 to game.hand_size(seat)")
+        return byte_at(self._at.hands[index], n - 1) & 63
+
+    def pile_size(self, seat: int) -> int:
+        return count(self._at.piles[_seat(self._setup, seat)])
+
+    def pile_card(self, seat: int, n: int) -> int:
+        pile = self._at.piles[_seat(self._setup, seat)]
+        if _outside(self._setup, n, 1, count(pile)):
+            raise Impossible("the pile has no place {}; places run from 1 to game.pile_size(seat)")
+        return nth(pile, n - 1)
+
+    def in_pile(self, seat: int, card: int) -> bool:
+        return has(self._at.piles[_seat(self._setup, seat)], _card(self._setup, card))
+
+    def table_card(self, slot: int) -> int:
+        card = int64(self._at.table[_slot(self._setup, slot)])
+        return -1 if card & EMPTY else card
+
+    def is_free(self, slot: int, corner: int) -> bool:
+        return has(self._at.free, 4 * _slot(self._setup, slot) + _corner(self._setup, corner))
+
+    def points(self, seat: int) -> int:
+        return actions.points_so_far(self._setup, self._at, _seat(self._setup, seat))
+
+    def total(self, seat: int) -> int:
+        return int64(self._at.totals[_seat(self._setup, seat)])
+
+    def series(self, card: int) -> int:
+        return int64(self._setup.series_of[_card(self._setup, card)])
+
+    def centre(self, card: int) -> int:
+        return int64(self._setup.centres[_card(self._setup, card)]) & 31
+
+    def corner(self, card: int, n: int) -> int:
+        figure = int64(self._setup.corners[_corner(self._setup, n), _card(self._setup, card)])
+        return -1 if figure == LACKING else figure & 31
+
+    def is_special(self, card: int) -> bool:
+        return has(self._setup.specials, _card(self._setup, card))
+
+    def is_joker(self, figure: int) -> bool:
+        return 0 <= figure < MAX_FIGURES and has(self._setup.joker_figures, figure)
+
+    def _series_coded(self, code: int) -> int:
+        for series in range(CARDS):
+            if self._setup.series_names[series] == code:
+                return series
+        return -1
+
+    def _figure_coded(self, code: int) -> int:
+        for figure in range(MAX_FIGURES):
+            if self._setup.figure_names[figure] == code:
+                return figure
+        return -1
+
+
+class Luck(Questions):
+    """What `score` may ask too. How often the engine calls `fits` and `allows` must not matter."""
+
+    def random(self, n: int) -> int:
+        if _outside(self._setup, n, 1, MAX_RANDOM):
+            raise Impossible("game.random takes a number from 1 to 65,536, not {}")
+        return exactly_below(self._at.mod_streams[self._mod], n)
+
+
+class Actions(Luck):
+    """What the `after_` hooks may do too."""
+
+    def end_turn(self) -> None:
+        _count_action(self._setup, self._at)
+        actions.report(self._log, Kind.MOD_ENDS_TURN, self._at.seat, self._mod, 0)
+        self._at.halted = 1
+
+    def end_round(self) -> None:
+        _count_action(self._setup, self._at)
+        actions.report(self._log, Kind.MOD_ENDS_ROUND, self._at.seat, self._mod, 0)
+        self._at.closing = 1
+
+    def skip_next(self) -> None:
+        _count_action(self._setup, self._at)
+        actions.report(self._log, Kind.MOD_SKIPS, self._at.seat, self._mod, 0)
+        self._at.skips = min(self._at.skips + 1, self._setup.players - 1)
+
+    def add_points(self, seat: int, n: int) -> None:
+        _count_action(self._setup, self._at)
+        add_mod_points(self._setup, self._at, _seat(self._setup, seat), n)
+        actions.report(self._log, Kind.MOD_POINTS, seat - 1, self._mod, int64(n))
+
+    def add_power(self, n: int) -> None:
+        _count_action(self._setup, self._at)
+        if _outside(self._setup, n, -self._at.power, MAX_POWER - self._at.power):
+            raise Impossible("adding {} powers would leave fewer than none, or more than 1,000; check game.power")
+        actions.report(self._log, Kind.MOD_POWER, self._at.seat, self._mod, int64(n))
+        self._at.power += n
+
+    def draw(self, seat: int) -> None:
+        _count_action(self._setup, self._at)
+        if self._at.sizes[_seat(self._setup, seat)] == PLACES:
+            self._setup.culprit = seat
+            raise Impossible("seat {} cannot draw, since a hand holds eight cards at most; check game.hand_size(seat)")
+        if self._at.top < self._at.bottom:
+            actions.draw(self._setup, self._at, self._log, self._mod, seat - 1)
+
+    def bury(self, seat: int, card: int) -> None:
+        _count_action(self._setup, self._at)
+        setup = self._setup
+        if not actions.bury(setup, self._at, self._log, self._mod, _seat(setup, seat), _card(setup, card)):
+            setup.culprit = card
+            raise Impossible("card {} is not in that seat's hand, so it cannot be buried")
+
+    def steal(self, giver: int, taker: int, card: int) -> None:
+        _count_action(self._setup, self._at)
+        setup = self._setup
+        if not has(self._at.piles[_seat(setup, giver)], _card(setup, card)):
+            setup.culprit = card
+            raise Impossible("card {} is not in the giver's pile, so it cannot be stolen")
+        actions.steal(self._at, self._log, self._mod, giver - 1, _seat(setup, taker), card & 63)

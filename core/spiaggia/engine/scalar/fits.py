@@ -1,0 +1,96 @@
+"""The mover's moves: which match, which fit, and which are legal."""
+
+from __future__ import annotations
+
+from numba import int64
+
+from spiaggia.engine.bits import EVERY_BYTE, bit, byte_at, count, has, lowest, shift_down
+from spiaggia.engine.compiling import Record, phase, routine
+from spiaggia.engine.scalar.events import Kind, Log, tell_at
+from spiaggia.engine.scalar.hooks import ALLOWS, FITS, call_hook
+from spiaggia.engine.scalar.position import whole_hand
+from spiaggia.engine.setup import PAIRS, PLACES
+from spiaggia.engine.simd.loops import upto
+
+
+@phase
+def find_matches(setup: Record, at: Record) -> None:
+    """Whenever the table or the mover's hand has gained a card."""
+    hand, jokers, wild = at.hands[at.seat], 0, 0
+    places = PLACES if setup.mod_count else setup.hand_size + 1
+    for place in upto(places, PLACES):
+        jokers |= (int64(setup.centres[hand >> 8 * place & 63]) >> 7) << 8 * place
+    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+        low, high, matches = at.table[2 * pair] & 63, at.table[2 * pair + 1] & 63, 0
+        for place in upto(places, PLACES):
+            card = hand >> 8 * place & 63
+            matches |= (int64(setup.matches[low, card]) | int64(setup.matches[high, card]) << 4) << 8 * place
+        at.matches[pair] = matches
+        wild |= (int64(setup.joker_corners[low]) | int64(setup.joker_corners[high]) << 4) << 8 * pair
+    at.jokers, at.wild = jokers * 255, wild
+
+
+@phase
+def usual_fits(at: Record, pair: int) -> int:
+    return at.matches[pair] | at.jokers | byte_at(at.wild, pair) * EVERY_BYTE
+
+
+@phase
+def _open_moves(setup: Record, at: Record) -> None:
+    """From those that fit. With a power, all do."""
+    held, anywhere = whole_hand(at) & at.halted - 1, -int64(at.power > 0)
+    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+        at.legal[pair] = (at.fits[pair] | anywhere) & held & byte_at(at.free, pair) * EVERY_BYTE
+
+
+@phase
+def find_legal(setup: Record, at: Record, log: Log) -> None:
+    """Before each decision."""
+    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+        at.fits[pair] = usual_fits(at, pair)
+    _open_moves(setup, at)
+    if setup.hooks & (1 << FITS | 1 << ALLOWS) and not (at.halted or at.over):
+        _ask_mods(setup, at, log)
+
+
+@routine
+def _ask_mods(setup: Record, at: Record, log: Log) -> None:
+    """A mod's `fits` rewrites `at.fits`, and its `allows` strikes moves from `at.legal`."""
+    for hook in (FITS, ALLOWS):
+        for mod in range(setup.mod_count if setup.hooks >> hook & 1 else 0):
+            if setup.hook_code[mod, hook]:
+                first, second, third = at.legal[0], at.legal[1], at.legal[2]
+                call_hook(setup, at, mod, hook, None, at.hands[at.seat], at.sizes[at.seat], 0)
+                if hook == FITS:
+                    _open_moves(setup, at)
+                setup.hook_effects[mod, hook] += first ^ at.legal[0] | second ^ at.legal[1] | third ^ at.legal[2] != 0
+                if log is not None:
+                    lost = count(first & ~at.legal[0]) + count(second & ~at.legal[1]) + count(third & ~at.legal[2])
+                    if lost:
+                        tell_at(log, Kind.MOD_FORBIDS, at.seat, mod, lost)
+
+
+@routine
+def left_by_mods(setup: Record, at: Record, cards: int) -> int:
+    """Of some cards that usually fit, those that the mover could lay under the mods. It spoils the mover's moves."""
+    left = 0
+    while cards:
+        asked = size = 0
+        while cards and size < PLACES:
+            asked |= lowest(cards) << 8 * size
+            cards, size = cards & cards - 1, size + 1
+        for pair in range(setup.table_size + 1 >> 1):
+            at.fits[pair] = 0
+            for move in range(8 * size):
+                takers = setup.takers[at.table[2 * pair + (move >> 2 & 1)] & 63, move & 3]
+                at.fits[pair] |= has(takers, byte_at(asked, move >> 3)) << move
+        for hook in (FITS, ALLOWS):
+            for pair in range(setup.table_size + 1 >> 1):
+                at.legal[pair] = at.fits[pair] & shift_down(-1, 64 - 8 * size) & byte_at(at.free, pair) * EVERY_BYTE
+            for mod in range(setup.mod_count):
+                if setup.hook_code[mod, hook]:
+                    call_hook(setup, at, mod, hook, None, asked, size, 0)
+        for place in range(size):
+            if byte_at(at.legal[0] | at.legal[1] | at.legal[2], place):
+                left |= bit(byte_at(asked, place))
+    return left

@@ -1,0 +1,1 @@
+"""Mods as data: rules that users write as plain functions. `engine/mods/` compiles and runs them."""

@@ -1,0 +1,70 @@
+"""Mods from files and by name, and leave to run those that a folder stores."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from spiaggia.errors import InputError, did_you_mean
+from spiaggia.game.files.text import decode, read_bytes
+from spiaggia.game.settings import key_form, quoted
+from spiaggia.mods.mod import Mod
+from spiaggia.mods.module import ModModule
+
+_SHIPPED = Path(__file__).with_name("shipped")
+_modules: dict[tuple[str, str], ModModule] = {}  # by code, so that a mod's top level runs once for each loading
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.py"))
+
+
+def _source_of(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def load_mod(reference: object, directory: Path = Path()) -> Mod:
+    """From a shipped mod's name, or a file that is found from `directory`. This runs its top level."""
+    if not isinstance(reference, str | os.PathLike) or "\0" in str(reference):
+        raise InputError(f"A mod is a .py file or a shipped mod's name, not {quoted(reference)}.")
+    text, names = str(reference).strip(), shipped_names()
+    path = _SHIPPED / f"{key_form(text)}.py" if key_form(text) in names else directory / text
+    if path.suffix.lower() != ".py":
+        hint = did_you_mean(text[:60], names) or f" The shipped ones are: {', '.join(names)}."
+        raise InputError(f"There is no mod {quoted(text)}. Name a .py file, or a shipped mod.{hint}")
+    source, file = _source_of(path), path.name if path.parent == _SHIPPED else str(path)
+    module = ModModule(source, file)
+    name, meaning = re.sub(r"\W", "_", key_form(path.stem)), (ast.get_docstring(module.tree) or "").strip()
+    mod = Mod(name, source, module.constants, module.parameters, meaning, file, trusted=True)
+    _modules[mod.code] = module
+    return mod
+
+
+def _is_shipped(mod: Mod) -> bool:
+    return any(mod.source == _source_of(path) for path in _SHIPPED.glob("*.py"))
+
+
+def check_leave(mods: Iterable[Mod]) -> None:
+    """A shipped mod needs none, since its code is this package's."""
+    for mod in mods:
+        if not mod.trusted and not _is_shipped(mod):
+            raise InputError(
+                f"Playing these games again means running the code of the mod '{mod.name}', which is stored in "
+                "manifest.json. If you trust it, add --load-mods."
+            )
+
+
+def module_of(mod: Mod) -> ModModule:
+    check_leave([mod])
+    if mod.code not in _modules:
+        module = ModModule(mod.source, mod.file)
+        if module.constants != mod.constants:
+            raise InputError(
+                f"The mod '{mod.name}' reads values from outside its file, and they are not those that it had when "
+                "these games were begun. Restore them, or play the games again."
+            )
+        _modules[mod.code] = module
+    return _modules[mod.code]

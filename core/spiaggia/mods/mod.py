@@ -1,0 +1,100 @@
+"""A mod, and the values of its parameters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from spiaggia.errors import InputError, did_you_mean
+from spiaggia.game.settings import Setting, key_form, quoted
+from spiaggia.json_types import Json
+
+MAX_MODS, MAX_PARAMETERS, MAX_PARAMETER = 8, 16, 1_000_000
+MAX_ACTIONS = 100  # in one call of a hook
+MAX_MOD_POINTS = 10_000  # for a seat in a round, either way
+MAX_POWER, MAX_RANDOM = 1000, 65_536
+
+
+@dataclass(frozen=True)
+class Mod:
+    """`constants` is a hash of the values that its functions read, which may come from outside its source.
+
+    A mod from a stored folder is not `trusted`, and then nothing runs its code.
+    """
+
+    name: str
+    source: str
+    constants: str
+    parameters: tuple[tuple[str, int], ...]
+    meaning: str = field(default="", compare=False)  # its docstring
+    file: str = field(default="", compare=False)  # for messages
+    trusted: bool = field(default=False, compare=False)
+
+    @property
+    def code(self) -> tuple[str, str]:
+        """All of it that is compiled."""
+        return self.source, self.constants
+
+    @property
+    def settings(self) -> dict[str, int]:
+        """Its parameters, under the keys that `--set` takes."""
+        return {f"{self.name}.{key_form(name)}": value for name, value in self.parameters}
+
+    @property
+    def rule(self) -> str:
+        """In words, as far as its docstring gives them."""
+        values = dict(self.parameters)
+        words = re.sub(
+            r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), self.meaning.partition("\n\n")[0]
+        )
+        words = re.sub(
+            r"\b(\d+)( \w+)\(s\)", lambda found: found[1] + found[2] + ("" if found[1] == "1" else "s"), words
+        )
+        return " ".join(words.split())
+
+    def changed(self, settings: Mapping[str, object]) -> Mod:
+        pairs = zip(self.parameters, self.settings, strict=True)
+        values = ((name, parameter_setting(key).parse(settings.get(key, value))) for (name, value), key in pairs)
+        return replace(self, parameters=tuple(values))  # type: ignore[arg-type]
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.name,
+            "source": self.source,
+            "constants": self.constants,
+            "parameters": dict(self.parameters),
+            "meaning": self.meaning,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Mod:
+        parameters, name = tuple(stored["parameters"].items()), stored["name"]
+        if not re.fullmatch(r"\w+", name):  # it becomes a file's name
+            raise ValueError("a mod of an odd name")
+        return cls(name, stored["source"], stored["constants"], parameters, stored["meaning"], f"{name}.py")
+
+
+def is_parameter(key: object) -> bool:
+    """Whether a key is like `MOD.PARAMETER`, and not a setting of the rules."""
+    return "." in str(key)
+
+
+def parameter_setting(key: str) -> Setting:
+    return Setting(key, 0, "A mod's parameter.", low=-MAX_PARAMETER, high=MAX_PARAMETER)
+
+
+def parameters_of(mods: Sequence[Mod]) -> dict[str, int]:
+    return {key: value for mod in mods for key, value in mod.settings.items()}
+
+
+def with_parameters(mods: Sequence[Mod], settings: Mapping[str, object]) -> tuple[Mod, ...]:
+    """Only the settings that are parameters count, and each must be one of these mods'."""
+    known = parameters_of(mods)
+    for key in filter(is_parameter, settings):
+        if key not in known:
+            listed = f" The parameters are: {', '.join(known)}." if known else " Add its mod with --mod."
+            raise InputError(
+                f"No mod in play has the parameter {quoted(key)}.{did_you_mean(key[:99], known) or listed}"
+            )
+    return tuple(mod.changed(settings) for mod in mods)

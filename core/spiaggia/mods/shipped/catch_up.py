@@ -1,0 +1,10 @@
+"""Whoever alone has the lowest total before a round gets {bonus} point(s) more in it."""
+
+PARAMETERS = {"bonus": 5}
+
+
+def score(game, seat):
+    for other in range(1, game.players + 1):
+        if other != seat and game.total(other) <= game.total(seat):
+            return 0
+    return game.parameters.bonus

@@ -1,0 +1,8 @@
+"""A turn ends once it has had {most} capture(s)."""
+
+PARAMETERS = {"most": 2}
+
+
+def after_capture(game, card):
+    if game.captures >= game.parameters.most:
+        game.end_turn()
