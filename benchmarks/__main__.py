@@ -17,7 +17,7 @@ from spiaggia.engine.compiling import FEATURES
 
 _PARTS = {
     "kernels": ("against_c", "avx2", "variants", "mods", "one_slot", "instructions"),
-    "commands": ("whole", "threads", "start_up", "memory", "sweep", "hundred_million"),
+    "commands": ("whole", "threads", "start_up", "memory", "sweep", "moves_table", "hundred_million"),
     "cluster": ("dask",),
     "peers": ("peers", "search"),
 }

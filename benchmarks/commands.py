@@ -112,3 +112,17 @@ def sweep() -> Iterator[Figure]:
     yield figure("A sweep of 100 variants × 100,000 games", shares, "% of plain runs", 80)
     small, large = (play(f"sweep prize_at=1..10 {more}").megabytes for more in ("", "series_points=0..9"))
     yield figure("Peak memory of a sweep, 100 variants against 10", [large / small], "×", most=1.2)
+
+
+def moves_table() -> Iterator[Figure]:
+    with fresh_folder() as folder, one_core():
+        rows = 3 * spiaggia.run(games=30_000, out=folder).summary()["metrics"]["moves"]["value"]
+
+        def seconds(games: int) -> float:
+            options = ("--table", "moves", "--games", games, "--threads", 1, "--overwrite")
+            return usage("export", folder, "--to", folder / "moves.parquet", *options).seconds
+
+        contenders = {"ours": lambda: 30_000 * rows / (seconds(30_000) - seconds(1)), "c": lambda: c_speed(100_000)[1]}
+        laps = interleaved(contenders, 3)
+    yield figure("The `moves` table to Parquet", [speed / 1e6 for speed in laps["ours"]], "M rows/s")
+    yield figure("The same, against C's moves", ratios(laps["ours"], laps["c"]), "×", 0.14)

@@ -91,6 +91,7 @@ def follow_round(table, starter):
         outcome.PRIZED: mask(set().union(*result.piles) - captured),
         outcome.BLOCKING_CARDS: mask(card for card, _ in blockers),
         outcome.BLOCKING_FIGURES: mask(map(deck.figures.index, blocked)),
+        outcome.TRAIL_LENGTH: sum(result.plays) + len(set().union(*result.piles) - captured),
     }
     fields = {
         outcome.PLAYS: result.plays,

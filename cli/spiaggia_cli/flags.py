@@ -42,6 +42,12 @@ FLAGS = {
         "--precision", "PP", "Play until win shares are known to this many percentage points. --games is the cap."
     ),
     "decks": _flag("--decks", "N", "Repeat over N decks with redrawn corners."),
+    "metrics": _flag(
+        "--metric",
+        "NAME=SQL",
+        "Your own metric: a query or .sql file that gives game and value. May be repeated.",
+        list[str],
+    ),
     "tolerance": _flag(
         "--tolerance", "PP", "How far from its fair share a seat may be, in percentage points. Default 1."
     ),

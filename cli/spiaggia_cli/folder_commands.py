@@ -9,10 +9,14 @@ import typer
 
 import spiaggia
 from spiaggia_cli.flags import Json, LoadMods, Options, with_flags
+from spiaggia_cli.progress import progress_shown
 from spiaggia_cli.terminal import has_unicode, show
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run or a study.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
+Italian = Annotated[bool, typer.Option("--italian", help="CSV for an Italian Excel: semicolons and decimal commas.")]
+Games = Annotated[str | None, typer.Option("--games", metavar="A..B|N", help="Only these games, or the first N.")]
+Variant = Annotated[str | None, typer.Option("--variant", metavar="NAME", help="Only this variant, by name or number.")]
 
 
 @with_flags("tolerance", "seconds_per_move", "rank")
@@ -27,6 +31,7 @@ def replay(
     folder: Folder,
     game: Annotated[int, typer.Option("--game", metavar="K", help="The game's number, from 1.")] = 1,
     variant: Annotated[str | None, typer.Option(metavar="NAME", help="Of a study; by default the first.")] = None,
+    only: Annotated[int | None, typer.Option("--round", metavar="R", help="Tell just this round.")] = None,
     load_mods: LoadMods = False,
     as_json: Json = False,
 ) -> None:
@@ -34,7 +39,7 @@ def replay(
     from spiaggia.commands.folders import replay
 
     with redirect_stdout(sys.stderr):  # a mod may print
-        told = replay(spiaggia.open_study(folder, load_mods=load_mods), game, variant)
+        told = replay(spiaggia.open_study(folder, load_mods=load_mods), game, variant, only)
     show(told, as_json)
 
 
@@ -57,24 +62,59 @@ def report(
     show(written(study, *lines))
 
 
+@with_flags("threads")
 def export(
+    options: Options,
     folder: Folder,
     to: Annotated[
         Path, typer.Option(metavar="FILE", help="Ending in .csv, .jsonl, .parquet, .xlsx, or .md for the summary.")
     ],
     table: Annotated[
-        str, typer.Option(metavar="NAME", help="games, rounds, summary, or one of the study's own tables.")
+        str,
+        typer.Option(metavar="NAME", help="games, rounds, turns, moves, summary, or one of the study's own tables."),
     ] = "summary",
-    italian: Annotated[
-        bool, typer.Option("--italian", help="CSV for an Italian Excel: semicolons and decimal commas.")
-    ] = False,
+    games: Games = None,
+    variant: Variant = None,
+    italian: Italian = False,
     overwrite: Overwrite = False,
+    load_mods: LoadMods = False,
 ) -> None:
     """Write a table as CSV, JSON Lines, Parquet, xlsx or Markdown."""
     from spiaggia.commands.folders import written
 
-    study = spiaggia.open_study(folder)
-    show(written(study, f"Wrote {study.export(table, to, italian=italian, overwrite=overwrite)}"))
+    study, chosen = spiaggia.open_study(folder, load_mods=load_mods), {"games": games, "variant": variant, **options}
+    with progress_shown() as progress:
+        study.export(table, to, italian=italian, overwrite=overwrite, progress=progress, **chosen)  # type: ignore[arg-type]
+    show(written(study, f"Wrote {to}"))
+
+
+@with_flags("threads")
+def query(
+    options: Options,
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders of runs or studies.")],
+    sql: Annotated[str, typer.Option("--sql", metavar="SELECT|FILE.sql", help="DuckDB's SQL.")],
+    games: Games = None,
+    variant: Variant = None,
+    to: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the answer in any format of export.")] = None,
+    italian: Italian = False,
+    overwrite: Overwrite = False,
+    load_mods: LoadMods = False,
+    as_json: Json = False,
+) -> None:
+    """Ask stored games a question in SQL.
+
+    Example: spiaggia query my-run --sql "SELECT seat, avg(plays) FROM turns GROUP BY seat"
+
+    The tables are games, rounds, turns, moves, cards and variants. Turns and moves are played again from the seed, for
+    each variant's first 20,000 games unless --games says otherwise.
+    """
+    from spiaggia.commands.query import query
+
+    studies = [spiaggia.open_study(folder, load_mods=load_mods) for folder in folders]
+    with progress_shown() as progress, redirect_stdout(sys.stderr):
+        given = {**options, "games": games, "variant": variant, "progress": progress}
+        answer = query(studies, sql, given, to, italian=italian, overwrite=overwrite, as_json=as_json)
+    show(answer, as_json)
 
 
 @with_flags("threads")
@@ -96,4 +136,4 @@ def verify(
     show(found, as_json)
 
 
-COMMANDS = (summary, replay, report, export, verify)
+COMMANDS = (summary, replay, report, export, query, verify)

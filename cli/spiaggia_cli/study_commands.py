@@ -14,7 +14,7 @@ from spiaggia_cli.progress import progress_shown
 from spiaggia_cli.terminal import has_unicode, show
 
 _STUDY = ("games", "seed", "keep", *GAME, *MACHINE)
-_VARIANTS = (*_STUDY, "precision", "decks", "tolerance", "seconds_per_move")
+_VARIANTS = (*_STUDY, "precision", "decks", "metrics", "tolerance", "seconds_per_move")
 
 
 def _play(function: str, options: Options, as_json: bool, **own: object) -> None:
@@ -68,7 +68,7 @@ def cards(options: Options, as_json: Json = False) -> None:
     _play("cards", options, as_json)
 
 
-@with_flags(*_STUDY, "seconds_per_move")
+@with_flags(*_STUDY, "metrics", "seconds_per_move")
 def tune(
     options: Options,
     goal: Annotated[

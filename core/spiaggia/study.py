@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from spiaggia.game.arguments import path_argument, switch_argument, typed_argument
+from spiaggia.game.arguments import path_argument, switch_argument, typed_argument, whole_argument
 from spiaggia.json_types import Json
 from spiaggia.mods.mod import Mod
 from spiaggia.studies.options import GivenOptions
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Games: TypeAlias = int | str | range | None  # the first N, "A..B", or a range of their numbers
 
 
 class Study:
@@ -38,15 +40,26 @@ class Study:
         view = GivenOptions.of({"tolerance": tolerance, "seconds_per_move": seconds_per_move, "rank": rank})
         return self._opened.summary(view).to_json()
 
-    def table(self, name: str = "summary") -> pa.Table:
-        """A whole table in memory: games, rounds, summary, or one of the study's own. `export` streams instead."""
+    def table(self, name: str = "summary", *, games: Games = None, variant: str | int | None = None) -> pa.Table:
+        """A whole table in memory: games, rounds, turns, moves, summary, or the study's own. `export` streams instead."""
         from spiaggia.studies.export import open_table
 
-        return open_table(self._opened.reader, typed_argument(name, "name", str), self._opened.summary).read_all()
+        options = GivenOptions.of({"games": games, "variant": variant})
+        return open_table(
+            self._opened.reader, typed_argument(name, "name", str), self._opened.summary, options
+        ).read_all()
 
-    def replay(self, game: int, variant: str | int | None = None) -> Json:
+    def query(self, sql: str, *, games: Games = None, variant: str | int | None = None) -> pa.Table:
+        """The answer to a SELECT over games, rounds, turns, moves, cards and variants."""
+        from spiaggia.studies.analysis.query import run_query
+
+        options = GivenOptions.of({"games": games, "variant": variant})
+        with run_query([self._opened.reader], typed_argument(sql, "sql", str), options) as rows:
+            return rows.read_all()
+
+    def replay(self, game: int, variant: str | int | None = None, *, round: int | None = None) -> Json:
         """A game move by move, checked against its stored rows. Games count from 1."""
-        return self._opened.replay(game, variant).to_json()
+        return self._opened.replay(game, variant).to_json(None if round is None else whole_argument(round, "round"))
 
     def verify(self, *, repair: bool = False, load_bots: bool = False, threads: int | None = None) -> list[str]:
         """The faults in the folder; with `repair`, those that remain after playing damaged shards again."""
@@ -67,10 +80,22 @@ class Study:
 
         return write_images(self.path, self._opened.summary().page().charts, path_argument(to, "to"), overwrite)
 
-    def export(self, table: str, to: str | Path, *, italian: bool = False, overwrite: bool = False) -> Path:
+    def export(
+        self,
+        table: str,
+        to: str | Path,
+        *,
+        italian: bool = False,
+        overwrite: bool = False,
+        games: Games = None,
+        variant: str | int | None = None,
+        threads: int | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Path:
         """Write a table in the format that the file's extension names."""
         from spiaggia.studies.export import export
 
         name, path = typed_argument(table, "table", str), path_argument(to, "to")
-        export(self._opened.reader, name, self._opened.summary, path, italian=italian, overwrite=overwrite)
+        options = GivenOptions.of({"games": games, "variant": variant, "threads": threads, "progress": progress})
+        export(self._opened.reader, name, self._opened.summary, path, options, italian=italian, overwrite=overwrite)
         return path

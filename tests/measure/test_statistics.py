@@ -95,7 +95,7 @@ def test_tallies_merge_in_any_order():
     whole, merged = tally(played, 1, 3000, first=5000), Tally()
     for first, games in ((7000, 1000), (5000, 701), (5701, 1299)):
         merged.add(tally(played, 1, games, first))
-    assert merged.same_as(whole)
+    assert all(np.array_equal(merged[name], whole[name]) for name in whole.sums)
     assert all(np.array_equal(merged.histograms[name], whole.histograms[name]) for name in whole.histograms)
 
 
@@ -106,11 +106,12 @@ def test_tallies_merge_in_any_order():
         (3, ["up"] * 35 + ["down"] * 5, Holding.MOST),
         (3, ["up", "down"] * 20, Holding.DEPENDS),
         (0, ["up"] + [None] * 39, Holding.TOO_FEW),
+        (3, ["up", None] * 20, Holding.TOO_FEW),
     ],
 )
 def test_real_spread_over_decks_is_told_from_noise(real, claims, verdict):
     values = np.random.default_rng(1).normal(0, np.hypot(real, 1), 40)
-    found = over_decks([Estimate(v, v - 2, v + 2) for v in values], 2, claims)
+    found = over_decks([Estimate(v, v - 2, v + 2) for v in values], [1] * 40, claims)
     assert (found.verdict, found.noise) == (verdict, pytest.approx(1))
     assert found.real_spread == pytest.approx(real, abs=0.6)
 

@@ -116,7 +116,7 @@ def test_stepping_follows_the_replay(run, visit):
 
 def test_charts_and_the_game_need_no_scripts(run, visit):
     page = visit(run.report(), java_script_enabled=False)
-    assert page.locator("figure svg").count() == 4
+    assert page.locator("figure svg").count() == 7
     assert not page.is_visible("#next")
     assert run.replay(1)["rounds"][0]["events"][0]["text"] in page.text_content("#game pre")
 
@@ -160,7 +160,7 @@ def test_damage_is_told_first(run, visit):
     min((run.path / "tallies").iterdir()).write_bytes(b"")
     page = visit(spiaggia.open_study(run.path).report())
     assert page.inner_text("header + *").startswith("Damaged")
-    assert page.locator("figure svg").count() == 4
+    assert page.locator("figure svg").count() == 7
     assert "There is no sample game. The shard that holds game 1 is damaged" in page.inner_text("#game")
 
 
@@ -213,5 +213,5 @@ def test_a_large_sweep_maps_the_settings_that_matter(tmp_path):
 def test_one_game_without_points_still_draws(tmp_path):
     barren = Deck("barren", [replace(default_deck().cards[0], corners=["other"] * 4)] * 24)
     drawn = to_svgs(charts_of(spiaggia.run(games=1, deck=barren, out=tmp_path / "run")))
-    assert len(drawn) == 4
+    assert len(drawn) == 7
     assert not any("NaN" in svg for svg in drawn)

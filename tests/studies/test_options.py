@@ -93,7 +93,7 @@ def test_a_sweep_needs_no_possible_baseline(command):
 
 
 def test_findings_tell_of_ties_and_of_rungs_out_of_order(command):
-    assert "all 4 variants tie" in command("sweep max_rescues=1..3 --games 50").out
+    assert "none of the 4 variants is shown to differ" in command("sweep max_rescues=1..3 --games 50").out
     assert "random is weaker than careful" in command("ladder --bots careful,random --games 50").out
 
 

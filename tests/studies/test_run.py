@@ -124,7 +124,7 @@ def test_verdicts(command, options, verdict):
 )
 def test_intervals_are_sane_at_the_edges(command, options):
     metrics = command(f"run {options} --json").json()["metrics"]
-    assert {re.sub(r"_\d$", "_N", name) for name in metrics} == {metric.name for metric in METRICS}
+    assert {re.sub(r"_\d$", "_N", name) for name in metrics} == {m.name for m in METRICS if "team" not in m.name}
     for name, estimate in metrics.items():
         assert estimate["low"] <= estimate["value"] <= estimate["high"], name
         if name.startswith("win_share") or name.endswith("_rate"):

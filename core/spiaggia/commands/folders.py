@@ -15,13 +15,14 @@ def summary(study: Study, view: Mapping[str, object], *, unicode: bool) -> Print
     return Printout(lambda: page_lines(found.page(), unicode), found.to_json, json_warnings=list(found.warnings()))
 
 
-def replay(study: Study, game: int, variant: str | None) -> Printout:
+def replay(study: Study, game: int, variant: str | None, only: int | None) -> Printout:
     told = study._opened.replay(game, variant)
+    told.story.told_rounds(only)  # refuses a round that it lacks, before anything is printed
     warnings = [
         f"Warning: the folder is damaged ({fault}). This game is played again from its seed."
         for fault in told.damage[:1]
     ]
-    return Printout(told.story.lines, told.to_json, warnings, warnings)
+    return Printout(lambda: told.story.lines(only), lambda: told.to_json(only), warnings, warnings)
 
 
 def written(study: Study, *lines: str) -> Printout:

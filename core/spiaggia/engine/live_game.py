@@ -33,6 +33,7 @@ class LiveGame:
         self.variant, self.rules, self.seed, self.engine = variant, variant.rules, seed, engine
         self.positions = np.zeros(1, position.POSITION)
         self.listener: Callable[[list[Event]], None] | None = None
+        self.recorder: Callable[[Array], None] | None = None  # like `listener`, but given the log itself
         self._logs = np.zeros(1, LOG)
         self._listed = np.zeros((192, 4), np.int64)
         self._encode()
@@ -100,6 +101,8 @@ class LiveGame:
             self._codes[STOP] = position.STOP
 
     def _report(self) -> None:
+        if self.recorder:
+            self.recorder(self._logs)
         if self.listener:
             self.listener(take_events(self._logs[0]))
         self._logs["count"] = 0

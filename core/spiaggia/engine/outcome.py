@@ -15,6 +15,9 @@ TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
 # The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
 # BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
+TRAIL_LENGTH = 10
+# An entry of `trail` is a move, or a prize that went to a pile: the card gained or EMPTY, the seat << 8, and a flag.
+OPENS_TURN, IS_PRIZE = 1 << 11, 1 << 12
 # The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole less
 # those that it lost.
 TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
@@ -37,7 +40,7 @@ DECK_OUT, STALEMATE, BY_MOD = (end.value for end in End)  # as kernels store the
 
 
 class Outcome(NamedTuple):
-    """The last axis is the game. The last three cost time, and have no games unless they are wanted."""
+    """The last axis is the game. The last four cost time, and have no games unless they are wanted."""
 
     starter: Array  # [game], an input like TOTAL_BEFORE
     end: Array
@@ -47,12 +50,13 @@ class Outcome(NamedTuple):
     parts: Array  # [part, seat, game]
     details: Array  # [detail, game]
     opening: Array  # [seat, game]: the hand as dealt
+    trail: Array  # [entry, game]
     modded: Array  # [row, seat, game]
 
 
-def blank_outcome(players: int, games: int, *, detailed: bool, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
-    """Zeroed arrays. With `rounds=(n,)`, each has a first axis of rounds."""
-    padded = -(-games // _PADDING) * _PADDING
+def blank_outcome(players: int, games: int, *, trail: int, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
+    """Zeroed arrays, with details if the `trail` has any length. With `rounds=(n,)`, each has a first axis of rounds."""
+    padded, detailed = -(-games // _PADDING) * _PADDING, trail > 0
 
     def zeros(kind: type, *shape: int) -> Array:
         return np.zeros((*rounds, *shape), kind)
@@ -64,8 +68,9 @@ def blank_outcome(players: int, games: int, *, detailed: bool, modded: bool, rou
         piles=zeros(np.int64, players, padded),
         counts=zeros(np.int64, players, padded),
         parts=zeros(np.uint8, 4, players, padded),
-        details=zeros(np.int64, BLOCKING_FIGURES + 1, padded * detailed),
+        details=zeros(np.int64, TRAIL_LENGTH + 1, padded * detailed),
         opening=zeros(np.int64, players, padded * detailed),
+        trail=zeros(np.uint16, trail, padded * detailed),
         modded=zeros(np.int32, STOLEN + 1, players, padded * modded),
     )
 
@@ -88,6 +93,13 @@ def note_decision(details: Array, game: int, choices: int, seat: int, card: int,
     details[CHOICES, game] += choices
     details[FORCED, game] += choices == 1
     details[TRACE, game] = details[TRACE, game] * 1_000_003 + (seat << 12 | card << 5 | corner) + 1
+
+
+@phase
+def note_gain(out: Outcome, game: int, seat: int, card: int, flag: int) -> None:
+    length = out.details[TRAIL_LENGTH, game]
+    out.trail[length, game] = card | seat << 8 | flag
+    out.details[TRAIL_LENGTH, game] = length + 1
 
 
 @phase

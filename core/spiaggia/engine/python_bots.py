@@ -60,5 +60,4 @@ def play_games(live: LiveGame, results: Results, check: Callable[[], None]) -> N
                     move = live.compiled_move(bot)
                 live.make(move)
         results.choices.append(bytes(picks))
-        for ours, its in zip(results.arrays(), live.results.arrays(), strict=True):
-            ours[..., column : column + 1] = its[..., :1]
+        results.take_game(column, live.results)

@@ -18,7 +18,7 @@ from spiaggia.engine.outcome import (
     blank_outcome,
 )
 from spiaggia.engine.scalar.scoring import points
-from spiaggia.engine.setup import SEATS
+from spiaggia.engine.setup import CARDS, SEATS
 from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 
@@ -72,8 +72,9 @@ class Results:
     def __init__(self, variant: Variant, first: int, games: int, detailed: bool) -> None:
         rules = variant.rules
         self.variant, self.rules, self.first, self.games, self.detailed = variant, rules, first, games, detailed
+        trail = variant.most_moves + CARDS if detailed else 0
         self.rounds = blank_outcome(
-            rules.players, games, detailed=detailed, modded=bool(variant.mods), rounds=(rules.rounds,)
+            rules.players, games, trail=trail, modded=bool(variant.mods), rounds=(rules.rounds,)
         )
         self.played = np.zeros(self.rounds.starter.shape, bool)  # [round, game]
         self.bonuses = np.zeros(self.rounds.piles.shape, np.uint8)  # [round, seat, game]
@@ -139,5 +140,9 @@ class Results:
         piles = self.rounds.piles.view(np.uint64)
         return sum(np.bitwise_count(piles & np.uint64(cards)) * np.int16(excess) for excess, cards in by_excess.items())
 
-    def arrays(self) -> tuple[Array, ...]:
+    def take_game(self, column: int, single: Results) -> None:
+        for ours, its in zip(self._arrays(), single._arrays(), strict=True):
+            ours[..., column : column + 1] = its[..., :1]
+
+    def _arrays(self) -> tuple[Array, ...]:
         return (*self.rounds, self.played, self.bonuses, self.scores, self.totals)

@@ -9,6 +9,7 @@ from spiaggia.bots.python import PythonBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck
+from spiaggia.game.limits import MAX_CARDS
 from spiaggia.game.rules import SETTINGS, Rules, Value
 from spiaggia.mods.mod import MAX_MODS, Mod, parameters_of
 
@@ -39,6 +40,17 @@ class Variant:
         theirs = parameters_of(other.mods)
         parameters = {key: value for key, value in parameters_of(self.mods).items() if theirs.get(key) != value}
         return self.rules.differences(other.rules) | parameters
+
+    @property
+    def most_moves(self) -> int:
+        """In a round. A capture takes four at most, and takes a card out of play. A redeal undoes three to a slot."""
+        rules = self.rules
+        return 4 * MAX_CARDS + (3 * rules.table_size * rules.max_rescues if rules.stalemate == "redeal_table" else 0)
+
+    @property
+    def most_turns(self) -> int:
+        """In a round."""
+        return (self.most_moves + self.rules.max_rescues + 1) * self.rules.players * self.rules.patience
 
     @property
     def fast(self) -> bool:

@@ -20,6 +20,7 @@ class Runner:
     def __init__(self, writer: StudyWriter, execute: Executor, engine: Engine, progress: Progress | None) -> None:
         self.writer, self._execute, self._engine = writer, execute, engine
         self._progress = progress or (lambda done, total: None)
+        self.after_play: Callable[[list[int]], None] = lambda numbers: None  # for users' own metrics
 
     @property
     def manifest(self) -> Manifest:
@@ -34,6 +35,7 @@ class Runner:
         """Play what is lacking of these sets, which may be new to the study. Returns their numbers."""
         numbers = self.writer.add(game_sets)
         self.play_shards(self.writer.lacking(list(dict.fromkeys(numbers))))
+        self.after_play(numbers)
         return numbers
 
     def play_shards(self, keys: Iterable[ShardKey]) -> None:

@@ -85,7 +85,7 @@ def _batches(task: Task) -> Iterator[tuple[int, int]]:
 
 
 @functools.cache
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc hands freed memory back at once, and every batch would then fault its pages in again.
 
     Once it has seen a large block freed, it keeps up to twice that much. The block is never touched.
@@ -119,7 +119,7 @@ def play_shard(task: Task, check: Callable[[], None] = lambda: None) -> Shard:
             f"A worker has rules version {RULES_VERSION}, and this run has {task.rules_version}. "
             "Install the same spiaggia on every machine."
         )
-    _keep_freed_memory()
+    keep_freed_memory()
     game_set, variant = task.game_set, task.game_set.variant
     dealer = Dealer(variant, game_set.seed, select_engine(variant, task.engine))
     tally, files = Tally(), {table: _TableFile(task, table) for table in task.columns}

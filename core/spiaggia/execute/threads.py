@@ -5,14 +5,17 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from spiaggia.execute.dispatch import dispatch
 from spiaggia.execute.shards import Task, play_shard
 from spiaggia.store.writer import Shard
 
+T = TypeVar("T")
+R = TypeVar("R")
 Executor: TypeAlias = Callable[[Iterable[Task], Callable[[Shard], None]], None]  # plays tasks, and saves each shard
 
 
@@ -47,6 +50,20 @@ class _Threads:
     def close(self) -> None:
         self._stopping.set()
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_order(threads: int, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """Like `map`, on threads, and never far ahead of its reader."""
+    pool, waiting = ThreadPoolExecutor(threads, thread_name_prefix="spiaggia"), deque[Future[R]]()
+    try:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def on_threads(threads: int, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:

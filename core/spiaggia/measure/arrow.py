@@ -10,8 +10,10 @@ import pyarrow as pa
 from spiaggia.measure.batch import Values
 
 
-def numbers(values: Values) -> pa.Array:
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
+def numbers(values: Values, valid: Values | None = None) -> pa.Array:
+    """Null where not `valid`."""
+    mask = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [mask, pa.py_buffer(values)])
 
 
 def strings(kind: pa.DataType, texts: Sequence[bytes]) -> pa.Array:
@@ -25,9 +27,9 @@ def words(codes: Values, names: Sequence[str]) -> pa.Array:
     return pa.DictionaryArray.from_arrays(numbers(codes), dictionary, safe=False)
 
 
-def record_batch(labels: Mapping[str, str], columns: Mapping[str, pa.Array]) -> pa.RecordBatch:
+def record_batch(labels: Mapping[str, str], columns: Mapping[str, pa.Array], nullable: str = "") -> pa.RecordBatch:
     """Each label is a first column with one text all the way down."""
     rows = len(next(iter(columns.values())))
     columns = {name: words(np.zeros(rows, np.int32), [text]) for name, text in labels.items()} | dict(columns)
-    schema = pa.schema([pa.field(name, column.type, nullable=False) for name, column in columns.items()])
+    schema = pa.schema([pa.field(name, column.type, nullable=name == nullable) for name, column in columns.items()])
     return pa.RecordBatch.from_arrays(list(columns.values()), schema=schema)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spiaggia.engine import outcome
+from spiaggia.engine.course import Course, follow_course
 from spiaggia.engine.results import Results, Source, standings
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.tally import WIN
@@ -73,6 +74,16 @@ class Batch:
             return (self.by_seat(outcome.TURNS) == 0).any(axis=1) & self.played
         return (self.by_round(outcome.TURNS) < self.rules.players) & self.played
 
+    @cached_property
+    def never_played(self) -> Values:
+        """Whether someone had no turn in the whole game."""
+        return (self.results.rounds.counts != 0).any(axis=0).all(axis=0)[: self.games] == 0
+
+    @cached_property
+    def zero_scores(self) -> Values:
+        zeros = self.scores == 0
+        return (zeros & self.played[:, None] if self.rules.target_score else zeros).sum(axis=(0, 1), dtype=np.uint8)
+
     def points(self, source: Source) -> Values:
         """[round, seat, game]"""
         return self.results.points(source)[..., : self.games]
@@ -98,6 +109,15 @@ class Batch:
     def by_round(self, field: int) -> Values:
         """[round, game]: the same, for all the seats together."""
         return counts_field(self._round_counts, field)
+
+    @cached_property
+    def moves(self) -> Values:
+        return over_rounds(self.by_round(outcome.PLAYS))
+
+    @cached_property
+    def course(self) -> Course:
+        """Only sampled counters may ask."""
+        return follow_course(self.results, self.moves)
 
     def detail(self, row: int) -> Values:
         """A detail of whole games. Only sampled counters may ask."""

@@ -6,23 +6,26 @@ from spiaggia.engine.setup import PLACES
 from spiaggia.engine.variant import Variant
 from spiaggia.mods.mod import MAX_MOD_POINTS
 
-_MOST_MOVES = 256  # in a round, between rescues: each capture takes four, and takes a card out of play
-
 
 def cards(variant: Variant) -> int:
     return len(variant.deck.cards)
 
 
 def most_moves(variant: Variant) -> int:
-    """In a round."""
-    rules = variant.rules
-    return _MOST_MOVES + (3 * rules.table_size * rules.max_rescues if rules.stalemate == "redeal_table" else 0)
+    return variant.most_moves
 
 
 def most_turns(variant: Variant) -> int:
-    """In a round."""
-    rules = variant.rules
-    return (most_moves(variant) + rules.max_rescues + 1) * rules.players * rules.patience
+    return variant.most_turns
+
+
+def futile_swaps(variant: Variant) -> int:
+    """Swapping hands leaves the table as it is, so once in a long while a round uses up every rescue."""
+    return variant.rules.max_rescues if variant.rules.stalemate == "swap_hands" else 0
+
+
+def futile_turns(variant: Variant) -> int:
+    return futile_swaps(variant) * variant.rules.players * variant.rules.patience
 
 
 def most_choices(variant: Variant) -> int:

@@ -24,6 +24,13 @@ def _histograms(batch: Batch) -> dict[str, Values]:
         "scores": _histogram(batch.totals),
         "moves": np.bincount(moves[batch.played] if batch.rules.target_score else moves.ravel()),
     }
+    if batch.results.detailed and batch.results.first < SAMPLE:
+        turns, waits = (
+            np.trim_zeros(counts[1:], "b") for counts in (batch.course.turn_lengths, batch.course.wait_lengths)
+        )
+        found["turn_lengths"] = np.append(batch.by_round(outcome.PASSES).sum(dtype=np.int64), turns)
+        found["longest_waits"] = np.append(batch.course.wait_lengths[0], waits)
+        found["winner_ahead"] = np.stack([batch.course.ahead, np.full_like(batch.course.ahead, batch.games)])
     if batch.variant.mods:
         found["negative_scores"] = _histogram(-1 - batch.totals)  # from -1 down
     return found

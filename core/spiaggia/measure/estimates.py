@@ -21,8 +21,9 @@ from spiaggia.measure.tally import GROUPS
 
 ALPHA = 0.05
 Floats = NDArray[np.float64]
-_ENOUGH_GAMES = 100  # to take a figure that never varied as constant
+ENOUGH_GAMES = 100  # to tell rare events from common ones
 _ENOUGH_EVENTS = 10  # to trust a share's observed variance
+_FEW_EVENTS = 25  # when an error rests on fewer, the normal approximation is not trusted
 # A run may stop long before its horizon, at a cap or on a paired difference: (times sooner, part of the error rate).
 _HORIZONS = ((1, 0.8), (30, 0.08), (30**2, 0.04), (30**3, 0.04), (30**4, 0.04))
 
@@ -62,6 +63,27 @@ class Measure:
     is_share: bool = False
     exact_variance: float | None = None  # from sums of squares, where the tally has them
     origin: float = 0.0  # what has been taken off a share
+    jump: float = 0.0  # what one of the rare, large events that the rules allow would add
+    parts: tuple[Measure, ...] = ()  # of a difference
+
+    @property
+    def grain(self) -> float:
+        """About how far one game that goes quite another way moves the value."""
+        if self.parts:
+            return max(part.grain for part in self.parts)
+        if self.is_share or self.variance < 1e-24:
+            return (self.most - self.least) / max(self.games, 1)
+        return 2 * math.sqrt(self.variance / self.games)
+
+    @property
+    def rare_event(self) -> float:
+        """The size of the events behind the error, if they are few; else 0."""
+        squares = self.errors * self.errors
+        total = float(squares.sum())
+        if total < 1e-24:
+            return self.grain
+        size = math.sqrt(float(squares @ squares) / total)
+        return max(size, self.grain if self.parts else 0) if total < _FEW_EVENTS * size * size else 0.0
 
     @property
     def groups(self) -> int:
@@ -76,7 +98,8 @@ class Measure:
     def __sub__(self, other: Measure) -> Measure:
         games = min(self.games, other.games)
         least, most = self.least - other.most, self.most - other.least
-        return Measure(self.value - other.value, self.errors - other.errors, games, least, most)
+        value, errors, jump = self.value - other.value, self.errors - other.errors, max(self.jump, other.jump)
+        return Measure(value, errors, games, least, most, jump=jump, parts=(self, other))
 
     def less(self, constant: float) -> Measure:
         shifted = (self.value - constant, self.least - constant, self.most - constant)
@@ -84,7 +107,8 @@ class Measure:
 
     def scaled(self, factor: float) -> Measure:
         """For a factor above 0."""
-        return Measure(self.value * factor, self.errors * factor, self.games, self.least * factor, self.most * factor)
+        least, most = self.least * factor, self.most * factor
+        return Measure(self.value * factor, self.errors * factor, self.games, least, most, jump=self.jump * factor)
 
 
 def ratio(
@@ -122,6 +146,12 @@ def _mixture(alpha: float, progress: float) -> float:
     return math.sqrt((1 + 1 / information) * math.log((1 + information) / alpha**2))
 
 
+def reach(z: float, variance: float, event: float) -> float:
+    """`z` standard errors, allowing for more events of this size than were seen: the score interval of a Poisson count."""
+    allowance = z * z * event / 2
+    return math.sqrt(z * z * variance + allowance * allowance) + allowance
+
+
 @dataclass(frozen=True)
 class Confidence:
     """How wide intervals must be: 95% for `comparisons` of them together (Bonferroni).
@@ -151,12 +181,15 @@ class Confidence:
         value, variance = measure.value, measure.variance
         if measure.is_share and measure.games:
             low, high = (end - measure.origin for end in self._wilson(measure))
-        elif measure.games < 2 or (variance < 1e-24 and measure.games < _ENOUGH_GAMES):
+        elif measure.games < 2 or (variance < 1e-24 and measure.games < ENOUGH_GAMES):
             low, high = measure.least, measure.most
         else:
-            half = self.multiplier(measure.games, measure.groups) * math.sqrt(variance)
-            low, high = max(value - half, measure.least), min(value + half, measure.most)
-        return Estimate(value, min(low, value), max(high, value))
+            z = self.multiplier(measure.games, measure.groups)
+            event = measure.rare_event if measure.games >= ENOUGH_GAMES else 0.0
+            up = reach(z, variance, max(event, measure.jump))
+            down = up if measure.parts else reach(z, variance, event)
+            low, high = max(value - down, measure.least), min(value + up, measure.most)
+        return Estimate(float(value), float(min(low, value)), float(max(high, value)))
 
     def _wilson(self, measure: Measure) -> tuple[float, float]:
         """Wilson's interval, for the number of coin tosses that would be as precise.

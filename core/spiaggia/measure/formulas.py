@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -89,8 +89,13 @@ def per_game(counter: Counter, most: Bound) -> Formula:
     return Formula((counter,), lambda e: e.ratio(e[counter], e.games, most(e.variant)))
 
 
-def per_round(counter: Counter, most: Bound) -> Formula:
-    return Formula((counter,), lambda e: e.ratio(e[counter], e.rounds, most(e.variant)))
+def per_round(counter: Counter, most: Bound, jump: Bound = lambda variant: 0) -> Formula:
+    """`jump` is what a rare round may add."""
+
+    def measure(e: Evidence) -> Measure:
+        return replace(e.ratio(e[counter], e.rounds, most(e.variant)), jump=float(jump(e.variant) / e.rounds.sum()))
+
+    return Formula((counter,), measure)
 
 
 def per(counter: Counter, each: Counter, most: Bound) -> Formula:

@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
 from spiaggia.measure.formulas import SAMPLED, Quantity
 from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.own import OwnSums
+from spiaggia.measure.sameness import rescored
 from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import Tally
+
+
+def estimate_of(quantity: Quantity, confidence: Confidence, baseline: Quantity | None = None) -> Estimate:
+    """With a `baseline`, of the paired difference from it."""
+    if isinstance(quantity, Spread):
+        assert not isinstance(baseline, Measure)
+        return quantity.estimate(confidence, baseline)
+    assert not isinstance(baseline, Spread)
+    return confidence.estimate(quantity if baseline is None else quantity - baseline)
 
 
 class Measurements:
     """`coverage` has the metrics that rest on fewer games than they should, with that number; 0 if one is left out."""
 
-    def __init__(self, tally: Tally, variant: Variant, seconds_per_move: float) -> None:
+    def __init__(
+        self, tally: Tally, variant: Variant, seconds_per_move: float, own: Mapping[str, OwnSums] = {}
+    ) -> None:
         self.tally, self.variant = tally, variant
         self.quantities: dict[str, Quantity] = {}
         self.coverage: dict[str, int] = {}
@@ -30,6 +43,7 @@ class Measurements:
                 self.quantities |= {metric.of_seat(seat).name: one for seat, one in enumerate(measured, 1)}
             else:
                 self.quantities[metric.name] = measured
+        self.quantities |= {name: sums.measure for name, sums in own.items() if sums.valued}
 
     def measure(self, name: str) -> Measure:
         found = self.quantities[name]
@@ -47,27 +61,23 @@ class Measurements:
         return [self.measure(f"team_share_{team}") for team in range(1, teams + 1)] or self.shares
 
     def estimate(self, name: str, confidence: Confidence) -> Estimate:
-        quantity = self.quantities[name]
-        return quantity.estimate(confidence) if isinstance(quantity, Spread) else confidence.estimate(quantity)
+        return estimate_of(self.quantities[name], confidence)
 
     def estimates(self, confidence: Confidence) -> dict[str, Estimate]:
         return {name: self.estimate(name, confidence) for name in self.quantities}
-
-    def _difference(self, name: str, baseline: Measurements, confidence: Confidence) -> Estimate:
-        ours, theirs = self.quantities[name], baseline.quantities[name]
-        if isinstance(ours, Spread) and isinstance(theirs, Spread):
-            return ours.estimate(confidence, theirs)
-        return confidence.estimate(self.measure(name) - baseline.measure(name))
 
     def differences(self, baseline: Measurements, confidence: Confidence) -> dict[str, Estimate]:
         """This variant minus the baseline. Seats are compared only between tables of one size."""
         same_table = self.variant.rules.players == baseline.variant.rules.players
         names = [n for n in self.quantities if n in baseline.quantities and (same_table or not METRICS[n].seat)]
         names.sort(key=lambda name: isinstance(self.quantities[name], Spread))
-        found = {name: self._difference(name, baseline, confidence) for name in names}
-        if self.tally.same_as(baseline.tally) and not any(difference.value for difference in found.values()):
-            return dict.fromkeys(names, ZERO)
-        return found
+        changed = rescored(self.variant, baseline.variant)
+        return {
+            name: ZERO
+            if changed is not None and changed.isdisjoint(METRICS[name].scoring)
+            else estimate_of(self.quantities[name], confidence, baseline.quantities[name])
+            for name in names
+        }
 
     def clear_differences(self, baseline: Measurements, confidence: Confidence) -> tuple[str, ...]:
         """The metrics that differ even allowing for having looked at every one."""

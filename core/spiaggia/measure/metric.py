@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -15,6 +15,10 @@ from spiaggia.measure.formulas import Counter, Formula
 from spiaggia.measure.units import Unit
 
 _MOST_SEATS = SETTINGS["players"].high
+SCORING = (
+    "tipo_points", "special_points", "series_size", "series_points", "photo_points", "order_bonus", "seat_bonus",
+    "teams",
+)  # fmt: skip
 
 
 class Better(Enum):
@@ -32,6 +36,7 @@ class Topic(Enum):
     SEAT = auto()  # there is one for each seat, whose number takes the place of N in its name and label
     PLAY = auto()
     POINTS = auto()
+    OWN = auto()  # a user's
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,22 @@ class Metric:
     better: Better = Better.NEITHER
     topic: Topic = Topic.PLAY
     shown_at_zero: bool = True
+    scoring: tuple[str, ...] = ()  # the settings that move it even where they change no move
+    counts: str = ""  # what its number counts, for sentences
     seat: int | None = None
 
     def of_seat(self, seat: int) -> Metric:
         name, label = (text.replace("N", str(seat)) for text in (self.name, self.label))
         return replace(self, name=name, label=label, seat=seat)
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.counts})" if self.counts else self.label
+
+    @property
+    def phrase(self) -> str:
+        """Its label within a sentence."""
+        return self.label if self.topic is Topic.OWN else self.label.lower()
 
     @property
     def signed(self) -> bool:
@@ -83,11 +99,17 @@ class Metrics:
         return iter(self._declared)
 
     def __getitem__(self, name: str) -> Metric:
-        return self._by_name[name]
+        """A name in results that is not declared is that of a user's own metric."""
+        return self._by_name.get(name) or Metric(
+            name, name, "Your own metric.", Formula((), lambda _: ()), topic=Topic.OWN, scoring=SCORING
+        )
 
-    def find(self, text: str, players: int = _MOST_SEATS) -> Metric:
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def find(self, text: str, players: int = _MOST_SEATS, own: Iterable[str] = ()) -> Metric:
         """The metric that a user means."""
-        names = [name for name, metric in self._by_name.items() if (metric.seat or 0) <= players]
+        names = [*own, *(name for name, metric in self._by_name.items() if (metric.seat or 0) <= players)]
         name = key_form(text)
         if name in names:
             return self[name]

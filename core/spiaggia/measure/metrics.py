@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 from spiaggia.measure import bounds
 from spiaggia.measure.batch import over_rounds
-from spiaggia.measure.estimates import Measure, mean
+from spiaggia.measure.estimates import ENOUGH_GAMES, Measure, mean
 from spiaggia.measure.formulas import (
     ROUNDS,
     Counter,
@@ -25,7 +26,7 @@ from spiaggia.measure.formulas import (
     share_of_games,
     share_of_rounds,
 )
-from spiaggia.measure.metric import Better, Metric, Metrics, Topic
+from spiaggia.measure.metric import SCORING, Better, Metric, Metrics, Topic
 from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import WIN
 from spiaggia.measure.units import Unit
@@ -48,11 +49,24 @@ WINS_SQUARED = Counter("wins_squared", lambda batch: batch.wins * batch.wins)
 SCORES = Counter("scores", lambda batch: batch.totals)
 SCORES_SQUARED = Counter("scores_squared", lambda batch: batch.totals.astype(np.int64) * batch.totals)
 STALEMATES = Counter("stalemates", lambda batch: over_rounds(batch.rounds.end == outcome.STALEMATE))
-PLAYS = _counted("plays", outcome.PLAYS)
+PLAYS = Counter("plays", lambda batch: batch.moves)
 PRIZES = _counted("prizes", outcome.PRIZES)
 TURNS = _counted("turns", outcome.TURNS)
 PARTS = Counter("parts", lambda batch: over_rounds(batch.rounds.parts.sum(axis=2, dtype=np.uint8)))
 DECISIONS = _detail("decisions", outcome.DECISIONS)
+PASSES = _counted("passes", outcome.PASSES)
+RESCUES = Counter("rescues", lambda batch: over_rounds(batch.rounds.rescues))
+ZERO_SCORES = Counter("zero_scores", lambda batch: batch.zero_scores)
+WAITS = Counter("waits", lambda batch: batch.course.waits, sampled=True)
+_PARTS_OF_A_GAME = 1_000_000
+DECIDED = Counter(
+    "decided",
+    lambda batch: np.where(
+        batch.moves, _PARTS_OF_A_GAME * batch.course.decided // batch.moves.clip(1), _PARTS_OF_A_GAME
+    ),
+    sampled=True,
+)
+_TURNS_A_ROUND = per_round(TURNS, bounds.most_turns, bounds.futile_turns)
 
 
 def _win_shares(e: Evidence) -> list[Measure]:
@@ -88,6 +102,34 @@ def _minutes(e: Evidence) -> Measure:
     return e.ratio(e[PLAYS], e.rounds, bounds.most_moves(e.variant)).scaled(e.seconds_per_move / 60)
 
 
+def _game_minutes(e: Evidence) -> Measure:
+    return e.ratio(e[PLAYS], e.games, e.variant.rules.rounds * e.variant.most_moves).scaled(e.seconds_per_move / 60)
+
+
+def _longest_wait(e: Evidence) -> Measure:
+    return e.ratio(e[WAITS], e.rounds * e.variant.rules.players, e.variant.most_moves).scaled(e.seconds_per_move / 60)
+
+
+def _turns_each(e: Evidence) -> Measure:
+    turns = _TURNS_A_ROUND.measure(e)
+    assert isinstance(turns, Measure)
+    return turns.scaled(1 / e.variant.rules.players)
+
+
+def _rescues(e: Evidence) -> Measure:
+    """With too few games for an interval, stored results give the setting's whole range."""
+    rules = e.variant.rules
+    most = 0 if rules.stalemate == "end_round" and e.games.sum() >= ENOUGH_GAMES else rules.max_rescues
+    return replace(e.ratio(e[RESCUES], e.rounds, most), jump=bounds.futile_swaps(e.variant) / float(e.rounds.sum()))
+
+
+def _pass_rate(e: Evidence) -> Measure:
+    rate, futile = e.share(e[PASSES], e[TURNS]), bounds.futile_turns(e.variant)
+    if not futile or not rate.games:
+        return rate
+    return replace(rate, is_share=False, jump=(1 - rate.value) * futile / (e[TURNS].sum() + futile))
+
+
 def _from(source: Source, applies: Callable[[Variant], bool]) -> Counter:
     return Counter(f"{source}_points", lambda batch: batch.points(source).sum(axis=(0, 1)), applies=applies)
 
@@ -102,8 +144,9 @@ def _points(name: str, part: int, each: Callable[[Rules], int], own: Source | No
         points = each(e.variant.rules)
         return e.ratio(e[PARTS][part] * points, e.rounds, bounds.cards(e.variant) * points)
 
+    scoring = (f"{name}_points", "series_size") if name == "series" else (f"{name}_points",)
     label, formula = f"{name.capitalize()} points a round", Formula((PARTS, *counters), measure)
-    return Metric(f"{name}_points", label, "All seats together.", formula, topic=Topic.POINTS)
+    return Metric(f"{name}_points", label, "All seats together.", formula, topic=Topic.POINTS, scoring=scoring)
 
 
 def _bonus_points(name: str) -> Metric:
@@ -112,7 +155,15 @@ def _bonus_points(name: str) -> Metric:
         return e.ratio(e.rounds * bonus, e.rounds, bonus, least=bonus)
 
     label, meaning = f"{name.capitalize()} points a round", f"All seats together: the sum of {name}_bonus."
-    return Metric(f"{name}_points", label, meaning, Formula((), measure), topic=Topic.POINTS, shown_at_zero=False)
+    return Metric(
+        f"{name}_points",
+        label,
+        meaning,
+        Formula((), measure),
+        topic=Topic.POINTS,
+        shown_at_zero=False,
+        scoring=(f"{name}_bonus",),
+    )
 
 
 MOD_POINTS = _from(Source.MODS, lambda variant: bool(variant.mods))
@@ -131,6 +182,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), _win_shares),
         Unit.SHARE,
         topic=Topic.SEAT,
+        scoring=SCORING,
     ),
     Metric(
         "score_N",
@@ -138,6 +190,7 @@ METRICS = Metrics(
         "Mean total for a game.",
         Formula((SCORES, SCORES_SQUARED), _scores),
         topic=Topic.SEAT,
+        scoring=SCORING,
     ),
     Metric(
         "team_share_N",
@@ -146,6 +199,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), _team_shares),
         Unit.SHARE,
         topic=Topic.SEAT,
+        scoring=SCORING,
     ),
     Metric(
         "team_spread",
@@ -154,6 +208,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: Spread(_team_shares(e)) if e.variant.rules.teams else ()),
         Unit.GAP,
         Better.LOWER,
+        scoring=SCORING,
     ),
     Metric(
         "seat_spread",
@@ -162,6 +217,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: Spread(_win_shares(e))),
         Unit.GAP,
         Better.LOWER,
+        scoring=SCORING,
     ),
     Metric(
         "first_seat_edge",
@@ -170,6 +226,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: _win_shares(e)[0].less(1 / e.variant.rules.players)),
         Unit.GAP,
         Better.NEARER_ZERO,
+        scoring=SCORING,
     ),
     Metric(
         "tie_rate",
@@ -178,6 +235,7 @@ METRICS = Metrics(
         share_of_games(Counter("ties", lambda batch: batch.margins == 0)),
         Unit.SHARE,
         Better.LOWER,
+        scoring=SCORING,
     ),
     Metric(
         "stalemate_rate",
@@ -191,10 +249,7 @@ METRICS = Metrics(
         "rescues",
         "Rescues a round",
         "Stalemates that a rescue rule broke.",
-        per_round(
-            Counter("rescues", lambda batch: over_rounds(batch.rounds.rescues)),
-            lambda variant: variant.rules.max_rescues,
-        ),
+        Formula((RESCUES,), _rescues),
         shown_at_zero=False,
     ),
     Metric(
@@ -203,7 +258,14 @@ METRICS = Metrics(
         "Rounds played, which target_score can cut short.",
         Formula((ROUNDS,), _rounds_played),
     ),
-    Metric("turns", "Turns a round", "Turns begun, passes included.", per_round(TURNS, bounds.most_turns)),
+    Metric("turns", "Turns a round", "Turns begun, passes included.", _TURNS_A_ROUND),
+    Metric(
+        "turns_each",
+        "Turns each a round",
+        "Turns that a player gets in a round.",
+        Formula((TURNS,), _turns_each),
+        better=Better.HIGHER,
+    ),
     Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves)),
     Metric("captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES), _captures)),
     Metric(
@@ -212,13 +274,31 @@ METRICS = Metrics(
         "Moves times the stated seconds per move. The rulebook says ten.",
         Formula((PLAYS,), _minutes),
     ),
+    Metric(
+        "game_minutes",
+        "Game length",
+        "Minutes for the whole game.",
+        Formula((PLAYS,), _game_minutes),
+        better=Better.LOWER,
+        counts="minutes",
+    ),
+    Metric(
+        "longest_wait",
+        "Longest wait",
+        "Minutes of the longest stretch of others' moves in a round; the mean over seats and rounds. Sampled.",
+        Formula((WAITS,), _longest_wait),
+        better=Better.LOWER,
+        counts="minutes",
+    ),
     Metric("prizes", "Prizes a round", "Prize cards taken.", per_round(PRIZES, bounds.most_moves)),
     Metric(
         "margin",
         "Winning margin",
         "The highest total less the second highest; 0 in a tie.",
         per_game(Counter("margin", lambda batch: batch.margins), bounds.widest_margin),
+        counts="points",
         better=Better.LOWER,
+        scoring=SCORING,
     ),
     Metric(
         "lead_changes",
@@ -229,6 +309,7 @@ METRICS = Metrics(
             lambda variant: variant.rules.rounds - 1,
         ),
         better=Better.HIGHER,
+        scoring=SCORING,
     ),
     Metric(
         "comeback_rate",
@@ -237,12 +318,22 @@ METRICS = Metrics(
         share_of_games(Counter("comebacks", lambda batch: batch.comebacks)),
         Unit.SHARE,
         Better.HIGHER,
+        scoring=SCORING,
+    ),
+    Metric(
+        "decided_at",
+        "Decided at",
+        "Share of a game's moves gone when the winner takes the lead for good; all of them in a tie. Sampled.",
+        Formula((DECIDED,), lambda e: e.share(e[DECIDED] / _PARTS_OF_A_GAME, e.games)),
+        Unit.SHARE,
+        Better.HIGHER,
+        scoring=SCORING,
     ),
     Metric(
         "pass_rate",
         "Turns passed",
         "Share of turns in which no card was laid.",
-        share_of(_counted("passes", outcome.PASSES), TURNS),
+        Formula((PASSES, TURNS), _pass_rate),
         Unit.SHARE,
         Better.LOWER,
     ),
@@ -253,6 +344,23 @@ METRICS = Metrics(
         share_of_rounds(Counter("shut_outs", lambda batch: over_rounds(batch.shut_outs))),
         Unit.SHARE,
         Better.LOWER,
+    ),
+    Metric(
+        "never_played_rate",
+        "Games with a player left out",
+        "Share of games in which someone never gets a turn.",
+        share_of_games(Counter("never_played", lambda batch: batch.never_played)),
+        Unit.SHARE,
+        Better.LOWER,
+    ),
+    Metric(
+        "zero_score_rate",
+        "Scoreless rounds",
+        "Share of a seat's rounds that score nothing.",
+        Formula((ZERO_SCORES,), lambda e: e.share(e[ZERO_SCORES], e.rounds * e.variant.rules.players)),
+        Unit.SHARE,
+        Better.LOWER,
+        scoring=SCORING,
     ),
     Metric(
         "largest_pile",
@@ -273,6 +381,7 @@ METRICS = Metrics(
         "Cards laid in a round's longest turn. Sampled.",
         per_round(_detail("longest_turn", outcome.LONGEST_TURN), bounds.most_moves),
         better=Better.LOWER,
+        counts="cards",
     ),
     Metric(
         "choices",

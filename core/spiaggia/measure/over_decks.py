@@ -55,8 +55,8 @@ class OverDecks:
         }
 
 
-def over_decks(estimates: Sequence[Estimate], multiplier: float, claims: Sequence[str | None]) -> OverDecks:
-    """`estimates` come from independent games, and reach `multiplier` standard errors each side.
+def over_decks(estimates: Sequence[Estimate], errors: Sequence[float], claims: Sequence[str | None]) -> OverDecks:
+    """`estimates` come from independent games, and have these standard `errors`.
 
     `claims` has what each deck shows, or None where its games cannot tell; it is empty for a figure that makes no
     claim. The real spread is the variance between decks less the mean sampling variance.
@@ -64,7 +64,7 @@ def over_decks(estimates: Sequence[Estimate], multiplier: float, claims: Sequenc
     from scipy import special
 
     values = [estimate.value for estimate in estimates]
-    noise = statistics.fmean((e.half_width / multiplier) ** 2 for e in estimates)
+    noise = statistics.fmean(error**2 for error in errors)
     observed, degrees = statistics.variance(values), len(values) - 1
     varies = observed * degrees > noise * float(special.chdtri(degrees, ALPHA))
     settled = Counter(claim for claim in claims if claim)
@@ -76,7 +76,7 @@ def over_decks(estimates: Sequence[Estimate], multiplier: float, claims: Sequenc
     elif agreeing >= _MOST * len(claims):
         verdict = Holding.MOST
     else:
-        verdict = Holding.DEPENDS if varies and settled else Holding.TOO_FEW
+        verdict = Holding.DEPENDS if varies and len(settled) > 1 else Holding.TOO_FEW
     return OverDecks(
         claim, verdict, agreeing, math.sqrt(noise), math.sqrt(max(observed - noise, 0.0)), tuple(estimates)
     )

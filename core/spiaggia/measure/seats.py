@@ -10,10 +10,12 @@ from enum import StrEnum
 import numpy as np
 
 from spiaggia.json_types import Json
-from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Floats, Measure
+from spiaggia.measure.estimates import ENOUGH_GAMES, Confidence, Estimate, Floats, Measure, reach
 
 _PLAUSIBLE = 3.5  # standard errors within which a seat may really be the best, or the worst
 _FEWEST_GAMES = 30
+_FEW_GAMES_DIFFER = 25
+_RESAMPLES = 200
 
 
 class Verdict(StrEnum):
@@ -75,14 +77,12 @@ def _spread(shares: Sequence[Measure], confidence: Confidence, baseline: Sequenc
     games, groups = shares[0].games, shares[0].groups
     if games < _FEWEST_GAMES:
         return Estimate(value, least, 1.0)
-    if len(shares) == len(baseline) and all(
-        np.array_equal(a.errors, b.errors) and a.value == b.value for a, b in zip(shares, baseline, strict=True)
-    ):
-        return ZERO
     squares = (errors**2).sum(1)[:, None] + (other_errors**2).sum(1) - 2 * np.einsum("ag,bg->ab", errors, other_errors)
     multiplier = confidence.among(squares.size).multiplier(games, groups)
     halves = multiplier * np.sqrt(squares.clip(0) * groups / (groups - 1))
     halves[squares < 1e-24] = multiplier**2 / games  # no game varied, so allow for one that is too rare to have come up
+    few = (squares >= 1e-24) & (squares * games**2 < _FEW_GAMES_DIFFER) & (games >= ENOUGH_GAMES)
+    halves[few] = [reach(multiplier, square, 1 / games) for square in squares[few]]
     gaps = values[:, None] - others
     low, high = (float((gaps + side * halves).min(axis=1).max()) for side in (-1, 1))
     return Estimate(value, max(low, least), min(high, 1.0))
@@ -96,3 +96,17 @@ class Spread:
 
     def estimate(self, confidence: Confidence, baseline: Spread | None = None) -> Estimate:
         return _spread(self.shares, confidence, baseline.shares if baseline else ())
+
+    def noise(self, baseline: Spread | None = None) -> float | None:
+        """Its standard error, which is far less than its interval suggests. From a seeded multiplier bootstrap."""
+        if self.shares[0].games < _FEWEST_GAMES:
+            return None
+        weights = np.random.default_rng(0).standard_normal((len(self.shares[0].errors), _RESAMPLES))
+
+        def spreads(shares: Sequence[Measure]) -> Floats:
+            """Noise has already pushed the shares apart once, so they are first drawn back together."""
+            apart = np.array([share.value for share in shares]) - 1 / len(shares)
+            kept = max(0.0, 1 - sum(share.variance for share in shares) / max(float(apart @ apart), 1e-24))
+            return np.ptp(math.sqrt(kept) * apart[:, None] + [share.errors @ weights for share in shares], axis=0)
+
+        return float(np.std(spreads(self.shares) - (spreads(baseline.shares) if baseline else 0)))

@@ -70,8 +70,3 @@ class Tally:
             longer, shorter = sorted((self.histograms.get(name, counts[..., :0]), counts), key=lambda c: -c.shape[-1])
             self.histograms[name] = merged = longer.copy()
             merged[..., : shorter.shape[-1]] += shorter
-
-    def same_as(self, other: Tally) -> bool:
-        return self._layers.keys() == other._layers.keys() and all(
-            np.array_equal(sums[name], other._layers[has][name]) for has, sums in self._layers.items() for name in has
-        )

@@ -20,7 +20,7 @@ def _owned(study: Path, target: Path) -> bool:
     )
 
 
-def _check(study: Path, to: Path, overwrite: bool) -> None:
+def check_destination(study: Path, to: Path, overwrite: bool) -> None:
     target = to.resolve()
     if _owned(study, target):
         raise InputError(f"'{to}' is among a study's own files, which only the study writes. Choose another place.")
@@ -34,7 +34,7 @@ def _check(study: Path, to: Path, overwrite: bool) -> None:
 def whole_file(study: Path, to: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """A file that takes the name `to` only if the block ends well."""
     try:
-        with written_whole(to.resolve(), lambda: _check(study, to, overwrite)) as file:
+        with written_whole(to.resolve(), lambda: check_destination(study, to, overwrite)) as file:
             yield file
     except OSError as error:
         raise cannot_write(to, error, "Choose another place.") from None

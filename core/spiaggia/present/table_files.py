@@ -6,7 +6,7 @@ import codecs
 import functools
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,10 +17,12 @@ import pyarrow.parquet as pq
 
 from spiaggia.errors import InputError
 from spiaggia.game.files.cells import FORMULA_STARTS
+from spiaggia.present.blocks import Cell, Row
 
 SHEET_ROWS = 1_048_575  # under the heading
 _MASKS = frozenset({"pile"})  # 64 bits, which is more than a double or a spreadsheet's number holds
 _CELL_LETTERS = 32_767
+_PER_MOVE = ("moves", "turns")
 _GROUP_ROWS = 250_000
 _WIDEST_STEP = 2**24  # in a row group's game numbers; fastparquet misreads deltas of over 28 bits
 
@@ -52,12 +54,58 @@ def format_of(path: Path, italian: bool) -> Format:
     return Format.ITALIAN_CSV if italian else found
 
 
-def check_sheet(name: str, rows: int) -> None:
+def check_sheet(name: str, rows: int, how_many: str = "") -> None:
     if rows > SHEET_ROWS:
         raise InputError(
-            f"The {name} table has {rows:,} rows, and a sheet holds {SHEET_ROWS:,} under its heading. "
+            f"The {name} table has {how_many}{rows:,} rows, and a sheet holds {SHEET_ROWS:,} under its heading. "
             "Write it as .csv, .jsonl or .parquet, or put --table summary in the sheet."
         )
+
+
+def within_a_sheet(name: str, reader: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    """The same rows, once they are known to fit."""
+    batches, rows = [], 0
+    for batch in reader:
+        batches.append(batch)
+        rows += len(batch)
+        if rows > SHEET_ROWS:
+            check_sheet(name, rows, "at least ")
+    return pa.RecordBatchReader.from_batches(reader.schema, batches)
+
+
+def arrow_table(rows: Sequence[Row]) -> pa.Table:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return pa.table({name: _column(row.get(name) for row in rows) for name in names})
+
+
+def _column(cells: Iterable[Cell]) -> pa.Array:
+    # A name from the command line may hold bytes that are not UTF-8.
+    values = [cell.encode(errors="replace").decode() if isinstance(cell, str) else cell for cell in cells]
+    return pa.array(values, pa.string() if all(value is None for value in values) else None)
+
+
+def with_plain_types(reader: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    """A query's answer as whole numbers, doubles, truths and text, which every format has."""
+    if len(set(reader.schema.names)) < len(reader.schema.names):
+        raise InputError("Two columns of the answer have one name. Rename one with AS.")
+
+    def plain(kind: pa.DataType) -> pa.DataType:
+        if pa.types.is_decimal(kind):
+            return pa.float64() if kind.scale else pa.int64()
+        is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
+        return kind if is_plain else pa.string()
+
+    def converted(column: pa.Array, kind: pa.DataType) -> pa.Array:
+        if kind == pa.string() and column.type != kind:
+            return pa.array([None if value is None else str(value) for value in column.to_pylist()], kind)
+        try:
+            return column.cast(kind)
+        except pa.ArrowInvalid:
+            raise InputError("A number in the answer is too large for 64 bits. Add ::DOUBLE to it.") from None
+
+    schema = pa.schema([(field.name, plain(field.type)) for field in reader.schema])
+    batches = (pa.record_batch(list(map(converted, batch.columns, schema.types)), schema=schema) for batch in reader)
+    return pa.RecordBatchReader.from_batches(schema, batches)
 
 
 def write_table(reader: pa.RecordBatchReader, file: BinaryIO, format_: Format, title: str) -> None:
@@ -65,7 +113,7 @@ def write_table(reader: pa.RecordBatchReader, file: BinaryIO, format_: Format, t
     if format_ is Format.JSONL:
         write_jsonl(reader, file)
     elif format_ is Format.PARQUET:
-        write_parquet(reader, file)
+        write_parquet(reader, file, in_haste=title in _PER_MOVE)
     elif format_ is Format.XLSX:
         write_xlsx(reader, file, title, Path(file.name).parent)
     else:
@@ -131,20 +179,28 @@ def _leaps(before: pa.RecordBatch, after: pa.RecordBatch) -> bool:
     return abs(after["game"][0].as_py() - before["game"][-1].as_py()) > _WIDEST_STEP
 
 
-def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
-    """Batches are gathered into large row groups, since the writer keeps each group's metadata to the end."""
-    counting = {"game": "DELTA_BINARY_PACKED"} if "game" in reader.schema.names else {}
+def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO, *, in_haste: bool = False) -> None:
+    """Batches are gathered into large row groups, since the writer keeps each group's metadata to the end.
+
+    `in_haste`, numbers are stored as deltas and not compressed, which takes half the time and half as much room again.
+    """
+    has_games = any(field.name == "game" and not field.nullable for field in reader.schema)
+    counting = {"game": "DELTA_BINARY_PACKED"} if has_games else {}
+    if in_haste:
+        counting = {field.name: "DELTA_BINARY_PACKED" for field in reader.schema if pa.types.is_integer(field.type)}
     with pq.ParquetWriter(
         file,
         reader.schema,
-        compression="zstd",
+        compression="none" if in_haste else "zstd",
+        write_statistics=["game"] if in_haste else True,
+        write_batch_size=16384,
         use_dictionary=[name for name in reader.schema.names if name not in (*counting, *_MASKS)],
         column_encoding=counting,
         write_page_checksum=True,
         data_page_version="1.0",
     ) as writer:
         group: list[pa.RecordBatch] = []
-        for batch in reader:
+        for batch in filter(len, reader):
             if sum(map(len, group)) >= _GROUP_ROWS or (counting and group and _leaps(group[-1], batch)):
                 writer.write_table(pa.Table.from_batches(group))
                 group = []

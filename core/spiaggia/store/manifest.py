@@ -15,6 +15,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.settings import format_value
 from spiaggia.json_types import Json
 from spiaggia.measure.columns import Table
+from spiaggia.measure.own import OwnSums
 from spiaggia.mods.mod import Mod
 from spiaggia.store.game_set import GameSet, Keep
 
@@ -27,6 +28,14 @@ class View:
     seconds_per_move: float = 5.0
     rank: str | None = None  # the metric that orders a sweep
     highest_first: bool = False
+
+
+@dataclass(frozen=True)
+class OwnMetric:
+    """A user's metric. Its values are stored, so that reading a folder never runs its `definition`."""
+
+    definition: str
+    by_set: Mapping[int, OwnSums] = field(default_factory=dict)
 
 
 def _versions() -> dict[str, str]:
@@ -53,6 +62,7 @@ class Manifest:
     finished_games: int = 0  # `games` when it was last finished
     identity: str = ""  # of the study as it was begun, whatever its number of games
     inputs: Mapping[str, str] = field(default_factory=dict)  # the study file and the copies that it names
+    own_metrics: Mapping[str, OwnMetric] = field(default_factory=dict)
     rules_version: int = RULES_VERSION
     versions: Mapping[str, str] = field(default_factory=_versions)
 
@@ -63,6 +73,9 @@ class Manifest:
     @property
     def games_wanted(self) -> int:
         return sum(map(self.games_of, range(len(self.game_sets))))
+
+    def own_sums(self, number: int) -> dict[str, OwnSums]:
+        return {name: metric.by_set[number] for name, metric in self.own_metrics.items() if number in metric.by_set}
 
     def games_of(self, number: int) -> int:
         return self.game_sets[number].games or self.games

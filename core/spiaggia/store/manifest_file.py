@@ -14,9 +14,10 @@ from spiaggia.game.rules import Rules
 from spiaggia.json_types import Json
 from spiaggia.measure.columns import COLUMNS, Table
 from spiaggia.measure.extras import Extras
+from spiaggia.measure.own import OwnSums
 from spiaggia.mods.mod import Mod
 from spiaggia.store.game_set import GameSet, Keep
-from spiaggia.store.manifest import Manifest, View
+from spiaggia.store.manifest import Manifest, OwnMetric, View
 from spiaggia.store.names import MANIFEST, STUDY_FILE, is_own_name
 from spiaggia.store.receipts import checksum
 
@@ -39,6 +40,7 @@ _NOT_IN_FORMAT_1 = {
     "identity": "",
     "inputs": {},
     "mod_definitions": [],
+    "own_metrics": {},
 }
 
 
@@ -83,6 +85,10 @@ def manifest_text(manifest: Manifest) -> str:
         "bot_definitions": [bot.to_json() for bot in bots],
         "mod_definitions": [mod.to_json() for _, mod in mods.values()],
         "arms": arms,
+        "own_metrics": {
+            name: {"definition": own.definition, "by_set": {str(n): sums.to_json() for n, sums in own.by_set.items()}}
+            for name, own in manifest.own_metrics.items()
+        },
     }
     document["checksum"] = _checksum(document)
     return "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items()) + "\n}\n"
@@ -154,6 +160,10 @@ def _from_json(stored: Json) -> Manifest:
         keep=Keep(stored["keep"]),
         view=View(**stored["view"]),
         columns=_columns(stored["columns"]),
+        own_metrics={
+            name: OwnMetric(own["definition"], {int(n): OwnSums.from_json(sums) for n, sums in own["by_set"].items()})
+            for name, own in stored["own_metrics"].items()
+        },
         **{name: stored[name] for name in _PLAIN_FIELDS}
         | ({"finished_games": stored["games"]} if stored["finished"] else {}),
     )

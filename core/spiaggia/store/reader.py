@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -73,6 +73,11 @@ class StudyReader:
     def has_games(self, game_set: int) -> bool:
         return bool(self._shards[game_set])
 
+    def stored_ranges(self, game_set: int) -> list[range]:
+        """Of games, from 0: one for each shard."""
+        size = self.manifest.shard_games
+        return [range(shard * size, shard * size + games) for shard, games in sorted(self._shards[game_set])]
+
     def has_table(self, table: Table) -> bool:
         return any(table in receipt.files for receipt in self.receipts.values())
 
@@ -103,9 +108,10 @@ class StudyReader:
         """From the files' footers."""
         return sum(pq.read_metadata(path).num_rows for path in self.files(table))
 
-    def rows(self, table: Table) -> pa.RecordBatchReader:
+    def rows(self, table: Table, shards: Collection[ShardKey] | None = None) -> pa.RecordBatchReader:
         files = self.files(table)
-        return pa.RecordBatchReader.from_batches(pq.read_schema(files[0]), self._batches(files))
+        wanted = [path for path in files if shards is None or ShardKey.of(path) in shards]
+        return pa.RecordBatchReader.from_batches(pq.read_schema(files[0]), self._batches(wanted))
 
     def _batches(self, files: Sequence[Path]) -> Iterator[pa.RecordBatch]:
         for path in files:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from spiaggia.bots.observation import Move
-from spiaggia.bots.python import PythonBot
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.outcome import End
+from spiaggia.engine.recording import misfit, stored_move
 from spiaggia.engine.support import Engine
 from spiaggia.engine.variant import Variant
-from spiaggia.errors import DamageError, InputError
+from spiaggia.errors import InputError
 from spiaggia.json_types import Json
 from spiaggia.story.layout import Layout
 from spiaggia.story.narrator import Deed, Narrator, Step
@@ -54,25 +54,31 @@ class Story:
     rounds: tuple[RoundStory, ...]
     totals: tuple[int, ...]
 
-    def to_json(self) -> Json:
+    def told_rounds(self, only: int | None) -> list[tuple[int, RoundStory]]:
+        if only is not None and not 1 <= only <= len(self.rounds):
+            raise InputError(f"Game {self.game:,} has no round {only}. Choose one from 1 to {len(self.rounds)}.")
+        return [(number, round_) for number, round_ in enumerate(self.rounds, 1) if only in (None, number)]
+
+    def to_json(self, only: int | None = None) -> Json:
+        """`only` is a round's number."""
         return {
             "game": self.game,
             "seed": self.seed,
             "bots": [bot.name for bot in self.variant.bots],
             "totals": list(self.totals),
             "winners": winners_of(self.totals, self.variant.rules.teams),
-            "rounds": [round_.to_json() for round_ in self.rounds],
+            "rounds": [{"round": number, **round_.to_json()} for number, round_ in self.told_rounds(only)],
         }
 
     @property
     def result(self) -> str:
         return result_words(self.totals, teams=self.variant.rules.teams)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, only: int | None = None) -> Iterator[str]:
         seats = ", ".join(f"seat {seat} {bot.name}" for seat, bot in enumerate(self.variant.bots, 1))
         yield f"Game {self.game} of seed {self.seed}: {seats}."
         yield from (f"Mod {mod.name}: {mod.rule}".rstrip(": ") for mod in self.variant.mods)
-        for number, round_ in enumerate(self.rounds, 1):
+        for number, round_ in self.told_rounds(only):
             yield from ("", f"Round {number}. Seat {round_.starter} starts.", *self._round_lines(round_))
         yield ""
         yield f"Totals: {', '.join(map(str, self.totals))}. {self.result}"
@@ -103,7 +109,7 @@ def tell_game(variant: Variant, seed: int, game: int, picks: bytes = b"", engine
     while not live.game_over:
         rounds.append(_tell_round(live, unused))
     if next(unused, None) is not None:
-        raise _misfit(live)
+        raise misfit(live)
     return Story(variant, seed, game, tuple(rounds), live.totals)
 
 
@@ -114,7 +120,7 @@ def _tell_round(live: LiveGame, picks: Iterator[int]) -> RoundStory:
     deal = Narrator(live, steps.append).layout
     live.settle()
     while not live.round_over:
-        move = _next_move(live, picks)
+        move = stored_move(live, picks)
         moves.append((live.mover, move))
         live.make(move)
     return RoundStory(
@@ -127,17 +133,3 @@ def _tell_round(live: LiveGame, picks: Iterator[int]) -> RoundStory:
         rescues=int(live.at["rescues"]),
         scores=round_scores(live),
     )
-
-
-def _next_move(live: LiveGame, picks: Iterator[int]) -> Move:
-    bot = live.variant.bots[live.mover - 1]
-    if not isinstance(bot, PythonBot):
-        return live.compiled_move(bot)
-    moves, pick = live.legal_moves(), next(picks, None)
-    if pick is None or pick >= len(moves):
-        raise _misfit(live)
-    return moves[pick]
-
-
-def _misfit(live: LiveGame) -> DamageError:
-    return DamageError(f"The stored choices of the Python bots do not fit game {live.game + 1}. Play the run again.")

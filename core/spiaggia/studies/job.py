@@ -21,6 +21,7 @@ from spiaggia.measure.columns import column_names
 from spiaggia.measure.metrics import METRICS
 from spiaggia.store.game_set import Keep
 from spiaggia.store.manifest import Manifest, View
+from spiaggia.studies.analysis.own_metrics import OwnMeasurer, read_definitions
 from spiaggia.studies.options import MAX_SEED, GivenOptions
 from spiaggia.studies.precision import looks
 from spiaggia.studies.request import Request
@@ -43,7 +44,7 @@ def compile_mods(variants: Iterable[Variant]) -> None:
         compiled_hooks(mod)
 
 
-def read_view(options: GivenOptions, usual: View, variants: Iterable[Variant]) -> View:
+def read_view(options: GivenOptions, usual: View, variants: Iterable[Variant], own: Iterable[str] = ()) -> View:
     """`usual`, as far as the options leave it. `--rank METRIC` puts the lowest first, and `-METRIC` the highest."""
     view = usual
     if (tolerance := options.number("tolerance", 0, 100)) is not None:
@@ -51,7 +52,7 @@ def read_view(options: GivenOptions, usual: View, variants: Iterable[Variant]) -
     if seconds := options.number("seconds_per_move", 0.01, 3600):
         view = replace(view, seconds_per_move=seconds)
     if rank := (options.text("rank") or "").strip():
-        metric = METRICS.find(rank.removeprefix("-"), max(variant.rules.players for variant in variants))
+        metric = METRICS.find(rank.removeprefix("-"), max(variant.rules.players for variant in variants), own)
         view = replace(view, rank=metric.name, highest_first=rank.startswith("-"))
     return view
 
@@ -96,6 +97,7 @@ class Job:
     machine: Machine
     out: Path | None
     on_open: Callable[[Path], None] | None
+    measurer: OwnMeasurer | None
 
     @classmethod
     def read(cls, request: Request) -> Job:
@@ -107,6 +109,7 @@ class Job:
         variants = [game_set.variant for game_set in plan.game_sets]
         check_engine(machine.engine, variants)
         check_compiler()
+        definitions = read_definitions(options)
         compile_mods(variants)
         usual = kind.games if all(variant.fast for variant in variants) else kind.slow_games
         games = options.count("games") or (usual * _CAP if precision else usual)
@@ -121,9 +124,10 @@ class Job:
             columns=column_names([*variants, *plan.foreseen]),
             precision=precision,
             design=plan.design if kind.extends else plan.design | {"games": games},
-            view=read_view(options, View(), variants),
+            view=read_view(options, View(), variants, [definition.name for definition in definitions]),
         )
         manifest = manifest.identified()
         request = request.outranked_by({"seed": seed, "games": games})
         out = path_argument(options.raw["out"], "out") if "out" in options.raw else None
-        return cls(request, spec, manifest, games, machine, out, options.function("on_open"))
+        measurer = OwnMeasurer(definitions, manifest, machine.threads) if definitions else None
+        return cls(request, spec, manifest, games, machine, out, options.function("on_open"), measurer)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import shutil
 from collections.abc import Mapping
@@ -50,7 +51,11 @@ def launch(request: Request) -> Launched:
         runner.play_shards(writer.damaged)
         # What a finished search chose stands, even if this release would search another way.
         is_settled = writer.manifest.finished and not request.kind.extends
+        if job.measurer:
+            runner.after_play = functools.partial(job.measurer.measure, writer)
         outcome = writer.manifest.outcome if is_settled else job.spec.conduct(runner, job.games)
+        if not is_settled:
+            runner.after_play(list(range(len(writer.manifest.game_sets))))
         write_missing(folder, replace(writer.manifest, outcome=outcome))
         writer.finish(outcome)
     return Launched(folder.path, job.manifest.mods)

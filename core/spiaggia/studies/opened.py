@@ -70,7 +70,7 @@ class OpenedStudy:
             if "rank" in options.raw and "rank" not in kind_named(manifest.kind).options:
                 raise InputError(f"--rank orders a sweep's variants, and this is a {manifest.kind}. Leave it out.")
             variants = [game_set.variant for game_set in manifest.game_sets]
-            return Summary.read(reader, read_view(options, manifest.view, variants))
+            return Summary.read(reader, read_view(options, manifest.view, variants, manifest.own_metrics))
         self._summary = self._summary or Summary.read(reader, manifest.view)
         return self._summary
 

@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     keep: str | None
     precision: float | None
     decks: int | None
+    metrics: str | Sequence[str] | Mapping[str, str | Path | Callable[..., Any]] | None
     tolerance: float | None
     seconds_per_move: float | None
     # These change no result.
@@ -49,7 +50,7 @@ class Options(TypedDict, total=False):
 
 
 def flag(name: str) -> str:
-    return "--" + {"mods": "mod"}.get(name, name).replace("_", "-")
+    return "--" + {"mods": "mod", "metrics": "metric"}.get(name, name).replace("_", "-")
 
 
 def native(value: object) -> object:

@@ -29,9 +29,9 @@ class Replay:
     checked: bool  # against its stored scores
     damage: tuple[str, ...]  # anywhere in the folder
 
-    def to_json(self) -> Json:
+    def to_json(self, only: int | None = None) -> Json:
         about = {"variant": self.variant_name, "deck": self.story.variant.deck.to_dict()}
-        return self.story.to_json() | about | {"checked": self.checked, "damage": list(self.damage)}
+        return self.story.to_json(only) | about | {"checked": self.checked, "damage": list(self.damage)}
 
 
 def find_game_set(manifest: Manifest, name: str) -> int:

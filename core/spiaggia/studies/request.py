@@ -18,6 +18,7 @@ from spiaggia.json_types import Json
 from spiaggia.mods.mod import is_parameter
 from spiaggia.store.names import STUDY_FILE
 from spiaggia.store.shell import in_folder, shell_line
+from spiaggia.studies.analysis.own_metrics import given_metrics
 from spiaggia.studies.draft import parse_changes
 from spiaggia.studies.grid import given_axes
 from spiaggia.studies.kinds import kind_named, kind_names
@@ -26,10 +27,17 @@ from spiaggia.studies.rivals import named_rivals
 from spiaggia.studies.spec import StudyKind
 from spiaggia.studies.spelling import Speller
 
-_OF_SOME_KINDS = ("precision", "decks")
+_OF_SOME_KINDS = ("precision", "decks", "metrics")
 _MACHINE_OPTIONS = ("out", "threads", "engine", "scheduler", "shard_games", "progress", "on_open")
 _MACHINE_OPTIONS_IN_FILES = ("out", "threads", "engine")
-_NICKNAMES = {"set": "settings", "goals": "goal", "kind": "study", "command": "study", "mod": "mods"}
+_NICKNAMES = {
+    "set": "settings",
+    "goals": "goal",
+    "kind": "study",
+    "command": "study",
+    "mod": "mods",
+    "metric": "metrics",
+}
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,8 @@ class Request:
                 value = [speller.named(rival) for rival in named_rivals(options)]
             elif name in ("grid", "allow"):
                 value = [axis.spelled(speller, options.directory) for axis in given_axes(options, name)]
+            elif name == "metrics":  # a function cannot be written down
+                value = [f"{key}={given}" for key, given in given_metrics(options) if not callable(given)]
             elif name in ("goal", "mods"):
                 value = [speller.text(one) for one in options.items(name)]
             elif (
@@ -145,5 +155,5 @@ def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
 
 
 def _names_a_file(spelled: Json) -> bool:
-    named = str([spelled.get(name) for name in ("rules", "deck", "bots", "mods", "vs", "grid", "against")])
+    named = str([spelled.get(name) for name in ("rules", "deck", "bots", "mods", "vs", "grid", "against", "metrics")])
     return bool(re.search(r"[./:]", re.sub(r"\d\.\.\d|search:|: ", "", named)))

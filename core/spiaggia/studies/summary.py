@@ -14,6 +14,7 @@ from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
 from spiaggia.story.phrases import counted
+from spiaggia.studies.analysis.own_metrics import own_metric_notes
 from spiaggia.studies.kinds import kind_named
 from spiaggia.studies.precision import Stop
 from spiaggia.studies.result import Result
@@ -56,6 +57,7 @@ class Summary:
             yield Stop(**manifest.outcome).note(manifest.precision, manifest.games)
         if self.result.games:
             yield from self.result.notes()
+        yield from own_metric_notes(manifest)
         for mod in {(mod.name, mod.code): mod for variant in reversed(variants) for mod in variant.mods}.values():
             if mod.rule:
                 yield f"The mod {mod.name}: {mod.rule}"
@@ -112,6 +114,13 @@ class Summary:
             "deck": {"name": deck.name, "reconstructed": deck.reconstructed, "cards": len(deck.cards)},
             "bots": [bot.name for bot in variant.bots],
             "mods": {mod.name: dict(mod.parameters) for mod in variant.mods},
+            "own_metrics": {
+                name: {
+                    "definition": own.definition,
+                    "games": min((one.games for one in own.by_set.values()), default=0),
+                }
+                for name, own in manifest.own_metrics.items()
+            },
             "seconds_per_move": self.view.seconds_per_move,
             "precision": manifest.precision and {"wanted": manifest.precision, **manifest.outcome},
             "finished": manifest.finished,

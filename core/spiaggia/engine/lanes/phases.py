@@ -12,7 +12,18 @@ from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import NO_FIGURE, STRIP, bump, corners_of, flag, pairs_in, put, slots_in
-from spiaggia.engine.outcome import LONGEST_TURN, PASSES, PLAYS, PRIZED, PRIZES, TURNS, Outcome, wants_details
+from spiaggia.engine.outcome import (
+    IS_PRIZE,
+    LONGEST_TURN,
+    PASSES,
+    PLAYS,
+    PRIZED,
+    PRIZES,
+    TURNS,
+    Outcome,
+    note_gain,
+    wants_details,
+)
 from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
 from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.simd.vectors import (
@@ -221,6 +232,7 @@ def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
             s.piles[s.seat[lane], lane] |= bit(s.prize[lane])
             if wants_details(out):
                 out.details[PRIZED, s.column[lane]] |= bit(s.prize[lane])
+                note_gain(out, s.column[lane], int64(s.seat[lane]), s.prize[lane] & 63, IS_PRIZE)
     if wants_details(out):
         for lane in lanes_in(closing):
             out.details[LONGEST_TURN, s.column[lane]] = max(out.details[LONGEST_TURN, s.column[lane]], s.laid[lane])

@@ -17,9 +17,11 @@ from spiaggia.engine.lanes.phases import (
 from spiaggia.engine.lanes.state import flag
 from spiaggia.engine.outcome import (
     EARNED,
+    OPENS_TURN,
     SPENT,
     Outcome,
     note_decision,
+    note_gain,
     wants_details,
 )
 from spiaggia.engine.setup import (
@@ -43,9 +45,9 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> Mask:
             store(s.choices, where(choosing, count_moves(setup, s, places), 0))
         choosing, place, pair, corner = choose_move(setup, s, choosing, places)
         full = attach(setup, s, choosing, place, pair, corner, places)
-        if wants_details(out):
-            note_moves(setup, s, out, pair, corner)
         capture(setup, s, full, laid)
+        if wants_details(out):
+            note_moves(setup, s, out, pair, corner, laid)
         moves = laid + 1
         if setup.any_plans:
             collect(setup, s, laid)
@@ -68,10 +70,12 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> Mask:
 
 
 @phase
-def note_moves(setup: Record, s: Record, out: Outcome, pair: Lanes, corner: Lanes) -> None:
+def note_moves(setup: Record, s: Record, out: Outcome, pair: Lanes, corner: Lanes, move: int) -> None:
     store(s.corner, where(corner == 0, 0, (pair << 3) + count_bits(corner - 1)))
     for lane in lanes_in(flag(s.choices)):
         column, choices = s.column[lane], s.choices[lane] + (setup.play == OPTIONAL)
         note_decision(out.details, column, choices, int64(s.seat[lane]), s.card[lane] & 127, int64(s.corner[lane]))
         out.details[EARNED, column] += s.earned[lane]
         out.details[SPENT, column] += s.spent[lane]
+        if s.card[lane] != EMPTY:
+            note_gain(out, column, int64(s.seat[lane]), s.captured[move, lane] & 127, OPENS_TURN * (s.laid[lane] == 1))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from spiaggia.engine.bits import count, lowest
 from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.outcome import (
     EARNED,
+    IS_PRIZE,
     LONGEST_TURN,
     MOD_POINTS,
+    OPENS_TURN,
     PRIZED,
     SPENT,
     STALEMATE,
@@ -15,6 +18,7 @@ from spiaggia.engine.outcome import (
     Outcome,
     note_blocker,
     note_decision,
+    note_gain,
     wants_details,
 )
 from spiaggia.engine.scalar.bots import choose_move
@@ -60,11 +64,30 @@ def start_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
             out.opening[seat, column] = hand_mask(at, seat)
 
 
+@routine
+def _note_prize(setup: Record, at: Record, out: Outcome, column: int) -> None:
+    """One that has gone to a pile since the last decision."""
+    prize = at.prized & ~out.details[PRIZED, column]
+    for seat in range(setup.players):
+        if at.piles[seat] & prize:
+            note_gain(out, column, seat, lowest(prize), IS_PRIZE)
+    out.details[PRIZED, column] = at.prized
+
+
+@routine
+def _note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) -> None:
+    _note_prize(setup, at, out, column)
+    card, corner = (EMPTY, 0) if move == STOP else (hand_card(at, at.seat, place_of(move)), corner_of(move))
+    note_decision(out.details, column, count_choices(setup, at), at.seat, card, corner)
+    if move != STOP:
+        captured = at.table[corner >> 2] if count(free_corners(at, corner >> 2)) == 1 else EMPTY
+        note_gain(out, column, at.seat, captured, 0 if at.laid else OPENS_TURN)
+
+
 @phase
 def note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) -> None:
     if wants_details(out):
-        card, corner = (EMPTY, 0) if move == STOP else (hand_card(at, at.seat, place_of(move)), corner_of(move))
-        note_decision(out.details, column, count_choices(setup, at), at.seat, card, corner)
+        _note_move(setup, at, move, out, column)
 
 
 @routine
@@ -83,7 +106,8 @@ def finish_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
             out.parts[part, seat, column] = amount
     if wants_details(out):
         out.details[EARNED, column], out.details[SPENT, column] = at.earned, at.spent
-        out.details[LONGEST_TURN, column], out.details[PRIZED, column] = at.longest_turn, at.prized
+        out.details[LONGEST_TURN, column] = at.longest_turn
+        _note_prize(setup, at, out, column)
         if at.end == STALEMATE:
             for slot in range(setup.table_size):
                 note_blocker(setup, out.details, column, at.table[slot], free_corners(at, slot))

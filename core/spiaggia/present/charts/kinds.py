@@ -81,6 +81,18 @@ class Histogram(Chart):
     axis: str
     share_axis: str
     line: Line | None = None
+    step: float = 1  # on the axis, from one value to the next
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve(Chart):
+    """Estimates along a scale, joined by a line, in a band of their intervals."""
+
+    points: Sequence[tuple[float, Estimate]]
+    across: str
+    up: str
+    unit: Unit
+    line: Line | None = None  # across the chart
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -166,7 +166,8 @@ def _ridges(chart: kinds.Ridges) -> Drawing:
 
 @_draw.register
 def _histogram(chart: kinds.Histogram) -> Drawing:
-    (bins,) = _bins([chart.counts])
+    (bins,) = _bins([chart.counts if any(chart.counts) else [1]])
+    bins = [one | {end: one[end] * chart.step for end in ("from", "to")} for one in bins]
     x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, padding=8), axis=alt.Axis(grid=False))
     bars = _data(bins).mark_rect(color=SHALLOWS, stroke=SEA, strokeWidth=0.5, aria=False)
     layers = [bars.encode(x, alt.Y("share:Q", title=chart.share_axis), x2="to:Q", y2=alt.datum(0))]
@@ -178,6 +179,25 @@ def _histogram(chart: kinds.Histogram) -> Drawing:
             label.encode(y=alt.value(0), text=alt.value(chart.line.name)),
         ]
     return alt.LayerChart(layer=layers, height=150)
+
+
+@_draw.register
+def _curve(chart: kinds.Curve) -> Drawing:
+    base = _data([{"x": x, **_scaled(one, chart.unit)} for x, one in chart.points]).encode(
+        alt.X("x:Q", title=chart.across)
+    )
+    layers = [
+        base.mark_area(color=SHALLOWS, aria=False).encode(alt.Y("low:Q", title=chart.up), y2="high:Q"),
+        base.mark_line(color=SEA, point={"color": SEA, "size": 20}, aria=False).encode(y="value:Q"),
+    ]
+    if chart.line:
+        level = _data([{"value": chart.unit.scale * chart.line.value}]).encode(y="value:Q")
+        label = level.mark_text(align="right", baseline="bottom", dy=-3, color=MUTED)
+        layers += [
+            level.mark_rule(strokeDash=[5, 3], color=INK),
+            label.encode(x=alt.value("width"), text=alt.value(chart.line.name)),
+        ]
+    return alt.LayerChart(layer=layers, height=190)
 
 
 @_draw.register

@@ -20,6 +20,7 @@ from spiaggia.present.charts.kinds import WHISKERS, Chart, Intervals, Line
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
+from spiaggia.story.phrases import counted
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.result import NoResult, Result, estimate_rows
@@ -55,22 +56,22 @@ class Effects:
 
 
 class _Estimator:
-    def __init__(self, tally: Tally, variant: Variant) -> None:
-        self.tally, self.variant = tally, variant
+    def __init__(self, tally: Tally, variant: Variant, confidence: Confidence) -> None:
+        self.tally, self.variant, self.confidence = tally, variant, confidence
         self.rounds = tally[ROUNDS.name] if ROUNDS.applies(variant) else tally[GAMES] * variant.rules.rounds
 
     def _share(self, top: Floats, bottom: Floats) -> Estimate:
         """Counted in the games that it rests on, which for stalemates may be few."""
         measure = ratio(top, bottom, self.tally.games, 1, is_share=True)
         fewest_games = -int(-bottom.sum() // self.variant.rules.rounds)
-        return Confidence().estimate(replace(measure, games=min(measure.games, fewest_games)))
+        return self.confidence.estimate(replace(measure, games=min(measure.games, fewest_games)))
 
     def _opening_effect(self, held: Floats, scored: Floats) -> Estimate:
         rules, games = self.variant.rules, self.tally.games
         most, scores = bounds.highest_score(self.variant) / rules.rounds, self.tally[SCORES.name].sum(axis=0)
         least = bounds.lowest_score(self.variant) / rules.rounds
         without = ratio(scores - scored, self.rounds * rules.players - held, games, most, least=least)
-        return Confidence().estimate(ratio(scored, held, min(games, int(held.sum())), most, least=least) - without)
+        return self.confidence.estimate(ratio(scored, held, min(games, int(held.sum())), most, least=least) - without)
 
     def cards(self) -> Iterator[Effects]:
         counters = (extras.CARD_CAPTURED, extras.CARD_BLOCKS, extras.CARD_HELD, extras.CARD_HELD_SCORE)
@@ -101,13 +102,19 @@ class CardsResult(Result):
     stalemates: int
     cards: tuple[Effects, ...]
     figures: Mapping[str, Effects]
+    together: tuple[
+        Effects, ...
+    ]  # the cards again, with intervals that hold for all at once, and so for any that is picked
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
         if not reader.has_games(0):
             return NoResult()
         variant, tally = reader.manifest.first_variant, reader.tally(0)
-        measured, estimator = Measurements(tally, variant, view.seconds_per_move), _Estimator(tally, variant)
+        measured, estimator = (
+            Measurements(tally, variant, view.seconds_per_move),
+            _Estimator(tally, variant, Confidence()),
+        )
         return cls(
             games=tally.games,
             deck=variant.deck,
@@ -115,6 +122,7 @@ class CardsResult(Result):
             coverage=measured.coverage,
             stalemates=int(tally[STALEMATES.name].sum()),
             cards=tuple(estimator.cards()),
+            together=tuple(_Estimator(tally, variant, Confidence(len(variant.deck.cards))).cards()),
             figures=dict(zip(variant.deck.figures, estimator.figures(), strict=True)),
         )
 
@@ -136,20 +144,21 @@ class CardsResult(Result):
         }
 
     def _extreme(self, pick: _Pick, unit: Unit, side: int) -> str:
-        estimates = {number: found for number, effects in enumerate(self.cards) if (found := pick(effects))}
+        estimates = {number: found for number, effects in enumerate(self.together) if (found := pick(effects))}
         number = max(estimates, key=lambda number: side * estimates[number].value)
-        return f"card {number} ({self._name(number)}) at {written(estimates[number], unit, signed=unit is Unit.PLAIN)}"
+        picked = estimates[number]
+        level = sum(other.low <= picked.high and picked.low <= other.high for other in estimates.values()) - 1
+        words = f"card {number} ({self._name(number)}) at {written(picked, unit, signed=unit is Unit.PLAIN)}"
+        return f"{words}, not told apart from {counted(level, 'other')}" if level else words
 
     def findings(self) -> Iterator[str]:
         best, worst = (self._extreme(lambda its: its.opening_effect, Unit.PLAIN, side) for side in (1, -1))
-        yield (
-            f"Held in the opening hand, the best card for the round's score is {best} points, and the worst is {worst}."
-        )
+        yield f"In the opening hand, the best card seen for the round's points is {best}; and the worst is {worst}."
         most, least = (self._extreme(lambda its: its.captured, Unit.SHARE, side) for side in (1, -1))
-        yield f"Captured most often is {most} of rounds, and least often {least}."
+        yield f"Captured in most rounds is {most}; and in fewest, {least}."
         if self.stalemates:
             blocker = self._extreme(lambda its: its.blocks, Unit.SHARE, 1)
-            yield f"The card most often on a locked table is {blocker} of stalemates."
+            yield f"On the table in most stalemates is {blocker}."
         else:
             yield "No round ended in a stalemate, so no card blocked one."
 

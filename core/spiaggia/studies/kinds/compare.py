@@ -22,6 +22,7 @@ from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
 from spiaggia.studies.variants.result import VariantsResult, baseline_games
 from spiaggia.studies.variants.spec import OPTIONS, VariantsSpec
 from spiaggia.studies.variants.tables import STARS, difference_rows, differences_table, overview, variant_rows
+from spiaggia.studies.variants.verdicts import verdicts_json
 
 # The variants that get a sentence, a table, and a chart of their seats or sentences over decks.
 _MOST_TOLD, _MOST_IN_DETAIL, _MOST_APART = 12, 6, 4
@@ -42,7 +43,12 @@ class CompareResult(VariantsResult):
         return cls(baseline_games(outcomes), view, outcomes, DecksResult.read(reader, view))
 
     def own_json(self) -> Json:
-        return {"variants": [outcome.to_json(self.outcomes[0].variant) for outcome in self.outcomes]}
+        return {
+            "variants": [
+                outcome.to_json(self.outcomes[0].variant) | verdicts_json(outcome, self.view)
+                for outcome in self.outcomes
+            ]
+        }
 
     def own_findings(self) -> Iterable[str]:
         baseline, *others = self.outcomes

@@ -8,17 +8,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.parquet as pq
 
 from spiaggia.bots.bot import Bot
 from spiaggia.errors import InputError
 from spiaggia.json_types import Json
+from spiaggia.measure.columns import Table
 from spiaggia.measure.estimates import Confidence, Estimate, Floats, Measure, estimates_json, ratio
 from spiaggia.measure.metrics import WINS, WINS_SQUARED
-from spiaggia.measure.tally import GAMES, WIN, Tally
+from spiaggia.measure.tally import GAMES, GROUPS, WIN, Tally
 from spiaggia.measure.units import Unit, written
 from spiaggia.measure.win_sources import win_sources
 from spiaggia.present.blocks import Bars, Row, Rows, TextTable, wide
 from spiaggia.present.charts.kinds import WHISKERS, Chart, Climb, HeatMap, Intervals, win_shares
+from spiaggia.store.folder import ShardKey
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
@@ -161,14 +164,30 @@ def _doublings(share: Measure, players: int, sides: int) -> Measure:
     return Measure(value, share.errors * slope, share.games, -_DEEPEST, _DEEPEST)
 
 
-def _step(upper: str, lower: str, alone: Tally, mixed: Sequence[Tally], sides: int) -> tuple[Step, Measure]:
+def _products(reader: StudyReader, first: int, players: int, shards: Sequence[int]) -> Floats | None:
+    """[seat, group]: a seat's wins with the two bots, multiplied game by game. None without a sound games table."""
+    if not reader.has_table(Table.GAMES) or any(fault.spoils(Table.GAMES) for fault in reader.faults):
+        return None
+    products = np.zeros((players, GROUPS))
+    for shard in shards:
+        files = (reader.folder.table_file(Table.GAMES, ShardKey(first + step, shard)) for step in range(players + 1))
+        alone, *mixed = (pq.read_table(path, columns=["win"])["win"].to_numpy().reshape(-1, players) for path in files)
+        groups = (shard * reader.manifest.shard_games + np.arange(len(alone))) % GROUPS
+        for seat, wins in enumerate(mixed):
+            products[seat] += np.bincount(groups, alone[:, seat] * wins[:, seat], GROUPS)
+    return products
+
+
+def _step(
+    upper: str, lower: str, alone: Tally, mixed: Sequence[Tally], sides: int, products: Floats | None
+) -> tuple[Step, Measure]:
     def by_bot(counter: str) -> Floats:
         return np.stack([alone[counter], [tally[counter][seat] for seat, tally in enumerate(mixed)]])
 
     wins = by_bot(WINS.name) / WIN
     share = ratio(wins[1].sum(axis=0), alone[GAMES] * len(mixed), alone.games, 1, is_share=True)
     gain = _doublings(share, len(mixed), sides)
-    sources = win_sources(wins, by_bot(WINS_SQUARED.name) / WIN**2, alone[GAMES])
+    sources = win_sources(wins, by_bot(WINS_SQUARED.name) / WIN**2, alone[GAMES], products)
     return Step(upper, lower, Confidence().estimate(share), Confidence().estimate(gain), sources), gain
 
 
@@ -189,7 +208,8 @@ class LadderResult(Result):
             players, found = ladder["players"], []
             for first, (lower, upper) in zip(ladder["steps"], itertools.pairwise(design["rungs"]), strict=True):
                 alone, *mixed = (reader.tally(number, shards) for number in range(first, first + players + 1))
-                found.append(_step(upper, lower, alone, mixed, reader.manifest.game_sets[first].variant.rules.sides))
+                sides = reader.manifest.game_sets[first].variant.rules.sides
+                found.append(_step(upper, lower, alone, mixed, sides, _products(reader, first, players, shards)))
             steps, gains = zip(*found, strict=True)
             most, errors = _DEEPEST * len(gains), np.sum([gain.errors for gain in gains], axis=0)
             depths.append(Measure(sum(gain.value for gain in gains), errors, alone.games, -most, most))
@@ -211,7 +231,7 @@ class LadderResult(Result):
     def findings(self) -> Iterator[str]:
         base, *others = self.ladders
         steps, fair, top = base.steps, base.fair_share, base.steps[-1]
-        parts = {name: f"{estimate.value:.0%}" for name, estimate in top.sources.items()}
+        parts = {name: written(estimate, Unit.SHARE) for name, estimate in top.sources.items()}
         yield (
             f"Skill clearly pays on {sum(step.win_share.low > fair for step in steps)} of {len(steps)} steps. From "
             f"{steps[0].against} up to {top.bot}, a player's odds double {written(base.depth)} times: that is the "

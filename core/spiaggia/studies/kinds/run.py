@@ -17,11 +17,11 @@ from spiaggia.studies.rivals import BASELINE
 from spiaggia.studies.spec import StudyKind
 from spiaggia.studies.variants.charts import play_charts, seats_chart
 from spiaggia.studies.variants.decks import DecksResult
-from spiaggia.studies.variants.findings import run_findings
 from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
 from spiaggia.studies.variants.result import VariantsResult, baseline_games
 from spiaggia.studies.variants.spec import OPTIONS, VariantsSpec
 from spiaggia.studies.variants.tables import play_tables, seats_table
+from spiaggia.studies.variants.verdicts import verdicts, verdicts_json
 
 
 def _read_spec(options: GivenOptions) -> VariantsSpec:
@@ -36,10 +36,14 @@ class RunResult(VariantsResult):
         return cls(baseline_games(outcomes), view, outcomes, DecksResult.read(reader, view))
 
     def own_json(self) -> Json:
-        return self.outcomes[0].figures_json() if self.outcomes else {"metrics": {}}
+        return (
+            self.outcomes[0].figures_json() | verdicts_json(self.outcomes[0], self.view)
+            if self.outcomes
+            else {"metrics": {}}
+        )
 
     def own_findings(self) -> Iterable[str]:
-        return run_findings(self.outcomes[0], self.view.seconds_per_move)
+        return [answer.text for answer in verdicts(self.outcomes[0], self.view).values()]
 
     def told_over_decks(self) -> Iterable[VariantOutcome]:
         return self.outcomes

@@ -103,6 +103,7 @@ class TournamentResult(Result):
     fair_share: float
     entrants: tuple[Entrant, ...]
     lead: Estimate  # of the first over the second
+    best_share: Estimate  # the first's, allowing for its being picked as such
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
@@ -143,7 +144,8 @@ class TournamentResult(Result):
             for n, name in enumerate(names)
         )
         lead = confidence.among(math.comb(len(names), 2)).estimate(shares[order[0]] - shares[order[1]])
-        return cls(deals, len(manifest.design["seatings"]), 1 / variant.rules.players, entrants, lead)
+        best = confidence.among(len(names)).estimate(shares[order[0]])
+        return cls(deals, len(manifest.design["seatings"]), 1 / variant.rules.players, entrants, lead, best)
 
     @property
     def _ranked(self) -> list[Entrant]:
@@ -155,7 +157,7 @@ class TournamentResult(Result):
 
     def findings(self) -> Iterator[str]:
         best, second = self._ranked[:2]
-        share = written(best.win_share, Unit.SHARE)
+        share = written(self.best_share, Unit.SHARE)
         yield f"{best.name} wins {share} of its games, against a fair share of {self.fair_share:.1%}."
         doubt = "" if self.lead.direction else ", so neither is shown to be the stronger"
         yield f"Its lead over {second.name} is {written(self.lead, Unit.GAP, signed=True)}{doubt}."

@@ -6,21 +6,23 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from spiaggia.measure.estimates import Estimate
+from spiaggia.measure.estimates import Confidence, Estimate, Measure
 from spiaggia.measure.metric import Metric, Topic
 from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.tally import Integers
 from spiaggia.measure.units import Unit
-from spiaggia.present.charts.kinds import WHISKERS, Chart, Histogram, Intervals, Line, Ridge, Ridges, win_shares
+from spiaggia.present.charts.kinds import WHISKERS, Chart, Curve, Histogram, Intervals, Line, Ridge, Ridges, win_shares
 from spiaggia.studies.variants.outcomes import VariantOutcome
-from spiaggia.studies.variants.tables import shown
+from spiaggia.studies.variants.tables import shown, verdict_note
 
 MOST_ROWS = 12  # variants in one chart
 NO_CHANGE = Line(0, "no change")
 _RULEBOOK_MINUTES = 10
+_FELT = ("shut_out_rate", "longest_wait", "game_minutes")
 
 
 def axis_title(metric: Metric, *, difference: bool = False) -> str:
-    title = "Variant minus baseline" if difference else metric.label
+    title = "Variant minus baseline" if difference else metric.title
     if metric.unit is Unit.PLAIN:
         return title
     return f"{title} (%)" if metric.unit is Unit.SHARE and not difference else f"{title} (percentage points)"
@@ -35,7 +37,7 @@ def cut_short(variants: int) -> str:
 
 def seats_chart(outcome: VariantOutcome, suffix: str = "", upto: float | None = None) -> Chart:
     fairness, shares = outcome.fairness, list(outcome.side_shares.items())
-    caption = f"{WHISKERS} Verdict: {fairness.verdict}."
+    caption = f"{WHISKERS} {verdict_note(outcome)}"
     return win_shares(f"Who wins, by {fairness.about[:-1]}{suffix}", shares, fairness.fair_share, caption, upto)
 
 
@@ -70,6 +72,39 @@ def play_charts(outcome: VariantOutcome, seconds_per_move: float, suffix: str = 
         share_axis="Rounds (%)",
         line=Line(moves, "ten minutes"),
     )
+    if "turn_lengths" in outcome.histograms:  # which an earlier release's games lack
+        yield from _felt_charts(outcome.histograms, seconds_per_move, suffix)
+
+
+def _felt_charts(histograms: Mapping[str, Integers], seconds_per_move: float, suffix: str) -> Iterator[Chart]:
+    ahead, games = histograms["winner_ahead"].tolist()
+    sample = f"From the first {games[0]:,} games."
+    yield Histogram(
+        title=f"How long a turn lasts{suffix}",
+        caption=f"A turn of no cards is a pass. {sample}",
+        counts=histograms["turn_lengths"].tolist(),
+        axis="Cards laid in a turn",
+        share_axis="Turns (%)",
+    )
+    yield Histogram(
+        title=f"How long a player waits{suffix}",
+        caption=f"Each player's longest wait in each round, at {seconds_per_move:g} seconds a move. {sample}",
+        counts=histograms["longest_waits"].tolist(),
+        axis="Minutes of other players' moves",
+        share_axis="Players' rounds (%)",
+        step=seconds_per_move / 60,
+    )
+    shares = (
+        Confidence().estimate(Measure(count / games[0], np.zeros(1), games[0], 0, 1, is_share=True)) for count in ahead
+    )
+    yield Curve(
+        title=f"When the winner leads{suffix}",
+        caption=f"The sooner the line rises, the sooner a game is decided. The band is a 95% interval. {sample}",
+        points=[(100 * stage / len(ahead), share) for stage, share in enumerate(shares, 1)],
+        across="Moves of the game gone (%)",
+        up="Winner alone in the lead (%)",
+        unit=Unit.SHARE,
+    )
 
 
 def forest(others: Sequence[VariantOutcome], metric: Metric) -> Intervals:
@@ -91,7 +126,8 @@ def comparison_charts(
 ) -> Iterator[Chart]:
     """The first `apart` variants get a chart of their seats."""
     baseline, *others = outcomes
-    forests = (forest(others, METRICS[name]) for name in names)
+    own = [metric.name for metric in shown(baseline.metrics, Topic.OWN)]
+    forests = (forest(others, METRICS[name]) for name in dict.fromkeys([*names, *own, *_FELT]))
     yield from (chart for chart in forests if chart.rows)
     upto = max(share.high for outcome in outcomes[:apart] for share in outcome.side_shares.values())
     for outcome in outcomes[:apart]:

@@ -76,7 +76,7 @@ def _level_claims(outcome: VariantOutcome) -> dict[str, str | None]:
 
 def _change_claim(metric: Metric, difference: Estimate) -> str | None:
     change = {1: "up", -1: "down", 0: "unchanged" if difference == ZERO else None}[difference.direction]
-    return change and f"{metric.label.lower()} {change}"
+    return change and f"{metric.phrase} {change}"
 
 
 def _findings(
@@ -84,16 +84,26 @@ def _findings(
 ) -> Iterator[DeckFinding]:
     """For one variant, from its outcome on each deck."""
     variant, claims = on_decks[0].name, list(map(_level_claims, on_decks))
+
+    def errors(name: str, paired: int) -> list[float]:
+        """A spread's interval is no guide to its standard error."""
+        found = []
+        for one in on_decks:
+            usual = (one.differences if paired else one.metrics)[name].half_width / multipliers[paired]
+            noise = one.spread_noise[paired] if name == "seat_spread" else None
+            found.append(usual if noise is None else noise)
+        return found
+
     for name in dict.fromkeys((*HEADLINES, *ranked)):
         if all(name in outcome.metrics for outcome in on_decks):
             shown = [its[name] for its in claims if name in its]
-            over = over_decks([outcome.metrics[name] for outcome in on_decks], multipliers[0], shown)
+            over = over_decks([outcome.metrics[name] for outcome in on_decks], errors(name, 0), shown)
             yield DeckFinding(variant, METRICS[name], False, over)
     for name in dict.fromkeys((*HEADLINES, "margin", *ranked)):
         if all(name in outcome.differences for outcome in on_decks):
             differences = [outcome.differences[name] for outcome in on_decks]
             shown = [_change_claim(METRICS[name], difference) for difference in differences]
-            yield DeckFinding(variant, METRICS[name], True, over_decks(differences, multipliers[1], shown))
+            yield DeckFinding(variant, METRICS[name], True, over_decks(differences, errors(name, 1), shown))
 
 
 @dataclass(frozen=True)

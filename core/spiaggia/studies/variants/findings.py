@@ -1,62 +1,87 @@
-"""Findings about variants in plain sentences, each with its size."""
+"""What a variant changes, in plain sentences: the largest changes first, each with its before and after."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
+from spiaggia.measure.estimates import ZERO, Estimate
+from spiaggia.measure.metric import Better, Metric, Topic
 from spiaggia.measure.metrics import METRICS
-from spiaggia.measure.seats import Verdict
-from spiaggia.measure.units import Unit, amount, written
+from spiaggia.measure.units import Unit, interval
 from spiaggia.studies.variants.outcomes import VariantOutcome
 
 COMMON_STALEMATES = 0.05
 HEADLINES = ("seat_spread", "first_seat_edge", "stalemate_rate", "minutes")
+_MOST_NAMED = {"Better": 4, "Worse": 3, "Also": 2}
+_SLIGHT = 0.025  # a size, of about 5%, under which a change is named only if there is no other
+_FLOOR = {Unit.PLAIN: 0.2, Unit.SHARE: 0.1, Unit.GAP: 0.05}  # so that next to nothing doubled is not large
+_ECHOES = {
+    "first_seat_edge": "seat_spread",
+    "moves": "game_minutes",
+    "minutes": "game_minutes",
+    "turns": "turns_each",
+    "never_played_rate": "shut_out_rate",
+}
 
 
-def seats_sentence(outcome: VariantOutcome) -> str:
-    fairness = outcome.fairness
-    fair = f"{fairness.fair_share:.1%}"
-    within = "1 percentage point" if fairness.tolerance == 1 else f"{fairness.tolerance:g} percentage points"
-    sides = list(outcome.side_shares.items())
-    extremes = (sides[number - 1] for number in (fairness.best_seat, fairness.worst_seat))
-    shares = " and ".join(f"{side.lower()} wins {written(share, Unit.SHARE)}" for side, share in extremes)
-    about = fairness.about
-    if fairness.verdict is Verdict.UNFAIR:
-        return f"The {about} are unfair: {shares}, against a fair share of {fair} and a tolerance of {within}."
-    if fairness.verdict is Verdict.FAIR:
-        return f"The {about} are fair: each is within {within} of {fair}. At the extremes, {shares}."
-    return f"Too few games to tell whether every {about[:-1]} is within {within} of {fair}. Play more with --games."
+def change_size(name: str, outcome: VariantOutcome, baseline: VariantOutcome) -> float:
+    """From 0 to 1, on one scale for every metric."""
+    before, after = baseline.metrics[name].value, outcome.metrics[name].value
+    return abs(after - before) / (abs(before) + abs(after) + _FLOOR[METRICS[name].unit])
 
 
-def run_findings(outcome: VariantOutcome, seconds_per_move: float) -> Iterator[str]:
-    metrics = outcome.metrics
-    yield seats_sentence(outcome)
-    locked = metrics["stalemate_rate"]
-    stalemates = f"{written(locked, Unit.SHARE)} of rounds end in a stalemate, with every player passing."
-    if locked.value >= COMMON_STALEMATES:
-        rescues = [rescue for rescue in ("redeal_table", "swap_hands") if rescue != outcome.variant.rules.stalemate]
-        stalemates += " Try a rescue rule: " + " or ".join(f"--set stalemate={rescue}" for rescue in rescues) + "."
-    yield stalemates
-    yield (
-        f"A round has {written(metrics['moves'])} moves: about {metrics['minutes'].value:.1f} minutes at "
-        f"{seconds_per_move:g} seconds a move, beside the rulebook's ten."
-    )
+def largest_changes(outcome: VariantOutcome, baseline: VariantOutcome) -> list[str]:
+    """The clear ones, apart from single seats'."""
+    names = (name for name in outcome.clear if not METRICS[name].seat)
+    return sorted(names, key=lambda name: -change_size(name, outcome, baseline))
+
+
+def _verdict(metric: Metric, before: Estimate, after: Estimate) -> str:
+    if metric.better is Better.NEITHER:
+        return "Also"
+    rises = abs(after.value) > abs(before.value) if metric.signed else after.value > before.value
+    return "Better" if rises == (metric.better is Better.HIGHER) else "Worse"
+
+
+def _words(metric: Metric, outcome: VariantOutcome, baseline: VariantOutcome) -> str:
+    change = outcome.differences[metric.name]
+    before, after = (metric.amount(side.metrics[metric.name]) for side in (baseline, outcome))
+    size = change if change.value > 0 else Estimate(-change.value, -change.high, -change.low)
+    by = interval(size, metric.unit).replace(" to ", "–") + ("" if metric.unit is Unit.PLAIN else " pp")
+    words = f"{metric.phrase} from {before} to {after} {metric.counts}".rstrip()
+    return f"{words} ({'up' if change.value > 0 else 'down'} by {by})" if change.half_width else words
+
+
+def _is_echo(name: str, outcome: VariantOutcome, baseline: VariantOutcome) -> bool:
+    """Whether another metric tells the same story."""
+    other = _ECHOES.get(name, "")
+    return other in outcome.clear and 2 * change_size(other, outcome, baseline) > change_size(name, outcome, baseline)
 
 
 def change_sentence(outcome: VariantOutcome, baseline: VariantOutcome) -> str:
     differences = outcome.differences
-    if not any(map(any, differences.values())):
-        return f"{outcome.name} changes nothing: every difference from the baseline is exactly zero."
-    named = [name for name in HEADLINES if name in outcome.clear]
-    if not named:
-        others = [name for name in outcome.clear if not METRICS[name].seat and baseline.metrics[name].value]
-        named = sorted(others, key=lambda name: -abs(differences[name].value / baseline.metrics[name].value))[:2]
-    if not named:
+    if all(difference == ZERO for difference in differences.values()):
+        return f"{outcome.name} changes nothing: under these rules, every difference from the baseline is exactly zero."
+    changes = [name for name in largest_changes(outcome, baseline) if not _is_echo(name, outcome, baseline)]
+    large = [name for name in changes if change_size(name, outcome, baseline) >= _SLIGHT]
+    groups: dict[str, list[str]] = {verdict: [] for verdict in _MOST_NAMED}
+    for metric in map(
+        METRICS.__getitem__,
+        [name for name in changes if name in large or METRICS[name].topic is Topic.OWN] or changes[:2],
+    ):
+        verdict = _verdict(metric, baseline.metrics[metric.name], outcome.metrics[metric.name])
+        always = metric.topic is Topic.OWN or metric.name in ("game_minutes", "seat_spread", "stalemate_rate")
+        if always or len(groups[verdict]) < _MOST_NAMED[verdict]:
+            groups[verdict].append(_words(metric, outcome, baseline))
+    if not changes:
         spread = METRICS["seat_spread"].change(differences["seat_spread"])
+        if not any(difference.value for difference in differences.values()):
+            return f"{outcome.name} made no difference in these {outcome.games:,} games, though it could in others."
         return f"{outcome.name} makes no clear difference to the game as a whole. Seat spread changes by {spread}."
-    changes = (
-        f"{metric.label.lower()} {metric.change(differences[metric.name])}, "
-        f"to {amount(outcome.metrics[metric.name], metric.unit)}"
-        for metric in map(METRICS.__getitem__, named)
+    if not groups["Better"] and not groups["Worse"]:
+        groups = {"It moves": groups["Also"]}
+    told = " ".join(f"{verdict}: {'; '.join(words)}." for verdict, words in groups.items() if words)
+    bots = (
+        f" The bots are {outcome.variant.bot_names}, so the seats' shares are theirs too."
+        if len(set(outcome.variant.bots)) > 1
+        else ""
     )
-    return f"{outcome.name}: {'; '.join(changes)}."
+    return f"{outcome.name}{'' if large else ' changes little'}. {told}{bots}"

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from spiaggia.engine.variant import Variant
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
+from spiaggia.measure.formulas import Quantity
 from spiaggia.measure.measurements import Measurements
-from spiaggia.measure.seats import Fairness, fairness
+from spiaggia.measure.seats import Fairness, Spread, fairness
 from spiaggia.measure.tally import Integers
 from spiaggia.mods.mod import parameters_of
 from spiaggia.store.manifest import View
@@ -33,11 +34,19 @@ class VariantOutcome:
     coverage: Mapping[str, int]  # see `Measurements`
     fairness: Fairness
     histograms: Mapping[str, Integers]
+    extremes: tuple[Estimate, Estimate]  # the best and the worst side's shares, allowing for their being picked as such
+    ranked_by: Quantity | None  # the view's metric, for comparing variants with each other
     comparison: Comparison | None = None  # None for a baseline
+    spread_noise: tuple[float | None, float | None] = (None, None)  # of seat_spread and its difference; with --decks
 
     @classmethod
     def of(cls, measured: Measurements, confidence: Confidence, view: View) -> VariantOutcome:
+        shares = sorted(measured.side_shares, key=lambda share: -share.value)
+        worst = min(measured.side_shares, key=lambda share: share.value)
+        together = confidence.among(len(shares))
         return cls(
+            extremes=(together.estimate(shares[0]), together.estimate(worst)),
+            ranked_by=measured.quantities.get(view.rank or "seat_spread"),
             variant=measured.variant,
             games=measured.tally.games,
             metrics=measured.estimates(confidence),
@@ -102,7 +111,8 @@ def read_outcomes(reader: StudyReader, view: View, deck: int = 0) -> tuple[Varia
     baselines: dict[tuple[int, ...], Measurements] = {}
 
     def measure(number: int, shards: tuple[int, ...]) -> Measurements:
-        return Measurements(reader.tally(number, shards), manifest.game_sets[number].variant, view.seconds_per_move)
+        variant = manifest.game_sets[number].variant
+        return Measurements(reader.tally(number, shards), variant, view.seconds_per_move, manifest.own_sums(number))
 
     outcomes = []
     for number in range(first, first + count):
@@ -112,14 +122,17 @@ def read_outcomes(reader: StudyReader, view: View, deck: int = 0) -> tuple[Varia
         if shards not in baselines:
             baselines[shards] = measure(first, shards)
         baseline = baselines[shards]
-        if number == first:
-            outcomes.append(VariantOutcome.of(baseline, single, view))
-        else:
-            measured = measure(number, shards)
+        measured = baseline if number == first else measure(number, shards)
+        outcome = VariantOutcome.of(measured, single, view)
+        if deck:
+            ours, theirs = Spread(measured.shares), Spread(baseline.shares)
+            outcome = replace(outcome, spread_noise=(ours.noise(), ours.noise(theirs)))
+        if number != first:
             comparison = Comparison(
                 measured.differences(baseline, paired), measured.clear_differences(baseline, paired)
             )
-            outcomes.append(replace(VariantOutcome.of(measured, single, view), comparison=comparison))
+            outcome = replace(outcome, comparison=comparison)
+        outcomes.append(outcome)
     return tuple(outcomes)
 
 

@@ -18,7 +18,7 @@ from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.precision import Stop, looks
 from spiaggia.studies.spec import Plan, Spec, check_size
 
-OPTIONS = ("precision", "decks")
+OPTIONS = ("precision", "decks", "metrics")
 MAX_DECKS = 1000
 _UNSEEN = 5  # an event that has not come up in n games may still have a chance of about 5/n
 

@@ -12,7 +12,7 @@ from spiaggia.measure.units import Unit, written
 from spiaggia.present.blocks import Bars, Cell, Row, TextTable, ends, wide
 from spiaggia.studies.result import estimate_rows
 from spiaggia.studies.rivals import BASELINE
-from spiaggia.studies.variants.findings import HEADLINES
+from spiaggia.studies.variants.findings import HEADLINES, largest_changes
 from spiaggia.studies.variants.outcomes import VariantOutcome
 
 _PAIRED = (
@@ -24,8 +24,14 @@ STARS = f"{_PAIRED} A star marks those that stay clear after allowing for every 
 
 def shown(estimates: Mapping[str, Estimate], topic: Topic) -> list[Metric]:
     """The metrics of a topic that have something to say."""
-    found = (metric for metric in METRICS if metric.topic is topic and metric.name in estimates)
+    found = (metric for metric in map(METRICS.__getitem__, estimates) if metric.topic is topic)
     return [metric for metric in found if metric.shown_at_zero or estimates[metric.name].value]
+
+
+def verdict_note(outcome: VariantOutcome) -> str:
+    if len(set(outcome.variant.bots)) > 1:
+        return f"The bots differ, seat by seat: {outcome.variant.bot_names}."
+    return f"Verdict: {outcome.fairness.verdict}."
 
 
 def seats_table(outcome: VariantOutcome, title: str = "Seats") -> TextTable:
@@ -37,7 +43,7 @@ def seats_table(outcome: VariantOutcome, title: str = "Seats") -> TextTable:
         name = f"{side} (seats {', '.join(map(str, seats))})" if len(seats) > 1 else str(side)
         scores = " + ".join(written(outcome.metrics[f"score_{seat}"]) for seat in seats)
         rows.append((name, written(share, Unit.SHARE), scores))
-    note = f"Verdict: {fairness.verdict}. The fair share is {fairness.fair_share:.1%}. Brackets hold 95% intervals."
+    note = f"{verdict_note(outcome)} The fair share is {fairness.fair_share:.1%}. Brackets hold 95% intervals."
     about = fairness.about.capitalize()
     header = (about[:-1], "Win share", "Mean score")
     return TextTable(title.replace("Seats", about, 1), header, rows, note, Bars(shares, fairness.fair_share))
@@ -45,8 +51,9 @@ def seats_table(outcome: VariantOutcome, title: str = "Seats") -> TextTable:
 
 def play_tables(outcome: VariantOutcome) -> Iterator[TextTable]:
     metrics = outcome.metrics
-    rows = [(m.label, m.amount(metrics[m.name]), m.interval(metrics[m.name])) for m in shown(metrics, Topic.PLAY)]
-    yield TextTable("The play", ("Metric", "Estimate", "95% interval"), rows)
+    for topic, title in ((Topic.OWN, "Your metrics"), (Topic.PLAY, "The play")):
+        if rows := [(m.title, m.amount(metrics[m.name]), m.interval(metrics[m.name])) for m in shown(metrics, topic)]:
+            yield TextTable(title, ("Metric", "Estimate", "95% interval"), rows)
     points = {m.label.split()[0]: metrics[m.name] for m in shown(metrics, Topic.POINTS) if metrics[m.name].value}
     total = sum(estimate.value for estimate in points.values() if estimate.value > 0) or 1
     if points:
@@ -65,7 +72,7 @@ def overview(title: str, outcomes: Sequence[VariantOutcome], names: Sequence[str
             first.written(metrics[first.name]) if first.name in metrics else "",
             first.change(differences[first.name]) if first.name in differences else "",
             *(metric.amount(metrics[metric.name]) if metric.name in metrics else "" for metric in others),
-            outcome.fairness.verdict.removesuffix(" to tell"),
+            "mixed bots" if len(set(outcome.variant.bots)) > 1 else outcome.fairness.verdict.removesuffix(" to tell"),
         ]
 
     labels = [metric.label.removesuffix(" a round") for metric in (first, *others)]
@@ -74,11 +81,13 @@ def overview(title: str, outcomes: Sequence[VariantOutcome], names: Sequence[str
 
 
 def differences_table(outcome: VariantOutcome, baseline: VariantOutcome, note: str) -> TextTable:
-    names = [*HEADLINES, "team_spread", "tie_rate", "margin", *(f"win_share_{seat}" for seat in outcome.seats)]
-    names += [name for name in outcome.clear if name not in names and not METRICS[name].seat]
+    own, shares = (m.name for m in shown(outcome.metrics, Topic.OWN)), (f"win_share_{seat}" for seat in outcome.seats)
+    names = dict.fromkeys(
+        [*own, *largest_changes(outcome, baseline), *HEADLINES, "team_spread", "tie_rate", "margin", *shares]
+    )
     rows = [
         (
-            METRICS[name].label,
+            METRICS[name].title,
             METRICS[name].change(outcome.differences[name]) + (" *" if name in outcome.clear else ""),
             *(METRICS[name].amount(side.metrics[name]) for side in (baseline, outcome)),
         )

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Confidence
+from spiaggia.measure.formulas import Quantity
+from spiaggia.measure.measurements import estimate_of
 from spiaggia.measure.metric import Metric
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.seats import Verdict
@@ -21,7 +25,15 @@ from spiaggia.studies.variants.decks import DecksResult
 from spiaggia.studies.variants.findings import HEADLINES, change_sentence
 from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
 from spiaggia.studies.variants.result import VariantsResult, baseline_games
+from spiaggia.studies.variants.spec import confidences
 from spiaggia.studies.variants.tables import difference_rows, overview, variant_rows
+
+_MOST_NAMED = 5
+
+
+def _quantity(outcome: VariantOutcome) -> Quantity:
+    assert outcome.ranked_by is not None
+    return outcome.ranked_by
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,7 @@ class SweepResult(VariantsResult):
     metric: Metric  # that ranks them
     ranked: tuple[VariantOutcome, ...]
     has_gaps: bool  # whether some cells have no games
+    confidence: Confidence  # of one variant's figures
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> SweepResult:
@@ -46,6 +59,7 @@ class SweepResult(VariantsResult):
             grid=grid,
             metric=METRICS[name],
             ranked=tuple(ranked),
+            confidence=confidences(reader.manifest)[0],
             has_gaps=bool(grid.skipped) or not reader.manifest.finished,
         )
 
@@ -56,6 +70,40 @@ class SweepResult(VariantsResult):
     @property
     def _scored(self) -> list[VariantOutcome]:
         return [outcome for outcome in self.ranked if self.metric.name in outcome.metrics]
+
+    def _level_with(self, picked: VariantOutcome) -> list[VariantOutcome]:
+        """Those not shown to differ from it, allowing for every pair that might have been compared."""
+        strict = self.confidence.among(math.comb(len(self._scored), 2))
+        return [
+            one
+            for one in self._scored
+            if one is picked or not estimate_of(_quantity(one), strict, _quantity(picked)).direction
+        ]
+
+    @cached_property
+    def best_group(self) -> list[VariantOutcome]:
+        return self._level_with(self._scored[0]) if self._scored else []
+
+    def _group_words(self, group: Sequence[VariantOutcome], picked: VariantOutcome, place: str) -> str:
+        figure = self.metric.written(estimate_of(_quantity(picked), self.confidence.among(len(self._scored))))
+        if len(group) == 1:
+            return f"{picked.name} ranks {place}, at {figure}"
+        names = "; ".join(one.name for one in group[:_MOST_NAMED]) + ("; …" if len(group) > _MOST_NAMED else "")
+        return f"{len(group):,} share {place} place, near {figure}, and are not shown to differ ({names})"
+
+    def _order_words(self) -> str:
+        scored, best = self._scored, self.best_group
+        if len(best) == len(scored):
+            least, most = (self.metric.amount(one.metrics[self.metric.name]) for one in (scored[0], scored[-1]))
+            return (
+                f"none of the {len(scored):,} variants is shown to differ from the rest: they run from "
+                f"{least} to {most}"
+            )
+        first = self._group_words(best, scored[0], "first")
+        worst, leaders = self._level_with(scored[-1])[::-1], {one.name for one in best}
+        if any(one.name in leaders for one in worst):
+            return f"of {len(scored):,} variants, {first}"
+        return f"of {len(scored):,} variants, {first}; and {self._group_words(worst, scored[-1], 'last')}"
 
     @property
     def _told(self) -> list[VariantOutcome]:
@@ -70,22 +118,14 @@ class SweepResult(VariantsResult):
             ],
             "grid": grid["grid"],
             "skipped": grid["skipped"],
+            "best_group": [outcome.name for outcome in self.best_group],
             "ranked_by": self.metric.name,
             "highest_first": self.view.highest_first,
         }
 
     def own_findings(self) -> Iterator[str]:
-        scored, metric = self._scored, self.metric
-        if len(scored) > 1:
-            first, last = (outcome.metrics[metric.name] for outcome in (scored[0], scored[-1]))
-            if first.value == last.value:
-                order = f"all {len(scored):,} variants tie at {metric.written(first)}"
-            else:
-                order = (
-                    f"{scored[0].name} at {metric.written(first)} ranks first of {len(scored):,}, "
-                    f"and {scored[-1].name} at {metric.written(last)} ranks last"
-                )
-            yield f"By {metric.label.lower()}, {order}."
+        if len(self._scored) > 1:
+            yield f"By {self.metric.phrase}, {self._order_words()}."
             fair = [outcome.name for outcome in self.ranked if outcome.fairness.verdict is Verdict.FAIR]
             such_as = f", such as {fair[0]}" if fair else ""
             yield f"The seats are shown to be fair in {len(fair):,} of {len(self.ranked):,} variants{such_as}."
@@ -98,7 +138,13 @@ class SweepResult(VariantsResult):
     def own_tables(self) -> Iterator[TextTable]:
         names = list(dict.fromkeys((self.metric.name, "seat_spread", "stalemate_rate", "minutes")))
         order = "highest" if self.view.highest_first else "lowest"
-        yield overview(f"Variants by {self.metric.label.lower()}, {order} first", self.ranked, names)
+        table, best = (
+            overview(f"Variants by {self.metric.phrase}, {order} first", self.ranked, names),
+            {one.name for one in self.best_group},
+        )
+        rows = [[*row, "yes" if one.name in best else ""] for row, one in zip(table.rows, self.ranked, strict=True)]
+        note = f"{table.note} Best: not shown to differ from the first; among those, the order may be chance."
+        yield TextTable(table.title, (*table.header, "Best"), rows, note)
         if self.grid.skipped:
             yield TextTable("Skipped as impossible", ("Variant", "Reason"), list(self.grid.skipped.items()))
 

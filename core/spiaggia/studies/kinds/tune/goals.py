@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -47,9 +47,11 @@ class Goal(NamedTuple):
         if self.name == SEATS:
             return f"seats within {high}{unit} of the fair share"
         limits = f"{low} to {high}" if low and high else f"over {low}" if low else f"under {high}"
-        return f"{METRICS[self.name].label.lower()} {limits}{unit}"
+        return f"{METRICS[self.name].phrase} {limits}{unit}"
 
     def estimate(self, measured: Measurements) -> Estimate:
+        if self.name != SEATS and self.name not in measured.quantities:
+            raise InputError(f"No game of {measured.variant.name} gives {self.name} a value, so it cannot be a goal.")
         if self.name != SEATS:
             return measured.estimate(self.name, Confidence())
         shares = measured.side_shares
@@ -73,7 +75,7 @@ class Goal(NamedTuple):
         return Status.MISSED if under or over else Status.TOO_CLOSE
 
 
-def parse_goal(text: str, players: int, modded: bool = False) -> Goal:
+def parse_goal(text: str, players: int, modded: bool = False, own: Collection[str] = ()) -> Goal:
     """Shares are typed in percent, with or without the sign. A lone `=` sets an upper limit."""
     found = _FORM.fullmatch(text.strip())
     typed = found[3].split("..") if found else []
@@ -83,7 +85,7 @@ def parse_goal(text: str, players: int, modded: bool = False) -> Goal:
             f"Cannot read the goal {quoted(text)}. Write it like seats=0.5, stalemates=0.1% or minutes=8..12."
         )
     name = key_form(found[1])
-    name = name if name == SEATS else METRICS.find(_NICKNAMES.get(name, name), players).name
+    name = name if name == SEATS else METRICS.find(_NICKNAMES.get(name, name), players, own).name
     unit = Goal(name, None, None).unit
     ends = [end / unit.scale for end in ends]
     low, high = ends if len(ends) == 2 else (ends[0], None) if found[2].startswith(">") else (None, ends[0])
@@ -91,6 +93,6 @@ def parse_goal(text: str, players: int, modded: bool = False) -> Goal:
         raise InputError(f"The goal {quoted(text)} has a percent sign, but {name} is no share. Leave the sign out.")
     if name == SEATS and low is not None:
         raise InputError(f"The goal {quoted(text)} asks for unfair seats. Give one upper limit, as in seats=0.5.")
-    if high is not None and high <= 0 and (name == SEATS or not (METRICS[name].signed or modded)):
+    if high is not None and high <= 0 and (name == SEATS or not (METRICS[name].signed or modded or name in own)):
         raise InputError(f"No number of games can show the goal {quoted(text)}. Give a small limit above 0.")
     return Goal(name, low, high)

@@ -110,7 +110,8 @@ class TuneResult(Result):
         choices, goals = Choices.from_json(manifest.outcome), [Goal(*goal) for goal in manifest.design["goals"]]
 
         def measure(tried: Tried) -> Measurements:
-            return Measurements(reader.tally(tried.arm), manifest.game_sets[tried.arm].variant, view.seconds_per_move)
+            variant, own = manifest.game_sets[tried.arm].variant, manifest.own_sums(tried.arm)
+            return Measurements(reader.tally(tried.arm), variant, view.seconds_per_move, own)
 
         def judge(tried: Tried) -> Candidate:
             measured = measure(tried)
@@ -134,6 +135,7 @@ class TuneResult(Result):
             "winner": self.winner.to_json() | {"rules": outcome.variant.rules.to_dict()} | outcome.figures_json(),
             "trade_offs": [candidate.to_json() for candidate in self.trade_offs],
             "trials": [candidate.to_json() for candidate in self.trials],
+            "hints": [hint for hints in self.choices.hints for hint in hints],
             "files": {"rules": _RULES_FILE, "deck": _DECK_FILE},
         }
 
@@ -143,7 +145,7 @@ class TuneResult(Result):
         yield {
             Status.MET: f"The goals are met by {which}.",
             Status.TOO_CLOSE: (
-                f"The best found is {which}, but it is too close to a goal to call. More --games would tell."
+                f"The best found is {which}, but it is too close to a goal to call. Run it with --precision."
             ),
             Status.MISSED: (
                 f"Nothing tried meets the goals. The closest is {which}. Allow more changes, or loosen a goal."
@@ -153,6 +155,12 @@ class TuneResult(Result):
             yield (
                 f"On {winner.games:,} fresh games, “{goal}” is {goal.status(estimate)}: {written(estimate, goal.unit)}."
             )
+        for (goal, estimate), hints in zip(winner.goals, self.choices.hints, strict=False):
+            if hints:
+                flags = " ".join(f"--allow {hint}" for hint in hints)
+                yield f"Other changes were seen to bring “{goal}” closer, each on its own. Try: {flags}"
+            elif goal.status(estimate) is Status.MISSED:
+                yield f"No single step of another setting was shown to bring “{goal}” closer."
         whole_sets = f", including every allowed set of up to {counted(exhausted, 'change')}" if exhausted > 0 else ""
         yield f"The search tried {counted(len(self.choices.trials), 'variant')}{whole_sets}."
 

@@ -13,11 +13,13 @@ from spiaggia.execute.runner import Runner
 from spiaggia.game.families import redraw_corners
 from spiaggia.game.rules import SETTINGS, Value
 from spiaggia.json_types import Json
+from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.measurements import Measurements
 from spiaggia.mods.mod import with_parameters
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.handicap import fitted_bonus
+from spiaggia.studies.kinds.tune.steps import next_steps
 from spiaggia.studies.rivals import BASELINE
 from spiaggia.studies.spelling import label
 
@@ -38,6 +40,8 @@ class Stage(NamedTuple):
 _TRIAL = Stage(0, None, "", Keep.NONE)
 _SHORTLIST = Stage(1, 4, " (shortlist)", Keep.NONE)
 _FINAL = Stage(2, 10, " (fresh deals)", None)
+_HINT = Stage(1, 1, " (for a hint)", Keep.NONE)
+_MOST_CONFIRMED, _MOST_HINTS = 4, 3
 
 
 @dataclass(frozen=True)
@@ -59,11 +63,12 @@ class Choices:
     trade_offs: Sequence[Tried]
     trials: Sequence[Tried]
     exhausted: int  # every set of up to this many changes was tried
+    hints: Sequence[Sequence[str]]  # for each goal that is missed, further changes that were seen to bring it closer
 
     @classmethod
     def from_json(cls, stored: Json) -> Choices:
         trade_offs, trials = ([Tried.from_json(one) for one in stored[key]] for key in ("trade_offs", "trials"))
-        return cls(Tried.from_json(stored["winner"]), trade_offs, trials, stored["exhausted"])
+        return cls(Tried.from_json(stored["winner"]), trade_offs, trials, stored["exhausted"], stored.get("hints", ()))
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class Trial:
     changes: Changes
     game_set: int
     misses: tuple[float, ...]  # by goal
+    estimates: tuple[Estimate, ...]
     sure: bool  # whether every goal's interval lies within it
     better_bonus: tuple[int, ...]
 
@@ -103,10 +109,50 @@ class Search:
         self._search(budget)
         closest = [trial.changes for trial in self.closest(self.trials.values(), 3)]
         shortlist = list(filter(None, self.measure(closest, _SHORTLIST)))
-        best = min(shortlist, key=lambda trial: (trial.rank, not trial.sure))
-        winner = self.measure([best.changes], _FINAL)[0] or best
-        trade_offs = [trial.tried for trial in self.closest(shortlist, 1)]
-        return Choices(winner.tried, trade_offs, [trial.tried for trial in self.trials.values()], self.exhausted)
+        confirmed = self._confirm(shortlist)
+        winner = min(confirmed.values(), key=lambda trial: (not trial.sure, trial.rank))
+        trade_offs = self.closest((confirmed.get(trial.game_set, trial) for trial in shortlist), 1)
+        tried = [trial.tried for trial in self.trials.values()]
+        return Choices(winner.tried, [trial.tried for trial in trade_offs], tried, self.exhausted, self._hints(winner))
+
+    def _confirm(self, shortlist: Sequence[Trial]) -> dict[int, Trial]:
+        """Play the best on fresh deals, and then the next that seems to meet the goals, until one does."""
+        best, *others = sorted(shortlist, key=lambda trial: (trial.rank, not trial.sure))
+        hopeful = [trial for trial in others if not trial.miss]
+        confirmed = {}
+        for trial in (
+            best,
+            *hopeful[: _MOST_CONFIRMED - 1],
+            *(one for one in hopeful[_MOST_CONFIRMED - 1 :] if one.sure),
+        ):
+            confirmed[trial.game_set] = self.measure([trial.changes], _FINAL)[0] or trial
+            if confirmed[trial.game_set].sure:
+                break
+        return confirmed
+
+    def _hints(self, winner: Trial) -> list[list[str]]:
+        """Try one step of each setting beyond what was allowed."""
+        missed = [
+            goal.status(estimate) is Status.MISSED for goal, estimate in zip(self.goals, winner.estimates, strict=True)
+        ]
+        if not any(missed):
+            return []
+        rules = self.base.rules.changed({key: value for key, value in winner.changes.items() if key in SETTINGS})
+        steps = [(key, value) for key, value in next_steps(rules) if value not in self.axes.get(key, ())]
+        trials = self.measure([winner.changes | {key: value} for key, value in steps], _HINT)
+        hints = []
+        for number, goal in enumerate(self.goals):
+            now = min(goal.miss(end) for end in winner.estimates[number])
+            doubts = [
+                (max(goal.miss(end) for end in trial.estimates[number]), trial.miss, index)
+                for index, trial in enumerate(trials)
+                if trial and missed[number]
+            ]
+            best: dict[str, Value] = {}
+            for _, _, index in sorted(doubt for doubt in doubts if doubt[0] < now):
+                best.setdefault(*steps[index])
+            hints.append([label({key: value}) for key, value in best.items()][:_MOST_HINTS])
+        return hints
 
     def _game_set(self, changes: Changes, stage: Stage) -> GameSet | None:
         """None for an impossible combination."""
@@ -129,11 +175,14 @@ class Search:
         possible = {n: game_set for n, changes in enumerate(wanted) if (game_set := self._game_set(changes, stage))}
         found: list[Trial | None] = [None] * len(wanted)
         for (n, game_set), number in zip(possible.items(), self.runner.play(possible.values()), strict=True):
-            measured = Measurements(self.runner.writer.tally(number), game_set.variant, self.seconds_per_move)
+            own = self.runner.manifest.own_sums(number)
+            measured = Measurements(self.runner.writer.tally(number), game_set.variant, self.seconds_per_move, own)
             judged = [(goal, goal.estimate(measured)) for goal in self.goals]
             misses = tuple(goal.miss(estimate.value) for goal, estimate in judged)
             sure = all(goal.status(estimate) is Status.MET for goal, estimate in judged)
-            found[n] = trial = Trial(wanted[n], number, misses, sure, fitted_bonus(measured))
+            found[n] = trial = Trial(
+                wanted[n], number, misses, tuple(estimate for _, estimate in judged), sure, fitted_bonus(measured)
+            )
             if stage is _TRIAL:
                 self.trials.setdefault(number, trial)
         return found

@@ -18,6 +18,7 @@ from spiaggia.measure.metrics import METRICS
 from spiaggia.mods.mod import with_parameters
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.store.manifest import View
+from spiaggia.studies.analysis.own_metrics import read_definitions
 from spiaggia.studies.draft import VariantDraft, values_of
 from spiaggia.studies.grid import Axis, given_axes
 from spiaggia.studies.job import read_view
@@ -62,6 +63,7 @@ class TuneSpec(Spec):
     allow: Mapping[str, Sequence[Value]]
     trials: int
     seconds_per_move: float
+    own: Mapping[str, str]  # the definitions of the user's metrics
 
     @classmethod
     def read(cls, options: GivenOptions) -> TuneSpec:
@@ -77,7 +79,10 @@ class TuneSpec(Spec):
         if not any(allow.values()):
             raise InputError("--allow leaves nothing to change. Name a setting, as in --allow stalemate.")
         players = min([base.rules.players, *(count for count in allow.get("players", []) if isinstance(count, int))])
-        goals = tuple(parse_goal(label(text), players, bool(base.mods)) for text in options.items("goal") or _GOALS)
+        own = {definition.name: definition.text for definition in read_definitions(options)}
+        goals = tuple(
+            parse_goal(label(text), players, bool(base.mods), own) for text in options.items("goal") or _GOALS
+        )
         teams = min([base.rules.teams, *(count for count in allow.get("teams", []) if isinstance(count, int))])
         for goal in goals:
             if goal.name.startswith("team_") and teams < (METRICS[goal.name].seat or 1):
@@ -85,6 +90,7 @@ class TuneSpec(Spec):
         return cls(
             base=base,
             goals=goals,
+            own=own,
             allow={key: values for key, values in allow.items() if values},
             trials=options.whole("trials", 1, MAX_TRIALS) or 100,
             seconds_per_move=read_view(options, View(), [base]).seconds_per_move,
@@ -101,6 +107,7 @@ class TuneSpec(Spec):
             "allow": self._axes(seed),
             "trials": self.trials,
             "seconds_per_move": self.seconds_per_move,
+            **({"metrics": self.own} if self.own else {}),
         }
         start = GameSet(self.base, seed, {"variant": self.base.name}, keep=Keep.NONE)
         handicapped = replace(self.base.rules, seat_bonus=(1,) * self.base.rules.players)

@@ -1,0 +1,233 @@
+"""A user's own metrics: SQL, or a function of the tables, that gives each game a value."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from spiaggia.bots.random import RandomBot
+from spiaggia.bots.user_code import code_hash
+from spiaggia.errors import InputError, SpiaggiaError
+from spiaggia.game.settings import key_form, quoted
+from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.own import OwnSums
+from spiaggia.store.folder import Folder
+from spiaggia.store.manifest import Manifest, OwnMetric
+from spiaggia.store.writer import StudyWriter
+from spiaggia.studies.options import GivenOptions
+
+if TYPE_CHECKING:
+    from spiaggia.studies.analysis.database import Source
+
+MAX_OWN_METRICS = 20
+_TRIAL_GAMES = 200  # on which a metric is tried before the study is played
+_FUNCTION_GAMES = 200_000  # a function's tables are whole in memory
+_RESERVED = (
+    "seats",
+    "stalemates",
+    "ties",
+    "comebacks",
+    "passes",
+    "variant",
+    "rank",
+    "games",
+    "players",
+    "bots",
+    "deck",
+    "mods",
+)
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    sql: str = ""
+    function: Callable[..., Any] | None = None
+
+    @property
+    def text(self) -> str:
+        if self.function is None:
+            return self.sql
+        return f"the Python function {getattr(self.function, '__name__', '')} ({code_hash(self.function)})"
+
+
+def given_metrics(options: GivenOptions) -> Iterator[tuple[str, object]]:
+    for given in options.items("metrics"):
+        if isinstance(given, Mapping):
+            yield from ((str(name), definition) for name, definition in given.items())
+        elif callable(given):
+            yield getattr(given, "__name__", ""), given
+        elif "=" not in str(given) and str(given).lower().endswith(".sql"):
+            yield (options.directory / str(given)).stem, given
+        else:
+            yield str(given).partition("=")[0], str(given).partition("=")[2]
+
+
+def read_definitions(options: GivenOptions) -> tuple[Definition, ...]:
+    found: dict[str, Definition] = {}
+    for typed, given in given_metrics(options):
+        from spiaggia.studies.analysis.query import sql_text
+
+        name = key_form(typed)
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or not (callable(given) or str(given).strip()):
+            raise InputError(
+                f"Cannot read the metric {quoted(typed)}. Write NAME=SQL or NAME=FILE.sql, with a plain word for NAME."
+            )
+        if name in METRICS or name in found or name in _RESERVED:
+            raise InputError(f"The name {quoted(name)} is taken. Give your metric another.")
+        found[name] = (
+            Definition(name, function=given) if callable(given) else Definition(name, sql_text(str(given), options))
+        )
+    if len(found) > MAX_OWN_METRICS:
+        raise InputError(f"A study takes up to {MAX_OWN_METRICS} metrics of your own. Leave some out.")
+    return tuple(found.values())
+
+
+class _Tables(Mapping[str, pa.Table]):
+    """What a function is given. Each table is made when it is first asked for, by key or as an attribute."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self.made = source, dict[str, pa.Table]()
+
+    def __getitem__(self, name: str) -> pa.Table:
+        from spiaggia.studies.analysis.database import TABLES, described
+        from spiaggia.studies.analysis.played_again import GameTable
+
+        if name not in TABLES:
+            raise KeyError(name)
+        if name not in self.made and name in list(GameTable):
+            batches = self._source.replayer.batches(self._source.stretches, [GameTable(name)])
+            table = pa.Table.from_batches([batch for (batch,) in batches])
+            plain = [
+                field.with_type(pa.string()) if pa.types.is_dictionary(field.type) else field for field in table.schema
+            ]
+            self.made[name] = table.cast(pa.schema(plain))
+        elif name not in self.made:
+            self.made[name] = described([self._source], name)
+        return self.made[name]
+
+    def __getattr__(self, name: str) -> pa.Table:
+        if name.startswith("_") or name not in list(self):
+            raise AttributeError(f"There is no table '{name}'")
+        return self[name]
+
+    def __iter__(self) -> Iterator[str]:
+        from spiaggia.studies.analysis.database import TABLES
+
+        return map(str, TABLES)
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+
+def _called(function: Callable[..., Any], tables: _Tables) -> pa.Table:
+    try:
+        wanted = list(inspect.signature(function).parameters)
+        by_name = bool(wanted) and set(wanted) <= set(tables)
+        answer = function(**{name: tables[name] for name in wanted}) if by_name else function(tables)
+        return pa.table(answer)
+    except SpiaggiaError:
+        raise
+    except Exception as error:
+        cure = "It must return a table with the columns game and value."
+        raise InputError(f"it raised {type(error).__name__}: {str(error)[:200]}. {cure}") from error
+
+
+def _summed(schema: pa.Schema, batches: Iterable[pa.RecordBatch], games: int) -> OwnSums:
+    names = {name.lower(): name for name in schema.names}
+    if not {"game", "value"} <= names.keys():
+        raise InputError(
+            f"it must give the columns game and value, but gives {', '.join(schema.names)[:100]}. Add AS value."
+        )
+    kinds = [schema.field(names[name]).type for name in ("game", "value")]
+    is_number = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
+    if not pa.types.is_integer(kinds[0]) or not any(check(kinds[1]) for check in is_number):
+        raise InputError(f"game must be a whole number and value a number, not {kinds[0]} and {kinds[1]}.")
+    seen, total = np.zeros(games, bool), OwnSums.of(games, np.zeros(0, np.int64), np.zeros(0))
+    for batch in batches:
+        rows = batch.select([names["game"], names["value"]]).drop_null()
+        numbers, values = rows[0].cast(pa.int64()).to_numpy(), rows[1].cast(pa.float64(), safe=False).to_numpy()
+        for strange in numbers[(numbers < 1) | (numbers > games)][:1]:
+            raise InputError(f"it gives a value for game {strange}, which was not played. Take game from a table.")
+        order = np.argsort(numbers)
+        numbers, values = numbers[order], values[order]
+        for twice in (*numbers[1:][np.diff(numbers) == 0][:1], *numbers[seen[numbers - 1]][:1]):
+            raise InputError(f"it gives two values for game {twice}. Give one for each, as with GROUP BY game.")
+        for odd in numbers[~(np.abs(values) < 1e50)][:1]:
+            raise InputError(f"its value for game {odd} is not a finite number. Give NULL to leave a game out.")
+        seen[numbers - 1] = True
+        total += OwnSums.of(games, numbers, values)
+    return total
+
+
+class OwnMeasurer:
+    """Making one tries each metric on a few games, so that a bad one is refused before any long play."""
+
+    def __init__(self, definitions: Sequence[Definition], manifest: Manifest, threads: int) -> None:
+        self._definitions, self._threads, self._done = definitions, threads, set[int]()
+        self._most_games: dict[str, int] = {}
+        first = manifest.game_sets[0]
+        bots = tuple(bot if bot.fast else RandomBot(bot.name) for bot in first.variant.bots)
+        trial = replace(manifest, game_sets=(replace(first, variant=replace(first.variant, bots=bots)),))
+        for definition in definitions:
+            self._measure(definition, Folder(Path()), trial, 0, _TRIAL_GAMES, is_stored=False)
+
+    def _measure(
+        self, definition: Definition, folder: Folder, manifest: Manifest, number: int, games: int, *, is_stored: bool
+    ) -> OwnSums:
+        from spiaggia.studies.analysis.database import SAMPLE_GAMES, Query, Source, described, kept_tables
+        from spiaggia.studies.analysis.played_again import Replayer, Stretch
+
+        games, size = min(games, self._most_games.get(definition.name, games)), manifest.shard_games
+        stretches = [Stretch(number, range(start, min(start + size, games))) for start in range(0, games, size)]
+        stored = kept_tables(manifest, stretches) if is_stored else frozenset()
+        source = Source("", Replayer(folder, manifest, self._threads), stretches, stored)
+        try:
+            if definition.function:
+                answer = _called(definition.function, tables := _Tables(source))
+                per_move = bool(tables.made.keys() & {"moves", "turns"})
+                self._most_games.setdefault(definition.name, SAMPLE_GAMES if per_move else _FUNCTION_GAMES)
+                return _summed(answer.schema, answer.to_batches(), games)
+            query = Query(
+                definition.sql, [manifest], {table: described([source], table) for table in ("cards", "variants")}
+            )
+            if any(table.is_per_move for table in query.needs):
+                self._most_games[definition.name] = SAMPLE_GAMES
+            with query.run([source]) as rows:
+                return _summed(rows.schema, rows, games)
+        except InputError as error:
+            raise InputError(f"The metric {definition.name}: {error}") from error.__cause__
+
+    def measure(self, writer: StudyWriter, numbers: Iterable[int]) -> None:
+        """Values are worked out afresh at each launch, since SQL and functions can depend on anything."""
+        numbers, manifest = [number for number in dict.fromkeys(numbers) if number not in self._done], writer.manifest
+        own = dict(manifest.own_metrics)
+        for definition in self._definitions:
+            by_set = dict(own[definition.name].by_set) if self._done else {}
+            for number in numbers:
+                by_set[number] = self._measure(
+                    definition, writer.folder, manifest, number, manifest.games_of(number), is_stored=True
+                )
+            own[definition.name] = OwnMetric(definition.text, by_set)
+        self._done.update(numbers)
+        writer.manifest = replace(manifest, own_metrics=own)
+
+
+def own_metric_notes(manifest: Manifest) -> Iterator[str]:
+    for name, metric in manifest.own_metrics.items():
+        words = f"Your metric {name} is the mean of: {' '.join(metric.definition.split())}."
+        if sampled := [sums.games for number, sums in metric.by_set.items() if sums.games < manifest.games_of(number)]:
+            words += f" It rests on a sample, the first {min(sampled):,} games of each variant."
+        valued, games = (sum(getattr(sums, part) for sums in metric.by_set.values()) for part in ("valued", "games"))
+        if valued < games:
+            words += (
+                f" Only {valued:,} of {games:,} games gave it a value, and the others are left out, not counted as 0."
+            )
+        yield words

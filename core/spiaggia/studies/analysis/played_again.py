@@ -1,0 +1,171 @@
+"""Tables that are not stored, made by playing the games again from their seeds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from spiaggia.engine.dealer import Dealer
+from spiaggia.engine.recording import Recording, record_games
+from spiaggia.engine.scalar.tape import MOVE_FIELDS, TURN_FIELDS
+from spiaggia.engine.selection import select_engine
+from spiaggia.engine.support import Engine
+from spiaggia.errors import DamageError, InputError
+from spiaggia.execute.runner import Progress
+from spiaggia.execute.shards import batch_games, keep_freed_memory
+from spiaggia.execute.threads import in_order
+from spiaggia.game.notation import parse_count
+from spiaggia.game.settings import quoted
+from spiaggia.measure import arrow
+from spiaggia.measure.batch import Batch
+from spiaggia.measure.columns import Column, Table, columns_named, table_rows
+from spiaggia.mods.loading import check_leave
+from spiaggia.store.folder import Folder, ShardKey
+from spiaggia.store.game_set import GameSet
+from spiaggia.store.manifest import Manifest
+from spiaggia.store.reader import StudyReader
+from spiaggia.store.shell import how_to_mend
+from spiaggia.studies.replay import find_game_set
+
+_ROUNDS_A_CHUNK = 768
+
+
+class GameTable(StrEnum):
+    GAMES = "games"
+    ROUNDS = "rounds"
+    TURNS = "turns"
+    MOVES = "moves"
+
+    @property
+    def is_per_move(self) -> bool:
+        return self in (GameTable.TURNS, GameTable.MOVES)
+
+
+class Stretch(NamedTuple):
+    """Some of a set's games, from 0. With Python bots, they lie in one shard."""
+
+    game_set: int
+    games: range
+
+
+def parse_games(raw: object) -> range:
+    """Games as users count them, `A..B` or the first `N`, as a range from 0."""
+    if isinstance(raw, range) and raw and raw.step == 1 and raw.start > 0:
+        return range(raw.start - 1, raw.stop - 1)
+    first, dots, last = str(raw).partition("..")
+    start, stop = (parse_count(first), parse_count(last)) if dots else (1, parse_count(raw))
+    if start > stop:
+        raise InputError(f"The games {quoted(raw)} run backwards. Write FIRST..LAST, as in 1..5000.")
+    return range(start - 1, stop)
+
+
+def stored_stretches(reader: StudyReader, games: range | None, variant: str | None) -> list[Stretch]:
+    """Those of the games, and of the variant, that the folder holds."""
+    manifest = reader.manifest
+    numbers = range(len(manifest.game_sets)) if variant is None else [find_game_set(manifest, variant)]
+    stretches = [
+        Stretch(number, within)
+        for number in numbers
+        for stored in reader.stored_ranges(number)
+        if (within := range(max(stored.start, games.start), min(stored.stop, games.stop)) if games else stored)
+    ]
+    if not stretches:
+        raise InputError(f"'{reader.path}' holds none of those games. Choose others, or carry its command on.")
+    return stretches
+
+
+def labels_of(manifest: Manifest, number: int) -> dict[str, str]:
+    """A set's first columns. `train` stores none for its candidates, but their rows must be told apart."""
+    game_set = manifest.game_sets[number]
+    return dict(game_set.labels or ({"variant": game_set.name} if len(manifest.game_sets) > 1 else {}))
+
+
+def _taped_rows(recording: Recording, table: GameTable, labels: dict[str, str]) -> pa.RecordBatch:
+    is_moves = table is GameTable.MOVES
+    rows, fields = (recording.moves, MOVE_FIELDS) if is_moves else (recording.turns, TURN_FIELDS)
+    sizes = recording.sizes[0 if is_moves else 1]
+    games, rounds = sizes.shape
+    columns = {
+        "game": arrow.numbers(
+            np.arange(1, games + 1, dtype=np.int64).repeat(sizes.sum(axis=1)) + recording.results.first
+        ),
+        "round": arrow.numbers(np.tile(np.arange(1, rounds + 1, dtype=np.int32), games).repeat(sizes.ravel())),
+    }
+    for index, field in enumerate(fields):
+        values = rows[:, index].astype(np.int32)
+        columns[field] = arrow.numbers(values, values >= 0 if field == "captured" else None)
+    return arrow.record_batch(labels, columns, nullable="captured")
+
+
+@dataclass(frozen=True)
+class Replayer:
+    folder: Folder
+    manifest: Manifest
+    threads: int
+    progress: Progress | None = None
+
+    def _picks(self, chunk: Stretch) -> list[bytes]:
+        shard, start = divmod(chunk.games.start, self.manifest.shard_games)
+        path = self.folder.table_file(Table.PICKS, ShardKey(chunk.game_set, shard))
+        try:
+            with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                return file.read(["picks"], use_threads=False)["picks"][start : start + len(chunk.games)].to_pylist()
+        except (OSError, pa.ArrowException):
+            raise DamageError(f"The Python bots' stored moves are damaged. {how_to_mend(self.folder.path)}") from None
+
+    def _rows(self, chunk: Stretch, tables: Sequence[GameTable]) -> list[pa.RecordBatch]:
+        game_set, labels = self.manifest.game_sets[chunk.game_set], labels_of(self.manifest, chunk.game_set)
+        variant, first, games = game_set.variant, chunk.games.start, len(chunk.games)
+        recording = None
+        if variant.uses_python or any(table.is_per_move for table in tables):
+            engine = select_engine(variant) if variant.searchers else Engine.SCALAR
+            picks = self._picks(chunk) if variant.uses_python else ()
+            recording = record_games(variant, game_set.seed, first, games, engine, picks)
+        results = (
+            recording.results
+            if recording
+            else Dealer(variant, game_set.seed, select_engine(variant)).play(first, games)
+        )
+        return [
+            _taped_rows(recording, table, labels)
+            if recording and table.is_per_move
+            else table_rows(Batch(results, variant), Table(table), self._columns(Table(table)), labels)
+            for table in tables
+        ]
+
+    def _columns(self, table: Table) -> list[Column]:
+        return columns_named(table, self.manifest.columns[table])
+
+    def _chunks(self, stretches: Sequence[Stretch], tables: Sequence[GameTable]) -> Iterator[Stretch]:
+        for number, games in stretches:
+            variant = self.manifest.game_sets[number].variant
+            size = batch_games(variant)
+            if any(table.is_per_move for table in tables):
+                size = min(
+                    size,
+                    _ROUNDS_A_CHUNK // variant.rules.rounds,
+                    max(1, 4_000_000 // variant.most_turns // variant.rules.rounds),
+                )
+            yield from (Stretch(number, games[start : start + size]) for start in range(0, len(games), size))
+
+    def batches(self, stretches: Sequence[Stretch], tables: Sequence[GameTable]) -> Iterator[list[pa.RecordBatch]]:
+        """In order, a batch of each table at a time."""
+        self.manifest.check_rules_version("replay")
+        game_sets: list[GameSet] = [self.manifest.game_sets[number] for number in {one.game_set for one in stretches}]
+        check_leave(mod for game_set in game_sets for mod in game_set.variant.mods)
+        keep_freed_memory()
+        done, wanted = 0, sum(len(stretch.games) for stretch in stretches)
+        chunks = self._chunks(stretches, tables)
+        for games, batches in in_order(
+            self.threads, lambda chunk: (len(chunk.games), self._rows(chunk, tables)), chunks
+        ):
+            done += games
+            if self.progress:
+                self.progress(done, wanted)
+            yield batches
