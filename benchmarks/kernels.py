@@ -82,10 +82,16 @@ def avx2() -> Iterator[Figure]:
 
 def variants() -> Iterator[Figure]:
     pairs = [("bots=greedy", "bots=random", 70), ("bots=careful", "bots=greedy", 50)]
+    pairs += [(f"bots={bot}+miss=0.2+slip=0.1", f"bots={bot}", 50) for bot in ("random", "greedy", "careful")]
+    pairs += [
+        ("bots=child", "bots=greedy", 50),
+        ("bots=casual", "bots=careful", 50),
+        ("bots=sharp", "bots=careful", 50),
+    ]
     for change, usual, target in (*pairs, *((change, "bots=random", 70) for change in _CHANGES)):
         with one_core():
             laps = interleaved({change: moves_a_second(change), usual: moves_a_second(usual)}, _LAPS)
-        unit = "% of greedy" if usual == "bots=greedy" else "% of default"
+        unit = f"% of {usual.removeprefix('bots=')}"
         yield figure(f"`{change}`", [100 * ratio for ratio in ratios(laps[change], laps[usual])], unit, target)
 
 

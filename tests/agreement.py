@@ -9,7 +9,8 @@ import numpy as np
 import naive
 from helpers import DATA, assert_same_rows, barren_deck, bot_move, generated_variant, play, rows, variant
 from spiaggia.engine import compiling, outcome
-from spiaggia.engine.live_game import LiveGame, cards_in
+from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.position_view import cards_in
 from spiaggia.engine.scalar.events import Kind
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.game.deck import Card, Deck
@@ -75,6 +76,7 @@ def follow_round(table, starter):
         return None if move.stop else tuple(move)
 
     round_ = naive.Round(rules, deck, table.order, starter, choose, lambda discards: reshuffles.pop(0))
+    round_.may_overlook = any(bot.flaws.miss for bot in table.variant.bots)
     result, at = round_.play(), round_.at
     assert table.round_over
     blockers = list(zip(at.table, at.attached, strict=True)) if result.end == "stalemate" else []

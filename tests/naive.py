@@ -123,6 +123,7 @@ class Round:
         self.rules, self.deck, self.starter, self.choose, self.shuffled = rules, deck, starter, choose, shuffled
         self.jokers = RULEBOOK_JOKERS | {card.centre for card in deck.cards if not card.series}
         self.ran_out = False
+        self.may_overlook = False  # whether a player may fail to see every move
         seats, slots = range(rules.players), range(rules.table_size)
         self.at = Position(
             seat=starter,
@@ -225,7 +226,7 @@ class Round:
         self.result.choices += len(moves)
         self.result.forced += len(moves) == 1
         move = self.choose(self.at, list(moves))
-        assert move in moves, f"{move} is not among {moves}"
+        assert move in moves or (move is None and self.may_overlook), f"{move} is not among {moves}"
         return move
 
     def attach(self, card, slot, corner):

@@ -12,7 +12,12 @@ from folders import SPIAGGIA
 from helpers import DATA
 from spiaggia.store.manifest_file import FORMAT_VERSION
 
-INPUTS = {"bot.py": "def last(observation, moves):\n    return moves[-1]\n"}
+INPUTS = {
+    "bot.py": "def last(observation, moves):\n    return moves[-1]\n",
+    "rule.py": "PARAMETERS = {'cost': 1}\ndef score(game, seat):\n    return -game.parameters.cost * seat\n",
+    "sheet.csv": "# Simulated.\ngame,round,seat,score\n1,1,1,12\n1,1,2,20\n2,1,1,31\n2,1,2,8\n",
+    "partly.csv": (DATA / "odd-deck.csv").read_text().replace("tipo04,alloggio", "?,?"),
+}
 COMMANDS = {
     "run": "run --games 6 --players 3",
     "python-bot": "run --games 6 --players 2 --bots bot.py:last,careful",
@@ -22,13 +27,20 @@ COMMANDS = {
     "tune": "tune --allow stalemate=redeal_table --trials 2 --games 6 --players 2",
     "tournament": "tournament --bots random,greedy --games 6 --players 2",
     "ladder": "ladder --bots random,search:2 --games 6 --players 2",
+    "playtests": "playtests sheet.csv --vs bots=child --games 200 --rounds 1",
+    "mod": "run --games 6 --players 2 --mod rule.py --mod few_captures --set rule.cost=2,target_score=9",
+    "own-metric": (
+        "compare --vs teams=2 --metric 'top=SELECT game, max(score) AS value FROM games GROUP BY game' --games 6"
+    ),
+    "partly-known": "run --games 6 --players 2 --deck partly.csv --bots child,casual+memory=3",
+    "tables": "run --tables --games 2 --players 2 --rounds 1",
     "train": "train --generations 1 --games 2 --players 2",
 }
 
 
 def store(name, words):
     done = subprocess.run([*SPIAGGIA, *shlex.split(words), "--out", name, "--json"], stdout=subprocess.PIPE, check=True)
-    study = spiaggia.open_study(name)
+    study = spiaggia.open_study(name, load_mods=True)
     recorded = {
         "summary": json.loads(done.stdout),
         "total_score": sum(study.table("games")["score"].to_pylist()),

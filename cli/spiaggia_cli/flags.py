@@ -30,7 +30,9 @@ FLAGS = {
     "bots": _flag(
         "--bots",
         "A[,B...]",
-        "One for all seats, or one per seat: random, greedy (the default), careful, search:N or FILE.py:FUNCTION.",
+        "One for all seats, or one per seat: random, greedy (the default), careful, search:N, "
+        "FILE.py:FUNCTION, or the assumed players child, casual and sharp. "
+        "Add +miss=0.2, +slip=0.1 or +memory=8 for a fallible one.",
     ),
     "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as house."),
     "settings": _flag(
@@ -41,7 +43,10 @@ FLAGS = {
     "precision": _flag(
         "--precision", "PP", "Play until win shares are known to this many percentage points. --games is the cap."
     ),
-    "decks": _flag("--decks", "N", "Repeat over N decks with redrawn corners."),
+    "decks": _flag("--decks", "N", "Repeat over N decks with redrawn corners; of a partly known deck, only its ?s."),
+    "tables": Annotated[
+        bool | None, typer.Option("--tables", help="Repeat over tables of players, from children to card counters.")
+    ],
     "metrics": _flag(
         "--metric",
         "NAME=SQL",
@@ -76,7 +81,7 @@ def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., Non
 
         @functools.wraps(command)
         def with_options(**given: Any) -> None:
-            options = {name: value for name in wanted if (value := given.pop(name)) not in (None, [])}
+            options = {name: value for name in wanted if (value := given.pop(name)) not in (None, [], False)}
             if "settings" in options:
                 options["settings"] = typed_settings(options["settings"])
             command(options, **given)

@@ -1,5 +1,6 @@
 """The commands that store nothing: rules, play and bench."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,18 +32,25 @@ def rules(
 @with_flags(*GAME)
 def play(
     options: Options,
-    seat: Annotated[int, typer.Option(metavar="N", help="Your seat. Seat 1 starts.")] = 1,
+    seat: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="N[,N...]", help="Your seat; several, or all, for several people. Default 1, which starts."
+        ),
+    ] = None,
     bots: Annotated[
         str,
         typer.Option(metavar="BOT[,BOT...]", help="The opponents: one for all, one per other seat, or one per seat."),
     ] = "careful",
     seed: Annotated[int | None, typer.Option(metavar="N", help="Decides the deals. Random if not given.")] = None,
     game: Annotated[int, typer.Option(metavar="K", help="Which of the seed's games to deal.")] = 1,
+    auto: Annotated[bool, typer.Option("--auto", help="Make forced moves without asking.")] = False,
+    save: Annotated[Path | None, typer.Option(metavar="SHEET", help="Add the game to this score sheet.")] = None,
 ) -> None:
-    """Play a game against bots, to check our reading of the rules."""
+    """Play a game yourself, against bots or other people."""
     from spiaggia.commands.play import play
 
-    play({**options, "bots": bots, "seed": seed, "game": game}, seat, say)
+    play({**options, "bots": bots, "seed": seed, "game": game}, seat or [], say, save, auto=auto)
 
 
 @with_flags(*GAME)

@@ -25,7 +25,7 @@ def _play(function: str, options: Options, as_json: bool, **own: object) -> None
     show(summary(study, {}, unicode=has_unicode()), as_json)
 
 
-@with_flags(*_VARIANTS)
+@with_flags(*_VARIANTS, "tables")
 def run(options: Options, as_json: Json = False) -> None:
     """Play games, and say if seats are fair and rounds finish.
 
@@ -35,7 +35,7 @@ def run(options: Options, as_json: Json = False) -> None:
     _play("run", options, as_json)
 
 
-@with_flags(*_VARIANTS)
+@with_flags(*_VARIANTS, "tables")
 def compare(options: Options, vs: Rivals = None, as_json: Json = False) -> None:
     """Play variants against a baseline, on the same deals.
 
@@ -54,7 +54,8 @@ def sweep(
 
     Example: spiaggia sweep players=2..6 stalemate=all --rank stalemate_rate
 
-    The keys may also be bots, deck, rules, mod and MOD.PARAMETER. Plays 100,000 games a variant by default.
+    The keys may also be bots, deck, rules, mod, MOD.PARAMETER, miss, slip and memory.
+    Plays 100,000 games a variant by default.
     """
     _play("sweep", options, as_json, grid=grid)
 
@@ -160,6 +161,28 @@ def train(
     _play("train", options, as_json, bots=bots, generations=generations, against=against)
 
 
+@with_flags("games", "seed", *GAME, *MACHINE)
+def playtests(
+    options: Options,
+    sheet: Annotated[
+        Path, typer.Argument(metavar="SHEET", help="CSV, xlsx or ods, with a row for each round and seat.")
+    ],
+    vs: Rivals = None,
+    template: Annotated[bool, typer.Option("--template", help="Write SHEET as a new, empty sheet to fill in.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Test readings of the rules against the scores of real games.
+
+    Example: spiaggia playtests scores.xlsx --vs replace=end_of_turn --vs bots=casual
+    """
+    if template:
+        from spiaggia.commands.playtests import template as write_template
+
+        show(write_template(sheet, options), as_json)
+    else:
+        _play("playtests", options, as_json, sheet=sheet, vs=vs)
+
+
 @with_flags("games", "seed", "keep", *MACHINE)
 def study(
     options: Options,
@@ -170,4 +193,4 @@ def study(
     _play("run_study", options, as_json, file=file)
 
 
-COMMANDS = (run, compare, sweep, cards, tune, tournament, ladder, train, study)
+COMMANDS = (run, compare, sweep, cards, tune, tournament, ladder, train, playtests, study)

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias, Unpack
 
-from spiaggia.bots.observation import STOP, Move, Observation
+from spiaggia.bots.observation import STOP, Move, Observation, Worlds
 from spiaggia.bots.roster import BotLike
 from spiaggia.errors import BotError, DamageError, InputError, ModError, SpiaggiaError
 from spiaggia.game.arguments import path_argument
@@ -22,8 +22,8 @@ from spiaggia.study import Study
 
 __all__ = [
     "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "ModError", "Move", "Observation", "Rules",
-    "SpiaggiaError", "Study", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck", "open_study",
-    "run", "run_study", "save_deck", "sweep", "tournament", "train", "tune",
+    "SpiaggiaError", "Study", "Worlds", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck",
+    "open_study", "playtests", "run", "run_study", "save_deck", "sweep", "tournament", "train", "tune",
 ]  # fmt: skip
 
 # As typed after --vs, a table of changes, or the rules, deck or bot to put in the baseline's place.
@@ -83,6 +83,11 @@ def ladder(vs: Rival | Sequence[Rival] | None = None, **options: Unpack[Options]
 def train(*, generations: int | None = None, against: str | None = None, **options: Unpack[Options]) -> Study:
     """Train the weights of the careful bot."""
     return _start("train", {"generations": generations, "against": against, **options})
+
+
+def playtests(sheet: str | Path, vs: Rival | Sequence[Rival] | None = None, **options: Unpack[Options]) -> Study:
+    """Say whether the scores on a sheet of real games are plausible under the baseline, and under each of `vs`."""
+    return _start("playtests", {"sheet": sheet, "vs": vs, **options})
 
 
 def run_study(file: str | Path, **options: Unpack[Options]) -> Study:

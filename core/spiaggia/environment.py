@@ -20,6 +20,7 @@ from spiaggia.game.arguments import whole_argument
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.files.decks import load_deck
 from spiaggia.game.files.rules import load_settings
+from spiaggia.game.partly_known import fill_unknown
 from spiaggia.game.rules import Rules
 from spiaggia.game.settings import quoted
 from spiaggia.mods.mod import Mod, is_parameter, with_parameters
@@ -58,6 +59,7 @@ def env(
         rules = Rules.from_dict({} if rules is None else rules)
     if not isinstance(deck, Deck):
         deck = default_deck() if deck is None else load_deck(deck)
+    deck = fill_unknown(deck, 1) if deck.unknown else deck
     return OrderEnforcingWrapper(SpiaggiaEnv(rules, deck, render_mode, loaded))
 
 

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from helpers import barren_deck, dealt_table, variant
 from spiaggia.errors import InputError
 from spiaggia.game.files.decks import save_deck
+from spiaggia.game.files.score_sheets import read_score_sheet
 from spiaggia.story.phrases import card_name
 from spiaggia.story.seat_view import menu_lines, menu_order
 from spiaggia_cli.game_commands import play
@@ -52,7 +53,9 @@ def test_the_first_view_shows_only_the_hand_and_the_table():
 
 
 def test_opponents_draws_are_only_counted():
-    shown = run(FIRST_MOVES, "--seed", 1, "--players", 2, "--set", "stalemate=swap_hands", "--set", "max_rescues=3")
+    shown = run(
+        "detail\n1\n" * 500, "--seed", 1, "--players", 2, "--set", "stalemate=swap_hands", "--set", "max_rescues=3"
+    )
     assert "Every hand went under" in shown and re.search(r"Seat 2 drew \d card", shown)
     assert not re.search(r"Seat\s+2\s+drew\s+\D", shown)
 
@@ -92,7 +95,7 @@ def test_opponents_fill_the_other_seats(bots):
 def test_a_python_bot_can_be_an_opponent(tmp_path):
     (tmp_path / "bot.py").write_text("def idle(seen, moves):\n    return moves[-1]\n")
     shown = run(FIRST_MOVES, "--seed", 3, "--bots", f"{tmp_path / 'bot.py'}:idle", "--set", "play=optional")
-    assert "Seat 2 chose to end the wave." in shown and "Seat 2 laid" not in shown
+    assert "Seat 2 passed." in shown and "Seat 2 laid" not in shown
 
 
 def test_a_deck_where_nothing_fits_is_warned_of_and_played_out(tmp_path, command):
@@ -117,3 +120,42 @@ def test_a_deck_where_nothing_fits_is_warned_of_and_played_out(tmp_path, command
 def test_bad_options_are_refused(words, message):
     with pytest.raises(InputError, match=message):
         run("", *words.split())
+
+
+def test_bots_turns_are_summed_up_with_the_detail_on_request():
+    shown = run(FIRST_MOVES, "--seed", 3, "--seat", 4, "--rounds", 1).partition("Round 1 of")[0]
+    laid = int(re.search(r"Seat 1 laid (\d+) cards", shown)[1])
+    assert len(shown.splitlines()) < 20 and run("detail\n", "--seed", 3, "--seat", 4).count("Seat 1 laid") == 1 + laid
+
+
+def test_forced_moves_are_offered_and_can_be_made_for_you():
+    asked, auto = (run(FIRST_MOVES, "--seed", 3, *more) for more in ((), ("--auto",)))
+    assert "This move is forced" in asked and "This move is forced" not in auto
+    assert asked.splitlines()[-8:] == auto.splitlines()[-8:]
+
+
+@pytest.mark.parametrize("moves", [0, 3, 40])
+def test_undo_takes_back_one_choice_whatever_the_bots_did_since(moves):
+    plain, undone = (
+        run("1\n" * moves + detour + FIRST_MOVES, "--seed", 3, "--bots", "child") for detour in ("", "1\nundo\n")
+    )
+    assert "Taken back." in undone and plain.splitlines()[-30:] == undone.splitlines()[-30:]
+
+
+def test_several_people_take_the_keyboard_in_turn_and_see_no_other_hand():
+    shown = run(FIRST_MOVES, "--seed", 3, "--seat", "1,3", "--rounds", 1)
+    assert "Pass the keyboard to seat 3" in shown and "You were dealt" not in shown
+    assert not re.search(r"(Seat \d|You) drew \D", shown) and "won with" in shown
+
+
+def test_help_has_the_rules_in_play():
+    shown = " ".join(run("help\n", "--seed", 3, "--set", "prize_at=2,special_points=9,stalemate=redeal_table").split())
+    assert "laid 2 cards or more" in shown and "9 for each special" in shown and "deal a new table" in shown
+
+
+def test_games_are_saved_as_a_score_sheet(tmp_path):
+    for seed in (3, 4):
+        shown = run(FIRST_MOVES, "--seed", seed, "--save", tmp_path / "ours.csv")
+    rounds, warnings = read_score_sheet(tmp_path / "ours.csv")
+    assert [one.game for one in rounds] == list("111222") and not warnings
+    assert f"total {sum(one.scores[0] for one in rounds[3:])}" in shown

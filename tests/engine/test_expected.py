@@ -14,7 +14,6 @@ EXPECTED = [
     json.loads(line)
     for name in ("expected.jsonl", "expected-variants.jsonl")
     for line in (DATA / name).read_text().splitlines()
-    if "miss=" not in line
 ]
 ROUNDS = 60_000
 
@@ -22,7 +21,8 @@ ROUNDS = 60_000
 @pytest.mark.parametrize("row", EXPECTED, ids=lambda row: row["set"])
 def test_random_play_agrees_with_the_expected_figures(row):
     deck = load_deck(DATA / "odd-deck.csv") if row.get("deck") == "odd-deck.csv" else None
-    played = variant(f"{row['set']},rounds=1", deck=deck)
+    settings, bots = ("players=4", f"random+{row['set']}") if "miss" in row["set"] else (row["set"], "random")
+    played = variant(f"{settings},rounds=1", bots, deck)
     found = play(played, select_engine(played), ROUNDS)
     captured = found["piles"][0] & ~found["details"][0, PRIZED]
     measures = {

@@ -9,7 +9,7 @@ import pytest
 from helpers import bot_move, dealt_table, decisions, generated_variant, variant
 from spiaggia.bots.roster import make_bot
 from spiaggia.engine.live_game import LiveGame
-from spiaggia.engine.scalar import stepping
+from spiaggia.engine.scalar import imagining, stepping
 from spiaggia.engine.scalar.events import Kind
 from spiaggia.engine.setup import encode_all_as
 
@@ -114,7 +114,7 @@ def permute_unknown(table, known, dice):
 def worlds_of(table, number):
     """Each world as its hands and its draw pile."""
     worlds = np.zeros(number, table.positions.dtype)
-    stepping.deal_again(table.setups, table.positions, worlds, np.array([1, 2, 3, 4], np.uint16))
+    imagining.deal_again(table.setups, table.positions, worlds, np.zeros(4, np.uint16), 1234)
     hands = worlds["hands"].copy().view(np.uint8).reshape(number, 8, 8)
     ring = np.arange(table.at["top"], table.at["bottom"]) % 64
     return [
@@ -245,3 +245,20 @@ def test_a_player_who_has_just_passed_holds_nothing_that_fits_in_any_world():
                 for hands, _ in worlds_of(table, 10):
                     assert not {cards[card].centre for card in hands[table.mover - 2]} & (free | jokers)
     assert passers > 10
+
+
+@each_variant
+def test_looking_ahead_is_the_same_however_the_hidden_cards_lie(played):
+    def all_within_reach(table):
+        seen = table.observe(table.mover)
+        seen.random.seed(1)
+        worlds = seen.sample_worlds(3)
+        asked = [seen.ask(bot) for bot in ("random", "careful", "search:20")]
+        return seen._lookahead.hidden.tobytes(), worlds[2].observe(), worlds.roll_out("child").tolist(), asked
+
+    (table, memory), dice = watched_round(played, 1), random.Random(4)
+    for _ in itertools.islice(decisions(table), 0, 60, 5):
+        true, before = table.positions.copy(), all_within_reach(table)
+        permute_unknown(table, memory.known[table.mover], dice)
+        assert all_within_reach(table) == before
+        table.positions[:] = true

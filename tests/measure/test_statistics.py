@@ -10,7 +10,7 @@ from spiaggia.measure.batch import Batch
 from spiaggia.measure.counting import count_batch
 from spiaggia.measure.estimates import Confidence, Estimate, ratio, sequential
 from spiaggia.measure.measurements import Measurements
-from spiaggia.measure.over_decks import Holding, over_decks
+from spiaggia.measure.over_repeats import Holding, over_repeats
 from spiaggia.measure.seats import Verdict, fairness
 from spiaggia.measure.tally import GROUPS, Tally, fold
 from spiaggia.measure.win_sources import win_sources
@@ -109,9 +109,9 @@ def test_tallies_merge_in_any_order():
         (3, ["up", None] * 20, Holding.TOO_FEW),
     ],
 )
-def test_real_spread_over_decks_is_told_from_noise(real, claims, verdict):
+def test_real_spread_over_repeats_is_told_from_noise(real, claims, verdict):
     values = np.random.default_rng(1).normal(0, np.hypot(real, 1), 40)
-    found = over_decks([Estimate(v, v - 2, v + 2) for v in values], [1] * 40, claims)
+    found = over_repeats([Estimate(v, v - 2, v + 2) for v in values], [1] * 40, claims)
     assert (found.verdict, found.noise) == (verdict, pytest.approx(1))
     assert found.real_spread == pytest.approx(real, abs=0.6)
 

@@ -21,7 +21,9 @@ def assert_holds(found, recorded, place="summary"):
     if isinstance(recorded, dict):
         for key, value in recorded.items():
             assert key in found, f"{place} has lost {key}"
-            if key not in ("folder", "findings", "notes", "warnings"):
+            if key == "clear":  # which may name newer metrics too
+                assert set(found[key]) >= set(value), place
+            elif key not in ("folder", "findings", "notes", "warnings"):
                 assert_holds(found[key], value, f"{place}.{key}")
     elif isinstance(recorded, list):
         for one, other in zip(found, recorded, strict=True):
@@ -41,7 +43,7 @@ def test_every_kind_is_kept_in_the_current_format():
 def test_a_stored_folder_opens_whole(folder, command):
     recorded = json.loads(folder.with_suffix(".json").read_bytes())
     assert_holds(command("summary --json", folder).json(), recorded["summary"])
-    study = spiaggia.open_study(folder)
+    study = spiaggia.open_study(folder, load_mods=True)
     assert study.verify() == []
     assert sum(study.table("games")["score"].to_pylist()) == recorded["total_score"]
     assert study.replay(1)["totals"] == recorded["first_game"]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
 
+from spiaggia.bots.flaws import Flaws
 from spiaggia.json_types import Json
 
 BOT_KINDS: list[type[Bot]] = []  # every subclass, as it is defined
@@ -14,6 +15,7 @@ BOT_KINDS: list[type[Bot]] = []  # every subclass, as it is defined
 @dataclass(frozen=True)
 class Bot:
     name: str
+    flaws: Flaws = field(default=Flaws(), kw_only=True)
 
     keyword: ClassVar[str] = ""  # what users type for it, before any colon
     usage: ClassVar[str] = ""  # its forms, for messages
@@ -35,4 +37,4 @@ class Bot:
 
     def to_json(self) -> Json:
         """Shards are fingerprinted by this, so leave a new key out wherever it has its default."""
-        return {"name": self.name, "method": self.method, "simulations": 0, "code": ""}
+        return {"name": self.name, "method": self.method, "simulations": 0, "code": ""} | self.flaws.to_json()

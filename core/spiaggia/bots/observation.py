@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck
 from spiaggia.game.rules import Rules
 
@@ -44,6 +45,33 @@ def slot_of(deck: Deck, card: int, covers: Sequence[int | None]) -> Slot:
     )
 
 
+class Worlds(Protocol):
+    """Imagined games, with every card face up. Each method leaves them as they are."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int) -> Worlds:
+        """One of them alone."""
+
+    def apply(self, move: Move) -> Worlds:
+        """The worlds after this move, and what follows from the rules. It must be legal in all of them."""
+
+    def roll_out(self, bot: str = "careful", turns: int | None = None) -> Any:
+        """A NumPy array [world, seat] of the round's points, once `bot` has played every seat for so many turns."""
+
+    def legal_moves(self) -> list[Move]:
+        """Those that are legal in all of them; none if the round is over in any, or their movers differ."""
+
+    def observe(self) -> Observation:
+        """The first of them, as a mover who saw every card would."""
+
+
+class Lookahead(Protocol):
+    def sample(self, count: int, key: int) -> Worlds: ...
+
+    def ask(self, bot: str, key: int) -> Move: ...
+
+
 @dataclass(frozen=True)
 class Observation:
     """All that one seat can know. Tuples by seat have seat 1 first, and `table[0]` is slot 1.
@@ -71,6 +99,20 @@ class Observation:
     random: Random = field(compare=False, repr=False)
     game: int = 1
     new_game: bool = False  # true until this seat has made its first choice of the game
+    _lookahead: Lookahead | None = field(default=None, compare=False, repr=False)
+
+    def sample_worlds(self, count: int = 1) -> Worlds:
+        """Deals of the hidden cards that agree with all that this seat knows. The luck comes from `random`."""
+        return self._looking_ahead().sample(count, self.random.getrandbits(63))
+
+    def ask(self, bot: str) -> Move:
+        """What a built-in bot would do here. One that can miss may give STOP where no stop is legal."""
+        return self._looking_ahead().ask(bot, self.random.getrandbits(63))
+
+    def _looking_ahead(self) -> Lookahead:
+        if self._lookahead is None:
+            raise InputError("Only the seat that is to move can look ahead.")
+        return self._lookahead
 
     def captures(self, move: Move) -> bool:
         return not move.stop and len(self.table[move.slot - 1].free) == 1

@@ -6,12 +6,13 @@ import functools
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from spiaggia.bots.bot import BOT_KINDS, Bot
+from spiaggia.bots.flaws import FLAWS, PLAYERS, Flaws, flaw_text, split_flaws
 from spiaggia.bots.python import PythonBot
 from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.notation import split_list
@@ -31,7 +32,7 @@ def _kinds() -> list[type[Bot]]:
 
 
 def _choices() -> str:
-    return f"The bots are: {', '.join(kind.usage for kind in _kinds() if kind.usage)}."
+    return f"The bots are: {', '.join(kind.usage for kind in _kinds() if kind.usage)}; and {', '.join(PLAYERS)}."
 
 
 def make_bot(wanted: BotLike, directory: Path = Path()) -> Bot:
@@ -40,14 +41,34 @@ def make_bot(wanted: BotLike, directory: Path = Path()) -> Bot:
         return wanted
     if callable(wanted):
         return PythonBot.from_function(wanted)
-    text = str(wanted).strip()
+    text, flaws = split_flaws(str(wanted).strip())
+    if flaws:
+        return with_flaws(make_bot(text, directory), flaws)
+    if text.lower() in PLAYERS:
+        return replace(make_bot(PLAYERS[text.lower()]), name=text.lower())
     keyword, colon, detail = text.partition(":")
     by_keyword = {kind.keyword: kind for kind in _kinds() if kind.keyword}
     kind = by_keyword.get(keyword.lower())
     built_in = kind.from_text(detail if colon else None, directory) if kind else None
     if bot := built_in or PythonBot.from_text(text, directory):
         return bot
-    raise InputError(f"Unknown bot {quoted(text)}.{did_you_mean(keyword, by_keyword)} {_choices()}")
+    raise InputError(f"Unknown bot {quoted(text)}.{did_you_mean(keyword, [*by_keyword, *PLAYERS])} {_choices()}")
+
+
+def with_flaws(bot: Bot, values: Mapping[str, int]) -> Bot:
+    """Its name says so too."""
+    if not values:
+        return bot
+    if isinstance(bot, PythonBot):
+        raise InputError(f"Only a built-in bot can have {' or '.join(values)}. Write it into the code of '{bot.name}'.")
+    base, flaws = split_flaws(bot.name)[0], bot.flaws.changed(values)
+    usual = make_bot(base).flaws if base in PLAYERS else Flaws()
+    options = (
+        f"+{name}={flaw_text(name, getattr(flaws, name))}"
+        for name in FLAWS
+        if getattr(flaws, name) != getattr(usual, name)
+    )
+    return replace(bot, name=base + "".join(options), flaws=flaws)
 
 
 def make_bots(wanted: BotsLike, directory: Path = Path()) -> tuple[Bot, ...]:
@@ -71,7 +92,7 @@ def _told_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
 def stored_bot(stored: Json) -> Bot:
     for kind in _kinds():
         if kind.method == stored["method"] and (bot := kind.from_json(stored)):
-            return bot
+            return replace(bot, flaws=Flaws(**{name: stored[name] for name in FLAWS if name in stored}))
     raise InputError(f"Unknown kind of bot {quoted(stored['method'])}.")
 
 

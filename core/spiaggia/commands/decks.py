@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spiaggia.commands import Printout
-from spiaggia.game.deck import Card, Deck, default_deck
+from spiaggia.game.deck import PHOTO, UNKNOWN, Card, Deck, default_deck
 from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.files.decks import DeckReading, deck_csv, read_deck, save_deck
 from spiaggia.json_types import Json
@@ -19,7 +19,8 @@ def new(deck: Deck, to: Path | None, *, template: bool) -> Printout:
     elif template:
         lines = [
             f"Wrote a template of {len(deck.cards)} cards to {to}.",
-            "Rename the tipi, fill in the corners and photos, then run `spiaggia deck check` on it.",
+            "Rename the tipi, fill in the corners and photos (? for any that you lack), then run `spiaggia "
+            "deck check` on it.",
         ]
     else:
         lines = [f"Wrote the deck {deck.name}, {len(deck.cards)} cards, to {to}. Play it with --deck."]
@@ -37,8 +38,10 @@ def _outline(deck: Deck) -> Iterator[str]:
     specials = sum(card.special for card in deck.cards)
     yield (
         f"Deck {deck.name}: {len(deck.cards)} cards ({specials} special), {len(deck.series)} series, "
-        f"{len(deck.figures)} figures ({len(deck.jokers)} jokers), {len(deck.beaches)} beaches."
+        f"{len(set(deck.figures) - {UNKNOWN})} figures ({len(deck.jokers)} jokers), {len(deck.beaches)} beaches."
     )
+    if deck.unknown:
+        yield f"It is partly known: {deck.known_words()}. A run draws the rest from its seed."
     if deck.reconstructed:
         yield "This deck is reconstructed: the rulebook lists neither the corners nor the photos."
 
@@ -54,7 +57,7 @@ def _points(card: Card) -> str:
 def show(file: Path | None, to: Path | None) -> Printout:
     reading = _read(file)
     deck, warnings = reading.deck, list(reading.warnings)
-    figures = [(name, name in deck.jokers, *deck.uses(name)) for name in deck.figures]
+    figures = [(name, name in deck.jokers, *deck.uses(name)) for name in deck.figures if name != UNKNOWN]
     if to is not None:
         save_deck(deck, to)
 
@@ -92,4 +95,6 @@ def check(file: Path | None) -> Printout:
     deck, warnings = reading.deck, list(reading.warnings)
     verdict = f"The deck can be played. Warnings: {len(warnings)}." if warnings else "No problems found."
     document = {"name": deck.name, "reconstructed": deck.reconstructed, "cards": len(deck.cards), "warnings": warnings}
+    photos = sum(cell == PHOTO for _, cell in deck.unknown)
+    document |= {"unknown_corners": len(deck.unknown) - photos, "unknown_photos": photos}
     return Printout(lambda: [*_outline(deck), verdict], lambda: document, [f"Warning: {one}" for one in warnings])

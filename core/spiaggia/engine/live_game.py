@@ -9,24 +9,22 @@ from random import Random
 import numpy as np
 
 from spiaggia.bots.bot import Bot
-from spiaggia.bots.observation import STOP, Move, Observation, Slot, slot_of
+from spiaggia.bots.observation import STOP, Move, Observation
 from spiaggia.bots.search import SearchBot
-from spiaggia.engine.compiling import Array, Record
+from spiaggia.engine.compiling import Array
+from spiaggia.engine.lookahead import Looking
 from spiaggia.engine.mods.faults import faults_explained
 from spiaggia.engine.outcome import Outcome
+from spiaggia.engine.position_view import PositionView
 from spiaggia.engine.results import Results
 from spiaggia.engine.scalar import position, stepping
 from spiaggia.engine.scalar.events import LOG, Event, take_events
-from spiaggia.engine.setup import EMPTY, encode, encode_all_as
+from spiaggia.engine.setup import encode, encode_all_as
 from spiaggia.engine.support import Engine
 from spiaggia.engine.variant import Variant
 
 
-def cards_in(mask: int) -> tuple[int, ...]:
-    return tuple(card for card in range(64) if mask >> card & 1)
-
-
-class LiveGame:
+class LiveGame(PositionView):
     """Seats count from 1. `listener` is given the events of each step: a move, a draw, or the end of a turn."""
 
     def __init__(self, variant: Variant, seed: int, engine: Engine = Engine.SCALAR) -> None:
@@ -35,7 +33,6 @@ class LiveGame:
         self.listener: Callable[[list[Event]], None] | None = None
         self.recorder: Callable[[Array], None] | None = None  # like `listener`, but given the log itself
         self._logs = np.zeros(1, LOG)
-        self._listed = np.zeros((192, 4), np.int64)
         self._encode()
 
     def _encode(self) -> None:
@@ -54,10 +51,6 @@ class LiveGame:
 
     def _faults_explained(self) -> AbstractContextManager[None]:
         return faults_explained(self.variant, self.seed, self._all_setups, self.positions)
-
-    @property
-    def at(self) -> Record:
-        return self.positions[0]
 
     @property
     def _out(self) -> Outcome:
@@ -95,10 +88,7 @@ class LiveGame:
             with self._faults_explained():
                 stepping.finish_round(self.setups, self.positions, self._out, 0)
             self.results.close_round(self.setups, self.round - 1)
-        rows = [] if self.round_over else self._listed[: stepping.list_moves(self.positions, self._listed)].tolist()
-        self._codes = {Move(*row[1:]): row[0] for row in rows}
-        if rows and self.rules.play == "optional":
-            self._codes[STOP] = position.STOP
+        self._codes = self.move_codes()
 
     def _report(self) -> None:
         if self.recorder:
@@ -108,16 +98,8 @@ class LiveGame:
         self._logs["count"] = 0
 
     @property
-    def round_over(self) -> bool:
-        return bool(self.at["over"])
-
-    @property
     def game_over(self) -> bool:
         return self.round > 0 and self.round_over and not len(self.results.reaching(self.round))
-
-    @property
-    def mover(self) -> int:
-        return int(self.at["seat"]) + 1
 
     @property
     def starter(self) -> int:
@@ -131,11 +113,13 @@ class LiveGame:
         return list(self._codes)
 
     def make(self, move: Move) -> None:
+        """A legal move; or STOP, from a bot that has overlooked them all."""
         self._have_chosen.add(self.mover)
+        code = position.STOP if move.stop else self._codes[move]
         if self.results.detailed:
-            stepping.note_move(self.setups, self.positions, self._codes[move], self._out, 0)
+            stepping.note_move(self.setups, self.positions, code, self._out, 0)
         with self._faults_explained():
-            self._wave_over = stepping.lay(self.setups, self.positions, self._logs, self._codes[move])
+            self._wave_over = stepping.lay(self.setups, self.positions, self._logs, code)
         self.decisions += 1
         self._report()
         self.settle()
@@ -152,7 +136,7 @@ class LiveGame:
             code = (
                 self._searcher(bot)() if isinstance(bot, SearchBot) else stepping.fast_move(self.setups, self.positions)
             )
-        return next(move for move, its_code in self._codes.items() if its_code == code)
+        return next((move for move, its_code in self._codes.items() if its_code == code), STOP)
 
     def _searcher(self, bot: SearchBot) -> Callable[[], int]:
         if bot not in self._searchers:
@@ -167,29 +151,10 @@ class LiveGame:
             )
         return self._searchers[bot]
 
-    def hand(self, seat: int) -> tuple[int, ...]:
-        packed = int(self.at["hands"][seat - 1])
-        return tuple(packed >> 8 * place & 63 for place in range(self.at["sizes"][seat - 1]))
-
-    def slots(self) -> tuple[Slot, ...]:
-        free, attached = int(self.at["free"]), self.at["attached"].tolist()
-        covers = [None if free >> corner & 1 else card for corner, card in enumerate(attached)]
-        return tuple(
-            Slot(None, (None,) * 4)
-            if card & EMPTY
-            else slot_of(self.variant.deck, card, covers[4 * slot : 4 * slot + 4])
-            for slot, card in enumerate(self.at["table"][: self.rules.table_size].tolist())
-        )
-
-    def piles(self) -> tuple[tuple[int, ...], ...]:
-        return tuple(map(cards_in, self.at["piles"][: self.rules.players].tolist()))
-
-    def draw_pile(self) -> list[int]:
-        ring: Array = self.at["deck"].tolist()
-        return [ring[index & 63] for index in range(self.at["top"], self.at["bottom"])]
-
     def observe(self, seat: int) -> Observation:
-        known = stepping.known_cards(self.positions, seat - 1)
+        hidden = self.positions.copy()
+        known = stepping.known_cards(self.setups, self.positions, seat - 1, hidden)
+        is_moving = seat == self.mover and not self.round_over
         hands = []
         for other in range(1, self.rules.players + 1):
             hand = self.hand(other)
@@ -217,4 +182,5 @@ class LiveGame:
             random=self._luck[seat],
             game=self.game + 1,
             new_game=seat not in self._have_chosen,
+            _lookahead=Looking(self.variant, hidden, self.totals) if is_moving else None,
         )

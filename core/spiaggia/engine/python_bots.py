@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,8 @@ from spiaggia.bots.python import PythonBot
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.results import Results
 from spiaggia.errors import BotError
+
+_PACKAGE = str(Path(__file__).parents[1]) + os.sep
 
 
 def _position(live: LiveGame) -> str:
@@ -29,7 +32,8 @@ def python_move(live: LiveGame, bot: PythonBot) -> Move:
     try:
         choice = bot.function(live.observe(live.mover), list(moves))
     except (Exception, SystemExit) as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = ([one for one in frames if not one.filename.startswith(_PACKAGE)] or frames)[-1]
         raise BotError(
             f"The bot '{bot.name}' raised {type(error).__name__}: {error} ({Path(frame.filename).name}, "
             f"line {frame.lineno}) in {_position(live)}"

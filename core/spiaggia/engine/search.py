@@ -17,11 +17,11 @@ from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.lanes.rounds import roll_out
 from spiaggia.engine.lanes.state import new_state
 from spiaggia.engine.outcome import BEACHES, FULL_SERIES, MOD_POINTS, SPECIALS, TIPI, Outcome, blank_outcome
-from spiaggia.engine.scalar.bots import choose_move, choose_ranked
+from spiaggia.engine.scalar.bots import choose_move, choose_random, choose_ranked, look_at_moves
 from spiaggia.engine.scalar.fits import usual_fits
 from spiaggia.engine.scalar.knowledge import sample_world
 from spiaggia.engine.scalar.phases import lay, settle
-from spiaggia.engine.scalar.position import POSITION, STOP, corner_of, hand_card, legal, place_of
+from spiaggia.engine.scalar.position import POSITION, STOP, corner_of, hand_card, noticed, place_of
 from spiaggia.engine.scalar.rounds import finish_round, note_move, play_out, shuffle_deck, start_round
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import OPTIONAL, PAIRS, SEARCHING, SEATS
@@ -89,7 +89,7 @@ def _list_candidates(setup: Record, at: Record, shop: Workshop, budget: int) -> 
     if setup.play == OPTIONAL and moves[0] != STOP:
         moves[1], likenesses[1], listed = STOP, -1, 2
     for pair in range(PAIRS):
-        options = legal(at, pair)
+        options = noticed(at, pair)
         while options:
             move = 64 * pair + lowest(options)
             options &= options - 1
@@ -155,6 +155,12 @@ def _keep_best(shop: Workshop, candidates: int, kept: int, own_move: int, head_s
 @routine
 def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | None, key: int) -> int:
     budget = setup.simulations[setup.seat_bot[at.seat]]
+    if not look_at_moves(setup, at, setup.seat_bot[at.seat]):
+        return STOP
+    if at.slipped:
+        return choose_random(setup, at)
+    for seat in range(setup.players):
+        shop.rollout[0].seat_memory[seat] = setup.seat_memory[at.seat]
     start_stream(shop.stream, key)
     candidates = _list_candidates(setup, at, shop, budget)
     own_move, seen = shop.moves[0], 0

@@ -96,7 +96,12 @@ _BOTS: list[Any] = [
     ("beach_worth", np.int64, SEATS),
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
+    ("miss", np.int64, SEATS),  # see bots/flaws.py
+    ("slip", np.int64, SEATS),
+    ("seat_memory", np.uint8, CARDS),  # by seat, and padded
     ("any_plans", np.int64),
+    ("any_foresight", np.int64),  # whether a bot that plans remembers anything
+    ("any_lapses", np.int64),  # whether any misses or slips
     ("watching", np.int64),  # whether to keep track of what each seat knows
 ]
 _MODS: list[Any] = [
@@ -155,12 +160,16 @@ def encode(variant: Variant) -> Array:
     record["watching"] = not all(bot.fast for bot in bots)
     for index, bot in enumerate(distinct):
         record["method"][index] = method_code(bot.method)
+        record["miss"][index], record["slip"][index] = bot.flaws.miss, bot.flaws.slip
         if isinstance(bot, SearchBot):
             record["simulations"][index] = bot.simulations
         if isinstance(bot, RankingBot):
             for name, value in bot.ranking._asdict().items():
                 record[name][index] = value
     record["any_plans"] = record["plans"].any()
+    record["seat_memory"][: len(bots)] = [bot.flaws.memory for bot in bots]
+    record["any_foresight"] = any(record["plans"][index] and bot.flaws.memory for index, bot in enumerate(distinct))
+    record["any_lapses"] = any(bot.flaws.miss or bot.flaws.slip for bot in distinct)
     return setup
 
 

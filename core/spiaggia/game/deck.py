@@ -16,6 +16,8 @@ from spiaggia.json_types import Json
 RULEBOOK_JOKERS = ("spiaggia", "camping", "lido", "alloggio")
 COLUMNS = ("series", "centre", "corner1", "corner2", "corner3", "corner4", "photo")
 NO_CORNER = ""  # in place of a figure, for a corner that the card lacks
+UNKNOWN = "?"  # in place of a figure or a photo, until `fill_unknown` draws one
+PHOTO = 4  # the cell of a card that comes after its four corners
 MAX_CARD_POINTS = 20
 
 
@@ -42,7 +44,7 @@ class Card:
             object.__setattr__(self, "points", whole_argument(self.points, "A card's points"))
             if not 0 <= self.points <= MAX_CARD_POINTS:
                 raise InputError(f"A card's points must be from 0 to {MAX_CARD_POINTS}, not {quoted(self.points)}.")
-        if self.photo and (not self.beach or self.half not in ("a", "b")):
+        if self.photo not in ("", UNKNOWN) and (not self.beach or self.half not in ("a", "b")):
             raise InputError(f"The photo {quoted(self.photo)} must be a beach's name and then a or b, as in beach01a.")
 
     @property
@@ -75,11 +77,15 @@ class Card:
 
 @dataclass(frozen=True)
 class Deck:
-    """`reconstructed` marks cards that were drawn at random, not copied from the box."""
+    """`reconstructed` marks cards that were drawn at random, not copied from the box.
+
+    If only some were, `drawn` has their cells, as (card, corner from 0, or PHOTO).
+    """
 
     name: str
     cards: tuple[Card, ...]
     reconstructed: bool = False
+    drawn: frozenset[tuple[int, int]] = frozenset()
 
     def __post_init__(self) -> None:
         typed_argument(self.name, "A deck's name", str)
@@ -88,7 +94,7 @@ class Deck:
             raise InputError("A deck is made of Card objects.")
         if not 1 <= len(self.cards) <= MAX_CARDS:
             raise InputError(f"A deck takes 1 to {MAX_CARDS} cards, but this one has {len(self.cards)}.")
-        if len(self.figures) > MAX_FIGURES:
+        if len(set(self.figures) - {UNKNOWN}) > MAX_FIGURES:
             raise InputError(f"A deck takes up to {MAX_FIGURES} figures, but this one has {len(self.figures)}.")
         for number, problem in joker_problems(self.cards):
             raise InputError(f"Card {number}: {problem}")
@@ -111,7 +117,7 @@ class Deck:
 
     @cached_property
     def beaches(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(card.beach for card in self.cards if card.photo))
+        return tuple(dict.fromkeys(card.beach for card in self.cards if card.beach))
 
     @cached_property
     def has_own_points(self) -> bool:
@@ -120,6 +126,22 @@ class Deck:
     @cached_property
     def lacks_corners(self) -> bool:
         return any(NO_CORNER in card.corners for card in self.cards)
+
+    @cached_property
+    def unknown(self) -> frozenset[tuple[int, int]]:
+        """The cells that have a question mark."""
+        rows = enumerate((*card.corners, card.photo) for card in self.cards)
+        return frozenset((card, cell) for card, row in rows for cell, name in enumerate(row) if name == UNKNOWN)
+
+    def known_words(self) -> str:
+        """For a deck that is partly known, or was."""
+        cells, corners = self.unknown | self.drawn, sum(len(card.corner_figures) for card in self.cards)
+        photos = sum(cell == PHOTO for _, cell in cells)
+        known, cards = corners - (len(cells) - photos), len(self.cards)
+        return (
+            f"{known} of its {corners} corners ({known / corners:.0%}) and {cards - photos} of its {cards} "
+            "photos are known"
+        )
 
     def uses(self, figure: str) -> tuple[int, int]:
         """The centres and the corners that show a figure."""
@@ -132,13 +154,15 @@ class Deck:
             | ({} if card.points is None else {"points": card.points})
             for card in self.cards
         ]
-        return {"name": self.name, "reconstructed": self.reconstructed, "cards": cards}
+        drawn = {"drawn": sorted(map(list, self.drawn))} if self.drawn else {}
+        return {"name": self.name, "reconstructed": self.reconstructed, "cards": cards, **drawn}
 
     @classmethod
     def from_dict(cls, stored: Json) -> Deck:
         try:
             cards = tuple(Card(**card) for card in stored["cards"])
-            return cls(str(stored["name"]), cards, bool(stored.get("reconstructed", False)))
+            drawn = frozenset((card, cell) for card, cell in stored.get("drawn", ()))
+            return cls(str(stored["name"]), cards, bool(stored.get("reconstructed", False)), drawn)
         except (LookupError, TypeError) as error:
             raise InputError("A deck needs a name, and cards with a series, centre, corners and photo.") from error
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 
-from spiaggia.game.deck import RULEBOOK_JOKERS, Card, Deck
+from spiaggia.game.deck import RULEBOOK_JOKERS, UNKNOWN, Card, Deck
 from spiaggia.game.settings import quoted
 
 _SLIP_LIKENESS = 0.7
@@ -15,6 +15,8 @@ _SLIP_LIKENESS = 0.7
 def deck_warnings(deck: Deck) -> list[str]:
     """A sentence or two for each oddity. The deck plays whatever they say."""
     checks = (_lone_names, _twin_series, _unmatched_figures, _unmatched_photos, _missing_series, _missing_jokers)
+    if deck.unknown:  # which may well hold what seems to be missing
+        checks = (_lone_names, _twin_series, _missing_series, _missing_jokers)  # type: ignore[assignment]
     return [warning for check in checks for warning in check(deck)]
 
 
@@ -25,7 +27,7 @@ def corner_typos(cards: Sequence[Card]) -> Iterator[tuple[int, int, str]]:
     no centre is taken to be built that way.
     """
     uses = _uses(cards)
-    known = {card.centre for card in cards} | set(RULEBOOK_JOKERS)
+    known = {card.centre for card in cards} | {*RULEBOOK_JOKERS, UNKNOWN}
     corners = [figure for card in cards for figure in card.corners]
     if 2 * sum(figure in known for figure in corners) <= len(corners):
         return
@@ -52,7 +54,7 @@ def _lone_names(deck: Deck) -> Iterator[str]:
         common = [name for name, count in uses.items() if count > 1]
         for number, card in enumerate(deck.cards):
             for name in (card.centre, *card.corner_figures) if kind == "figure" else (card.series,):
-                if uses[name] == 1 and common:
+                if uses[name] == 1 and common and name != UNKNOWN:
                     hint = f" Did you mean {quoted(meant)}?" if (meant := _meant(name, common)) else ""
                     yield (
                         f"The {kind} {quoted(name)} appears only once, on card {number}: probably a typing slip.{hint}"

@@ -20,11 +20,14 @@ _RULEBOOK_SERIES = ("luna", "pesce", "sole", "gabbiano")
 _SWAPS_PER_CORNER = 10
 
 
-class _Dice:
+class Dice:
     """Built on `random()` alone, the one method whose sequence Python keeps from version to version."""
 
     def __init__(self, *key: object) -> None:
         self._random = random.Random(" ".join(map(str, key))).random
+
+    def chance(self) -> float:
+        return self._random()
 
     def below(self, bound: int) -> int:
         return int(self._random() * bound)
@@ -57,7 +60,7 @@ def draw_deck(
     series_names = [*_RULEBOOK_SERIES, *(f"serie{number}" for number in range(5, series + 1))][:series]
     faces = [(name, tipo) for name in series_names for tipo in tipo_names]
     faces += [("", RULEBOOK_JOKERS[joker]) for joker in sorted(number % 4 for number in range(specials))]
-    dice = _Dice(family, seed)
+    dice = Dice(family, seed)
     corners = _draw_corners(family, [centre for _, centre in faces], list(RULEBOOK_JOKERS), dice)
     photos = dice.shuffled(_photos(len(faces), beaches))
     cards = (Card.from_row((*face, *four, photo)) for face, four, photo in zip(faces, corners, photos, strict=True))
@@ -68,7 +71,7 @@ def redraw_corners(deck: Deck, family: str, seed: int) -> Deck:
     """The same centres, series and photos, with new corners."""
     family = family_name(family)
     jokers = list(deck.jokers or (RULEBOOK_JOKERS if family == "one-joker" else ()))
-    corners = _draw_corners(family, [card.centre for card in deck.cards], jokers, _Dice(family, seed))
+    corners = _draw_corners(family, [card.centre for card in deck.cards], jokers, Dice(family, seed))
     return Deck(f"{family}-{seed}", tuple(map(_with_corners, deck.cards, corners)), reconstructed=True)
 
 
@@ -102,7 +105,7 @@ def _photos(cards: int, beaches: int | None) -> list[str]:
     return halves + [""] * (cards - len(halves))
 
 
-def _draw_corners(family: str, centres: list[str], jokers: list[str], dice: _Dice) -> list[list[str]]:
+def _draw_corners(family: str, centres: list[str], jokers: list[str], dice: Dice) -> list[list[str]]:
     tipi = [figure for figure in dict.fromkeys(centres) if figure not in jokers]
     # Each group is the figures' weights, and how many of a card's corners they fill.
     groups: list[tuple[Mapping[str, int], int]] = {
@@ -120,7 +123,7 @@ def _draw_corners(family: str, centres: list[str], jokers: list[str], dice: _Dic
     return [dice.shuffled(card) for card in corners]
 
 
-def _quotas(weights: Mapping[str, int], cards: int, width: int, dice: _Dice) -> dict[str, int]:
+def _quotas(weights: Mapping[str, int], cards: int, width: int, dice: Dice) -> dict[str, int]:
     """Corners per figure, in proportion to the weights (Sainte-Laguë) and at most one a card."""
     quotas = dict.fromkeys(dice.shuffled(list(weights)), 0)
     claims = [((place + 0.5) / weights[figure], figure) for figure in quotas for place in range(cards)]
@@ -129,7 +132,7 @@ def _quotas(weights: Mapping[str, int], cards: int, width: int, dice: _Dice) -> 
     return quotas
 
 
-def _spread(weights: Mapping[str, int], cards: int, width: int, dice: _Dice) -> list[list[str]]:
+def _spread(weights: Mapping[str, int], cards: int, width: int, dice: Dice) -> list[list[str]]:
     """`width` different figures for each card: dealt round the cards in runs, then mixed by swaps."""
     pool = [figure for figure, quota in _quotas(weights, cards, width, dice).items() for _ in range(quota)]
     rows = dice.shuffled([pool[card::cards] for card in range(cards)])

@@ -36,7 +36,7 @@ def parse_assignments(text: str) -> dict[str, str]:
     key = ""
     for piece in split_list(text) or [""]:
         left, equals, value = piece.partition("=")
-        if key and not equals:
+        if key and (not equals or "+" in left):  # as in bots=greedy,careful+miss=0.1
             assignments[key] += f",{piece}"
             continue
         key = key_form(left)

@@ -13,6 +13,8 @@ from spiaggia.engine.variant import Variant
 from spiaggia.measure.columns import Table
 from spiaggia.measure.extras import Extras
 
+OWN_SEATING = "own"  # under --tables, the label of the sets that have the study's own bots
+
 
 class Keep(StrEnum):
     """The finest table to store."""
@@ -36,9 +38,12 @@ class GameSet:
     extras: Extras | None = None
     games: int | None = None
     keep: Keep | None = None
+    thinned: bool = False  # whether its bots are so slow that it plays only a part of the study's games
 
     @property
     def name(self) -> str:
+        if self.labels.get("seating", OWN_SEATING) != OWN_SEATING:
+            return f"{self.variant.name} among {self.labels['seating']}"
         deck = self.labels.get("deck")
         return f"{self.variant.name} on {deck}" if deck else self.variant.name
 

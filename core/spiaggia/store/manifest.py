@@ -19,6 +19,8 @@ from spiaggia.measure.own import OwnSums
 from spiaggia.mods.mod import Mod
 from spiaggia.store.game_set import GameSet, Keep
 
+_THINNING, _FEWEST_THINNED = 100, 100
+
 
 @dataclass(frozen=True)
 class View:
@@ -78,6 +80,8 @@ class Manifest:
         return {name: metric.by_set[number] for name, metric in self.own_metrics.items() if number in metric.by_set}
 
     def games_of(self, number: int) -> int:
+        if self.game_sets[number].thinned:
+            return min(self.games, max(_FEWEST_THINNED, self.games // _THINNING))
         return self.game_sets[number].games or self.games
 
     def tables_of(self, number: int) -> tuple[Table, ...]:
@@ -149,6 +153,9 @@ class Manifest:
 
 def _differing(what: str, stored: object, wanted: object) -> Iterator[str]:
     if stored != wanted:
+        if what == "sheet":
+            yield "the sheet has other scores"
+            return
         there, here = ("not set" if value is None else format_value(value)[:200] for value in (stored, wanted))
         yield f"{what} is {there} there, and {here} here"
 

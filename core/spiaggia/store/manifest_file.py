@@ -70,6 +70,7 @@ def manifest_text(manifest: Manifest) -> str:
             "extras": game_set.extras or "",
             "games": game_set.games or 0,
             "keep": game_set.keep or "",
+            **({"thinned": True} if game_set.thinned else {}),
         }
         for game_set in manifest.game_sets
     ]
@@ -152,6 +153,7 @@ def _from_json(stored: Json) -> Manifest:
             extras=Extras(arm["extras"]) if arm["extras"] else None,
             games=arm["games"] or None,
             keep=Keep(arm["keep"]) if arm["keep"] else None,
+            thinned=arm.get("thinned", False),
         )
         for arm in stored["arms"]
     )

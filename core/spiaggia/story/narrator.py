@@ -39,6 +39,8 @@ class Deed(StrEnum):
     LIMIT = "limit"
     SKIP = "skip"
     MOD = "mod"
+    OVERLOOK = "overlook"
+    SLIP = "slip"
 
 
 class _Sentence(NamedTuple):
@@ -142,12 +144,18 @@ class Narrator:
             case Kind.LIMIT:
                 limit = counted(act.amount, "wave" if act.spot else "card")
                 return _Sentence(Deed.LIMIT, f"{who} reached the limit of {limit} a turn.")
+            case Kind.OVERLOOKED:
+                moves, facts = counted(act.amount, "move"), {"moves": act.amount, "all": bool(act.spot)}
+                text = f"overlooked {moves}" + (", and so saw none to make" if act.spot else "")
+                return _Sentence(Deed.OVERLOOK, f"{who} {text}.", facts)
+            case Kind.SLIP:
+                return _Sentence(Deed.SLIP, f"{who} slipped, and chose at random.")
             case Kind.SKIPPED:
                 return _Sentence(Deed.SKIP, f"{who} missed a turn.", {"seat": act.seat + 1})
         name, cards = self.mods[act.spot], [transfer.card for transfer in transfers]
-        facts = {"mod": name, "action": act.kind.name.removeprefix("MOD_").lower(), "seat": act.seat + 1}
-        facts |= {"cards": cards} if cards else {"amount": act.amount}
-        return _Sentence(Deed.MOD, f"Mod {name}: {self._mod_words(act, cards)}.", facts)
+        about = {"mod": name, "action": act.kind.name.removeprefix("MOD_").lower(), "seat": act.seat + 1}
+        about |= {"cards": cards} if cards else {"amount": act.amount}
+        return _Sentence(Deed.MOD, f"Mod {name}: {self._mod_words(act, cards)}.", about)
 
     def _mod_words(self, act: Event, cards: Sequence[int]) -> str:
         who, gains = seat_name(act.seat + 1, self.viewer).lower(), "lost" if act.amount < 0 else "got"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from spiaggia.bots.flaws import assumed_note
 from spiaggia.bots.observation import Move
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.outcome import End
@@ -77,6 +78,7 @@ class Story:
     def lines(self, only: int | None = None) -> Iterator[str]:
         seats = ", ".join(f"seat {seat} {bot.name}" for seat, bot in enumerate(self.variant.bots, 1))
         yield f"Game {self.game} of seed {self.seed}: {seats}."
+        yield from filter(None, [assumed_note([bot.name for bot in self.variant.bots])])
         yield from (f"Mod {mod.name}: {mod.rule}".rstrip(": ") for mod in self.variant.mods)
         for number, round_ in self.told_rounds(only):
             yield from ("", f"Round {number}. Seat {round_.starter} starts.", *self._round_lines(round_))

@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from spiaggia.bots.bot import Bot
-from spiaggia.bots.roster import BotsLike, make_bots, seat_bots
+from spiaggia.bots.flaws import FLAWS, parse_flaw
+from spiaggia.bots.person import Person
+from spiaggia.bots.roster import BotsLike, make_bots, seat_bots, with_flaws
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.files.decks import load_deck
 from spiaggia.game.files.rules import RulesFile, load_settings, players_in
 from spiaggia.game.notation import parse_values, split_list
+from spiaggia.game.partly_known import fill_unknown
 from spiaggia.game.rules import SETTINGS, Rules, Value, parse_settings, setting_name
 from spiaggia.game.settings import key_form
 from spiaggia.mods.loading import load_mod
@@ -26,19 +29,25 @@ NO_MODS = "none"
 T = TypeVar("T")
 
 
-def parse_changes(raw: Mapping[str, object]) -> dict[str, Value]:
-    """Checked settings, and mods' parameters, which may also come as a table for each mod."""
+def flattened(raw: Mapping[str, object]) -> dict[str, object]:
+    """A mod's parameters may come as a table under its name."""
     flat = {
         f"{mod}.{key}": one for mod, table in raw.items() if isinstance(table, Mapping) for key, one in table.items()
     }
-    flat |= {key: native(value) for key, value in raw.items() if not isinstance(value, Mapping)}
+    return flat | {key: native(value) for key, value in raw.items() if not isinstance(value, Mapping)}
+
+
+def parse_changes(raw: Mapping[str, object]) -> dict[str, Value]:
+    """Checked settings, bots' flaws, and mods' parameters."""
+    flat = flattened(raw)
     parameters = {key_form(str(key)): value for key, value in flat.items() if is_parameter(key)}
-    settings = parse_settings(_of_rules(flat))
+    flaws = {name: parse_flaw(name, value) for key, value in flat.items() if (name := key_form(str(key))) in FLAWS}
+    settings = parse_settings(of_rules(flat)) | flaws
     return settings | {key: parameter_setting(key).parse(value) for key, value in parameters.items()}
 
 
-def _of_rules(settings: Mapping[str, T]) -> dict[str, T]:
-    return {key: value for key, value in settings.items() if not is_parameter(key)}
+def of_rules(settings: Mapping[str, T]) -> dict[str, T]:
+    return {key: value for key, value in settings.items() if not is_parameter(key) and key_form(str(key)) not in FLAWS}
 
 
 def values_of(key: str, text: str) -> tuple[str, list[Value]]:
@@ -53,10 +62,10 @@ def _open_rules(source: object, directory: Path) -> RulesFile:
 
 def _open_deck(source: object, options: GivenOptions) -> Deck:
     if isinstance(source, Deck):
-        return source
+        return fill_unknown(source, options.seed) if source.unknown else source
     path = options.directory / str(source)
     if path not in options.opened_decks:
-        options.opened_decks[path] = load_deck(path)
+        options.opened_decks[path] = fill_unknown(load_deck(path), options.seed)
     return options.opened_decks[path]
 
 
@@ -155,10 +164,11 @@ class VariantDraft:
         return VariantDraft(file or self.file, settings, changes.deck or self.deck, changes.bots or self.bots, mods)
 
     def rules(self) -> Rules:
-        return self.file.rules(_of_rules(self.settings))
+        return self.file.rules(of_rules(self.settings))
 
     def variant(self, name: str) -> Variant:
         rules = self.rules()
-        return Variant(
-            name, rules, self.deck, seat_bots(self.bots, rules.players), with_parameters(self.mods, self.settings)
-        )
+        flaws = {key: value for key in FLAWS if isinstance(value := self.settings.get(key), int)}
+        bots = [bot if isinstance(bot, Person) else with_flaws(bot, flaws) for bot in self.bots]
+        mods = with_parameters(self.mods, self.settings)
+        return Variant(name, rules, self.deck, seat_bots(bots, rules.players), mods)

@@ -62,8 +62,7 @@ def _game_table(reader: StudyReader, table: GameTable, options: GivenOptions) ->
         batches = (batch for (batch,) in replayer.batches(stretches, [table]))
         first = next(batches)
         plain = pa.schema(
-            field.with_type(pa.string()) if field.name in ("variant", "deck", "table") else field
-            for field in first.schema
+            field.with_type(pa.string()) if pa.types.is_dictionary(field.type) else field for field in first.schema
         )
         return pa.RecordBatchReader.from_batches(
             plain, (batch.cast(plain) for batch in itertools.chain([first], batches))

@@ -22,7 +22,7 @@ from spiaggia.measure.metrics import METRICS
 from spiaggia.store.game_set import Keep
 from spiaggia.store.manifest import Manifest, View
 from spiaggia.studies.analysis.own_metrics import OwnMeasurer, read_definitions
-from spiaggia.studies.options import MAX_SEED, GivenOptions
+from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.precision import looks
 from spiaggia.studies.request import Request
 from spiaggia.studies.spec import Spec
@@ -102,8 +102,7 @@ class Job:
     @classmethod
     def read(cls, request: Request) -> Job:
         kind, options = request.kind, request.options
-        seed = options.whole("seed", 0, MAX_SEED)
-        seed = 1 if seed is None else seed
+        seed = options.seed
         precision, spec = options.number("precision", 0.001, 50), kind.read_spec(options)
         plan, machine = spec.plan(seed), Machine.read(options)
         variants = [game_set.variant for game_set in plan.game_sets]
@@ -111,14 +110,16 @@ class Job:
         check_compiler()
         definitions = read_definitions(options)
         compile_mods(variants)
-        usual = kind.games if all(variant.fast for variant in variants) else kind.slow_games
+        in_full = [game_set.variant for game_set in plan.game_sets if not game_set.thinned]
+        usual = (plan.games or kind.games) if all(variant.fast for variant in in_full) else kind.slow_games
         games = options.count("games") or (usual * _CAP if precision else usual)
-        size = options.whole("shard_games", 1, 2**20) or min(map(shard_games, variants))
+        size = options.whole("shard_games", 1, 2**20) or min(map(shard_games, in_full))
         manifest = Manifest(
             kind=kind.name,
             seed=seed,
             games=min(games, next(looks(size))) if precision else games,
-            keep=options.choice("keep", Keep) or (Keep.GAMES if "decks" in options.raw else kind.keep),
+            keep=options.choice("keep", Keep)
+            or (Keep.GAMES if "decks" in options.raw or options.switch("tables") else kind.keep),
             shard_games=size,
             game_sets=plan.game_sets,
             columns=column_names([*variants, *plan.foreseen]),

@@ -14,7 +14,7 @@ from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.deck import Deck
 from spiaggia.game.notation import parse_count
 from spiaggia.game.rules import Rules
-from spiaggia.game.settings import quoted, whole_number
+from spiaggia.game.settings import Setting, quoted, whole_number
 from spiaggia.mods.mod import Mod
 
 MAX_SEED = 2**63 - 2**16  # leaves room for the further seeds that a study takes
@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     keep: str | None
     precision: float | None
     decks: int | None
+    tables: bool | None
     metrics: str | Sequence[str] | Mapping[str, str | Path | Callable[..., Any]] | None
     tolerance: float | None
     seconds_per_move: float | None
@@ -82,6 +83,11 @@ class GivenOptions:
     def of(cls, given: Mapping[str, object], directory: Path = Path()) -> GivenOptions:
         return cls({name: native(value) for name, value in given.items() if value is not None}, directory)
 
+    @property
+    def seed(self) -> int:
+        seed = self.whole("seed", 0, MAX_SEED)
+        return 1 if seed is None else seed
+
     def whole(self, name: str, low: int, high: int) -> int | None:
         if name not in self.raw:
             return None
@@ -108,6 +114,9 @@ class GivenOptions:
         if word not in list(choices):
             raise self._refusal(name, f"one of {', '.join(choices)}", did_you_mean(word[:60], map(str, choices)))
         return choices(word)
+
+    def switch(self, name: str) -> bool:
+        return bool(Setting(flag(name), False, "").parse(self.raw.get(name, False)))
 
     def text(self, name: str) -> str | None:
         return str(self.raw[name]) if name in self.raw else None

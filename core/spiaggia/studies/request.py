@@ -15,11 +15,10 @@ from spiaggia.game.files.toml import read_toml
 from spiaggia.game.rules import Rules, format_value
 from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
-from spiaggia.mods.mod import is_parameter
 from spiaggia.store.names import STUDY_FILE
 from spiaggia.store.shell import in_folder, shell_line
 from spiaggia.studies.analysis.own_metrics import given_metrics
-from spiaggia.studies.draft import parse_changes
+from spiaggia.studies.draft import flattened, of_rules
 from spiaggia.studies.grid import given_axes
 from spiaggia.studies.kinds import kind_named, kind_names
 from spiaggia.studies.options import GivenOptions, Options, flag
@@ -27,7 +26,7 @@ from spiaggia.studies.rivals import named_rivals
 from spiaggia.studies.spec import StudyKind
 from spiaggia.studies.spelling import Speller
 
-_OF_SOME_KINDS = ("precision", "decks", "metrics")
+_OF_SOME_KINDS = ("precision", "decks", "tables", "metrics")
 _MACHINE_OPTIONS = ("out", "threads", "engine", "scheduler", "shard_games", "progress", "on_open")
 _MACHINE_OPTIONS_IN_FILES = ("out", "threads", "engine")
 _NICKNAMES = {
@@ -58,9 +57,11 @@ class Request:
         if isinstance(rules, Rules) and isinstance(settings, Mapping):
             del raw["rules"]
             shorts: dict[str, object] = {name: raw[name] for name in ("players", "rounds") if name in raw}
-            changes = parse_changes({**shorts, **settings})
-            parameters = {key: changes.pop(key) for key in list(changes) if is_parameter(key)}
-            raw["settings"] = rules.changed(changes).differences() | parameters
+            changes = of_rules(
+                {key: one for key, one in {**shorts, **settings}.items() if not isinstance(one, Mapping)}
+            )
+            others = {key: one for key, one in settings.items() if key not in changes}
+            raw["settings"] = {**rules.changed(changes).differences(), **others}
         return cls(kind, GivenOptions(raw, directory))
 
     @classmethod
@@ -107,7 +108,7 @@ class Request:
                 and isinstance(value, Mapping)
                 and any(isinstance(v, Mapping) for v in value.values())
             ):
-                value = {key: format_value(item) for key, item in parse_changes(value).items()}
+                value = {key: speller.text(item) for key, item in flattened(value).items()}
             elif name == "bots":
                 value = speller.bots(value)
             elif isinstance(value, Mapping):
@@ -144,16 +145,20 @@ class Request:
 
 
 def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
-    yield from ("spiaggia", kind.name, *spelled.get("grid", []))
+    yield from ("spiaggia", kind.name, *spelled.get("grid", []), *spelled.get("sheet", "").splitlines())
     for name, value in spelled.items():
         if name == "settings":
             for key, item in value.items():
                 yield from ("--set", f"{key}={format_value(item)}")
-        elif name != "grid":
+        elif name == "tables":
+            yield from [flag(name)] if GivenOptions({name: value}).switch(name) else []
+        elif name not in ("grid", "sheet"):
             for item in value if isinstance(value, list) else [value]:
                 yield from (flag(name), str(item))
 
 
 def _names_a_file(spelled: Json) -> bool:
-    named = str([spelled.get(name) for name in ("rules", "deck", "bots", "mods", "vs", "grid", "against", "metrics")])
-    return bool(re.search(r"[./:]", re.sub(r"\d\.\.\d|search:|: ", "", named)))
+    named = str(
+        [spelled.get(name) for name in ("rules", "deck", "bots", "mods", "vs", "grid", "against", "metrics", "sheet")]
+    )
+    return bool(re.search(r"[./:]", re.sub(r"\d\.\.\d|=0\.\d|search:|: ", "", named)))

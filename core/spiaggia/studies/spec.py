@@ -27,6 +27,7 @@ class Plan:
     game_sets: tuple[GameSet, ...]
     design: Json = field(default_factory=dict)
     foreseen: tuple[Variant, ...] = ()  # like those that a search will add, for the columns that they need
+    games: int | None = None  # by default, in place of the kind's
 
 
 class Spec(ABC):

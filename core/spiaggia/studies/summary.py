@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from spiaggia.bots.flaws import assumed_note
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.game.rules import format_value
 from spiaggia.json_types import Json
@@ -63,11 +64,27 @@ class Summary:
                 yield f"The mod {mod.name}: {mod.rule}"
         if obstacle := next(filter(None, map(lanes_obstacle, variants)), None):
             yield f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games."
-        if any(variant.deck.reconstructed for variant in variants):
+        yield from self.caveats()
+
+    def caveats(self) -> Iterator[str]:
+        """What stands between these games and a real table."""
+        manifest = self.reader.manifest
+        if note := assumed_note([bot.name for game_set in manifest.game_sets for bot in set(game_set.variant.bots)]):
+            yield note
+        given = [
+            one.variant.deck for one in manifest.game_sets[: manifest.design.get("variants", len(manifest.game_sets))]
+        ]
+        for deck in dict.fromkeys(deck for deck in given if deck.drawn):
+            yield (
+                f"The deck {deck.name} is partly known: {deck.known_words()}, and the rest were drawn from the seed. "
+                "--decks N shows how much the findings depend on them."
+            )
+        if any(deck.reconstructed and not deck.drawn for deck in given):
+            advice = "If you own the box, type your cards in and give them with --deck."
             yield (
                 "The deck is reconstructed: the rulebook lists neither the corners nor the photos, and the results "
-                "depend on them. If you own the box, type your cards in and give them with --deck."
-            )
+                f"depend on them. {advice if all(deck.reconstructed and not deck.drawn for deck in given) else ''}"
+            ).rstrip()
 
     def heading(self) -> str:
         """What was played, in one line."""
@@ -111,7 +128,12 @@ class Summary:
             "engine": reader.engines,
             "seed": manifest.seed,
             "rules": variant.rules.to_dict(),
-            "deck": {"name": deck.name, "reconstructed": deck.reconstructed, "cards": len(deck.cards)},
+            "deck": {
+                "name": deck.name,
+                "reconstructed": deck.reconstructed,
+                "cards": len(deck.cards),
+                "drawn_cells": len(deck.drawn),
+            },
             "bots": [bot.name for bot in variant.bots],
             "mods": {mod.name: dict(mod.parameters) for mod in variant.mods},
             "own_metrics": {

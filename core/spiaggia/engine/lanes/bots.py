@@ -7,42 +7,103 @@ and the corner as a bit of that pair's byte. `places` bounds the size of the cho
 from __future__ import annotations
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
-from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import NO_FIGURE, corners_of, flag, pairs_in, slots_in
-from spiaggia.engine.lanes.streams import below
+from spiaggia.engine.lanes.streams import advance, below, load_streams, put_streams
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS, SWAP_HANDS
 from spiaggia.engine.simd.loops import upto
-from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, lanes_in, least, load, lookup, splat, store, where
+from spiaggia.engine.simd.vectors import (
+    Lanes,
+    Mask,
+    any_lane,
+    count_bits,
+    lanes_in,
+    least,
+    load,
+    lookup,
+    splat,
+    store,
+    where,
+)
 
 Choice = tuple[Mask, Lanes, Lanes, Lanes]
 
 
 @phase
 def choose_move(setup: Record, s: Record, choosing: Mask, places: int) -> Choice:
-    moving, place, pair, corner = splat(False), splat(0), splat(0), splat(0)
+    chosen = splat(False), splat(0), splat(0), splat(0)
     for bot in range(setup.bot_count):
         mine = choosing if setup.bot_count == 1 else choosing & (lookup(setup.seat_bot, load(s.seat)) == bot)
-        if setup.method[bot] == RANDOM:
-            moves, its_place, its_pair, its_corner = choose_random(setup, s, mine, places)
-        else:
-            moves, its_place, its_pair, its_corner = choose_ranked(setup, s, mine, places, bot)
-        moving |= moves
-        place, pair, corner = (
-            where(moves, its_place, place),
-            where(moves, its_pair, pair),
-            where(moves, its_corner, corner),
-        )
-    return moving, place, pair, corner
+        slipping = splat(False)
+        if setup.any_lapses:
+            slipping = look_at_moves(setup, s, mine, places, bot)
+        if setup.method[bot] != RANDOM:
+            chosen = _merged(chosen, choose_ranked(setup, s, mine & ~slipping, places, bot))
+            mine = slipping
+        if any_lane(mine):
+            chosen = _merged(chosen, choose_random(setup, s, mine, slipping, places))
+    return chosen
 
 
 @phase
-def count_moves(setup: Record, s: Record, places: int) -> Lanes:
+def _merged(earlier: Choice, later: Choice) -> Choice:
+    moves = later[0]
+    return (
+        earlier[0] | moves,
+        where(moves, later[1], earlier[1]),
+        where(moves, later[2], earlier[2]),
+        where(moves, later[3], earlier[3]),
+    )
+
+
+@phase
+def has_move(setup: Record, s: Record, places: int) -> Mask:
+    held, open_corners = splat(0), splat(0)
+    for place in upto(places, PLACES):
+        held |= load(s.hands[0, place])
+    anywhere = where((held >= JOKER) | flag(s.power), 255, 0)
+    for pair in upto(pairs_in(setup), PAIRS):
+        fitting = load(s.wild[pair]) | anywhere
+        for place in upto(places, PLACES):
+            fitting |= load(s.matches[pair, place])
+        open_corners |= fitting & load(s.free[pair])
+    return (open_corners != 0) & (load(s.hands[0, 0]) != EMPTY)
+
+
+@routine
+def _lapse(setup: Record, s: Record, bot: int) -> None:
+    """For the lanes in `s.slipping`, which are then those that slip."""
+    deciding, miss, stream = flag(s.slipping), setup.miss[bot], load_streams(s.stream)
+    for pair in upto(pairs_in(setup), PAIRS):
+        seen = splat(0 if miss else 255)
+        for corner in range(0, 4 * slots_in(setup, pair) if miss else 0, 2):
+            word, stream = advance(stream)
+            seen |= where(word & 255 >= miss, 1 << corner, 0) | where(word >> 8 >= miss, 2 << corner, 0)
+        store(s.seen[pair], seen)
+    slipping = splat(False)
+    if setup.slip[bot]:
+        word, stream = advance(stream)
+        slipping = deciding & (word >> 8 < setup.slip[bot])
+    put_streams(deciding, s.stream, stream)
+    store(s.slipping, where(slipping, 1, 0))
+
+
+@phase
+def look_at_moves(setup: Record, s: Record, choosing: Mask, places: int, bot: int) -> Mask:
+    """Overlook some corners. Returns the lanes that slip. No luck is used where there is no decision."""
+    store(s.slipping, where(choosing & has_move(setup, s, places), 1, 0))
+    _lapse(setup, s, bot)
+    return flag(s.slipping)
+
+
+@phase
+def count_moves(setup: Record, s: Record, places: int, only_seen: bool) -> Lanes:
     """Also leaves each card's `legal` corners, and the number of moves `earlier` than those."""
     total, powered = splat(0), flag(s.power)
     for pair in upto(pairs_in(setup), PAIRS):
-        free = load(s.free[pair])
+        free = load(s.free[pair]) & load(s.seen[pair]) if only_seen else load(s.free[pair])
         open_to_all = where(powered, free, load(s.wild[pair]) & free)
         for place in upto(places, PLACES):
             card = load(s.hands[0, place])
@@ -70,10 +131,10 @@ def nth_bit(bits: Lanes, n: Lanes) -> Lanes:
 
 
 @phase
-def choose_random(setup: Record, s: Record, choosing: Mask, places: int) -> Choice:
-    total = count_moves(setup, s, places)
+def choose_random(setup: Record, s: Record, choosing: Mask, slipping: Mask, places: int) -> Choice:
+    total = count_moves(setup, s, places, setup.any_lapses != 0)
     choosing &= total != 0
-    pick = below(s.stream, choosing, total + (setup.play == OPTIONAL))
+    pick = below(s.stream, choosing, where(slipping, total, total + (setup.play == OPTIONAL)))
     row, corners, earlier = splat(0), splat(0), splat(0)
     for pair in upto(pairs_in(setup), PAIRS):
         for place in upto(places, PLACES):
@@ -87,9 +148,11 @@ def choose_random(setup: Record, s: Record, choosing: Mask, places: int) -> Choi
 @phase
 def find_coming(setup: Record, s: Record) -> None:
     top, trusted = load(s.top), ~flag(s.rescues) | (setup.stalemate != SWAP_HANDS)
+    memory = lookup(setup.seat_memory, load(s.seat))
     peek(s, top, FORESIGHT, s.foreseen)
     for index in range(FORESIGHT):
         seen = trusted & (top + index >= load(s.recycled)) & (top + index < load(s.settled))
+        seen &= load(s.settled) - top - index <= memory
         store(s.foreseen_centres[index], where(seen, lookup(setup.centres, load(s.foreseen[0, index])), NO_FIGURE))
     for slot in upto(setup.table_size, SLOTS):
         coming = load(s.coming[slot >> 1]) & -(slot & 1)
@@ -160,6 +223,9 @@ def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: in
             else:
                 worth = where(count_bits(free) == 1, worth, 0)
             onward, label = worth + prize, 8 * pair
+            if setup.any_lapses:
+                free &= load(s.seen[pair])
+                to_cover = where(missing & free != 0, missing & free, free & ~(wild | shown))
             best = better(best, lookup(values[MATCH], situation) + onward, free & shown & ~wild, label + MATCH)
             best = better(best, lookup(values[FILL], situation) + worth, free & wild & with_tipo, label + FILL)
             best = better(best, lookup(values[TWIN], situation) + onward, free & twins, label + TWIN)

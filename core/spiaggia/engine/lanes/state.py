@@ -46,6 +46,8 @@ STATE = np.dtype(
         _rows("foreseen", 1, 8),  # find_coming: the cards on top of the deck
         _rows("foreseen_centres", FORESIGHT),  # find_coming: their centres, as far as all have seen them
         _rows("coming", PAIRS),  # find_coming: the corners that they will match
+        _rows("seen", PAIRS),  # look_at_moves: the corners that the mover has not overlooked
+        _rows("slipping"),  # look_at_moves: whether the mover chooses at random
         _rows("legal", PAIRS, PLACES),  # count_moves: the corners that each card may go on
         _rows("earlier", PAIRS, PLACES),  # count_moves: the number of moves before those
         _rows("shown", PAIRS),  # choose_ranked: the corners that show the centre of any of the mover's cards

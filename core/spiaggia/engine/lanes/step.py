@@ -55,7 +55,7 @@ def step(setup: Record, s: Record, out: Outcome) -> None:
 @phase
 def look_at_table(setup: Record, s: Record) -> None:
     find_fits(setup, s)
-    if setup.any_plans:
+    if setup.any_foresight:
         find_coming(setup, s)
 
 

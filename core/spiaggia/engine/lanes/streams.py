@@ -9,6 +9,8 @@ from spiaggia.engine.simd.vectors import WIDTH, Lanes, Mask, any_lane, load, loo
 from spiaggia.engine.simd.words import rows_to_words
 from spiaggia.engine.streams import DEAL, stream_key
 
+Streams = tuple[Lanes, Lanes, Lanes, Lanes]
+
 
 @phase
 def start_stream(streams: Array, lane: int, key: int) -> None:
@@ -17,14 +19,31 @@ def start_stream(streams: Array, lane: int, key: int) -> None:
 
 
 @phase
+def load_streams(streams: Array) -> Streams:
+    return load(streams[0]), load(streams[1]), load(streams[2]), load(streams[3])
+
+
+@phase
+def advance(streams: Streams) -> tuple[Lanes, Streams]:
+    """The next word, and the streams after it."""
+    a, b, c, counter = streams
+    word = a + b + counter
+    return word, (b ^ b >> 5, c + (c << 3), (c << 6 | c >> 10) + word, counter + 1)
+
+
+@phase
+def put_streams(drawing: Mask, streams: Array, moved: Streams) -> None:
+    put(drawing, streams[0], moved[0])
+    put(drawing, streams[1], moved[1])
+    put(drawing, streams[2], moved[2])
+    put(drawing, streams[3], moved[3])
+
+
+@phase
 def next_word(streams: Array, drawing: Mask) -> Lanes:
     """Only the streams in `drawing` move on."""
-    a, b, c, counter = load(streams[0]), load(streams[1]), load(streams[2]), load(streams[3])
-    word = a + b + counter
-    put(drawing, streams[0], b ^ b >> 5)
-    put(drawing, streams[1], c + (c << 3))
-    put(drawing, streams[2], (c << 6 | c >> 10) + word)
-    put(drawing, streams[3], counter + 1)
+    word, moved = advance(load_streams(streams))
+    put_streams(drawing, streams, moved)
     return word
 
 

@@ -42,7 +42,7 @@ def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> Mask:
     for laid in range(1 if setup.draw == AFTER_CARD else setup.hand_size):
         places = setup.hand_size + 1 - laid
         if wants_details(out):
-            store(s.choices, where(choosing, count_moves(setup, s, places), 0))
+            store(s.choices, where(choosing, count_moves(setup, s, places, False), 0))
         choosing, place, pair, corner = choose_move(setup, s, choosing, places)
         full = attach(setup, s, choosing, place, pair, corner, places)
         capture(setup, s, full, laid)

@@ -18,12 +18,12 @@ class Impossible(Exception):
     """A mod asked for what cannot be. The braces in its text stand for `setup.culprit`."""
 
 
-def _position(variant: Variant, seed: int, at: Record) -> str:
-    seat = int(at["seat"])
+def _position(variant: Variant, seed: int | None, at: Record) -> str:
+    seat, of_seed = int(at["seat"]), "" if seed is None else f" (seed {seed})"
     hand = [int(at["hands"][seat]) >> 8 * place & 63 for place in range(at["sizes"][seat])]
     table = ["empty" if card & EMPTY else str(card) for card in at["table"][: variant.rules.table_size].tolist()]
     return (
-        f"game {at['game'] + 1}, round {at['round'] + 1}, seat {seat + 1} (seed {seed}). Hand: {hand}. "
+        f"game {at['game'] + 1}, round {at['round'] + 1}, seat {seat + 1}{of_seed}. Hand: {hand}. "
         f"Table: [{', '.join(table)}]. Laid this turn: {at['laid']}. Deck: {at['bottom'] - at['top']} cards."
     )
 
@@ -35,8 +35,8 @@ def _cause(error: Exception, setup: Record) -> str:
 
 
 @contextlib.contextmanager
-def faults_explained(variant: Variant, seed: int, setups: Sequence[Array], positions: Array) -> Iterator[None]:
-    """`setups` has the game's own first, and then any that simulations use."""
+def faults_explained(variant: Variant, seed: int | None, setups: Sequence[Array], positions: Array) -> Iterator[None]:
+    """`setups` has the game's own first, and then any that simulations use. Imagined games have no `seed`."""
     try:
         yield
     except CancelledError:
@@ -46,7 +46,7 @@ def faults_explained(variant: Variant, seed: int, setups: Sequence[Array], posit
             if setup["running"]:
                 mod, hook = divmod(int(setup["running"]) - 1, 8)
                 setup["running"] = 0
-                where = "a simulation from " if number else ""
+                where = "a simulation from " if number or seed is None else ""
                 raise ModError(
                     f"The mod '{variant.mods[mod].name}' failed in {Hook(hook).word}: {_cause(error, setup)}. "
                     f"It was in {where}{_position(variant, seed, positions[0])}"

@@ -6,18 +6,23 @@ from numba import int64
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
 from spiaggia.engine.bits import EVERY_BYTE, any_byte, byte_at, count, either, full_bytes, has, lowest, nth
-from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.scalar.fits import usual_fits
-from spiaggia.engine.scalar.position import STOP, free_corners, legal, whole_hand
+from spiaggia.engine.scalar.position import STOP, free_corners, legal, noticed, whole_hand
 from spiaggia.engine.setup import OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS
 from spiaggia.engine.simd.loops import upto
-from spiaggia.engine.streams import below
+from spiaggia.engine.streams import below, next_word
 
 
 @phase
 def choose_move(setup: Record, at: Record) -> int:
     bot = setup.seat_bot[at.seat]
+    if setup.any_lapses:
+        if not look_at_moves(setup, at, bot):
+            return STOP
+        if at.slipped:
+            return choose_random(setup, at)
     if setup.method[bot] == RANDOM:
         return choose_random(setup, at)
     if setup.method[bot] == RANKING:
@@ -25,13 +30,26 @@ def choose_move(setup: Record, at: Record) -> int:
     raise ValueError("The scalar engine has no chooser for this kind of bot.")
 
 
+@routine
+def look_at_moves(setup: Record, at: Record, bot: int) -> bool:
+    """Overlook some corners, and perhaps slip. Returns whether any move is seen. Each corner takes a byte of luck."""
+    if setup.miss[bot]:
+        at.seen = 0
+        for corner in range(0, 4 * setup.table_size, 2):
+            word = next_word(at.stream)
+            at.seen |= (word & 255 >= setup.miss[bot]) << corner | (word >> 8 >= setup.miss[bot]) << corner + 1
+    if setup.slip[bot]:
+        at.slipped = next_word(at.stream) >> 8 < setup.slip[bot]
+    return noticed(at, 0) | noticed(at, 1) | noticed(at, 2) != 0
+
+
 @phase
 def choose_random(setup: Record, at: Record) -> int:
-    first, second, third = legal(at, 0), legal(at, 1), legal(at, 2)
+    first, second, third = noticed(at, 0), noticed(at, 1), noticed(at, 2)
     in_first = count(first)
     in_two = in_first + count(second)
     total = in_two + count(third)
-    pick = below(at.stream, total + (setup.play == OPTIONAL))
+    pick = below(at.stream, total + (setup.play == OPTIONAL and not at.slipped))
     if pick == total:
         return STOP
     past_first, past_second = pick >= in_first, pick >= in_two
@@ -45,7 +63,8 @@ def _coming(setup: Record, at: Record) -> int:
     """The corners that the next few cards will match, of those that everyone saw go under the deck."""
     coming = 0
     if at.rescues == 0 or setup.stalemate != SWAP_HANDS:
-        for index in range(max(at.top, at.recycled), min(at.top + FORESIGHT, at.settled)):
+        remembered = max(at.recycled, at.settled - setup.seat_memory[at.seat])
+        for index in range(max(at.top, remembered), min(at.top + FORESIGHT, at.settled)):
             for slot in upto(setup.table_size, SLOTS):
                 coming |= int64(setup.matches[at.table[slot] & 63, at.deck[index & 63]]) << 4 * slot
     return coming
@@ -84,6 +103,7 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     if plans and spare:
         for slot in upto(setup.table_size, SLOTS):
             rivals += 0 < count(missing >> 4 * slot & 15) <= spare
+    by_tipo, by_joker, twins, by_power = by_tipo & at.seen, by_joker & at.seen, twins & at.seen, by_power & at.seen
     best = 0
     for slot in upto(setup.table_size, SLOTS):
         shift, target = 4 * slot, at.table[slot] & 63
@@ -97,7 +117,10 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         best = max(best, _ranked(values[MATCH, situation] + onward, slot, MATCH, (by_tipo & ~wild) >> shift))
         best = max(best, _ranked(values[FILL, situation] + worth, slot, FILL, (by_tipo & wild) >> shift))
         if spare:
-            to_cover, on_joker = either(short > 0, missing, unmatched) >> shift, (by_joker & wild & ~twins) >> shift
+            to_cover, on_joker = (
+                either((missing & at.seen) >> shift & 15 != 0, missing, unmatched) >> shift,
+                (by_joker & wild & ~twins) >> shift,
+            )
             value = values[JOKER_ON_TIPO, situation] + onward
             best = max(best, _ranked(value, slot, JOKER_ON_TIPO, to_cover & by_joker >> shift))
             best = max(best, _ranked(values[TWIN, situation] + onward, slot, TWIN, twins >> shift))
@@ -106,8 +129,8 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     if setup.play == OPTIONAL and best >> 12 < setup.stop_below[bot]:
         return STOP
     if not best:  # a mod forbids every move that the bot would think of
-        pair = 0 if legal(at, 0) else 1 if legal(at, 1) else 2
-        return 64 * pair + lowest(legal(at, pair))
+        pair = 0 if noticed(at, 0) else 1 if noticed(at, 1) else 2
+        return 64 * pair + lowest(noticed(at, pair))
     return _choose_card(setup, at, 7 - (best >> 4 & 7), 4 * (7 - (best >> 8 & 7)) + lowest(best))
 
 

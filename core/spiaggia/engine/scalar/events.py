@@ -39,6 +39,8 @@ class Kind(IntEnum):
     RESHUFFLE = 12
     LIMIT = 13  # of cards, or with `spot` 1 of waves; `amount` is the limit
     SKIPPED = 14
+    OVERLOOKED = 15  # `amount` moves, and `spot` is 1 if they are all that there are
+    SLIP = 16
     # A mod's acts. `spot` is the mod.
     MOD_FORBIDS = 32  # `amount` moves
     MOD_ENDS_TURN = 33

@@ -46,6 +46,7 @@ def _open_moves(setup: Record, at: Record) -> None:
 @phase
 def find_legal(setup: Record, at: Record, log: Log) -> None:
     """Before each decision."""
+    at.seen, at.slipped = -1, 0
     for pair in upto(setup.table_size + 1 >> 1, PAIRS):
         at.fits[pair] = usual_fits(at, pair)
     _open_moves(setup, at)

@@ -10,13 +10,14 @@ from __future__ import annotations
 
 from numba import int64
 
+from spiaggia.bots.flaws import ALL
 from spiaggia.engine.bits import bit, count, has, lowest, nth
 from spiaggia.engine.compiling import Array, Record, phase, routine
 from spiaggia.engine.scalar.fits import left_by_mods
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS
 from spiaggia.engine.scalar.position import add_to_hand, hand_card, hand_mask, start_rules_streams
 from spiaggia.engine.setup import OPTIONAL, PLACES
-from spiaggia.engine.streams import exactly_below
+from spiaggia.engine.streams import exactly_below, start_stream
 
 _ATTEMPTS = 50
 
@@ -31,7 +32,8 @@ def known_to(at: Record, seat: int) -> int:
 def note_stuck(setup: Record, at: Record) -> None:
     """The mover's turn is ending, before any refill or prize."""
     fitting = 0
-    corners = at.free if setup.play != OPTIONAL and not at.halted else 0
+    had_to_move = setup.play != OPTIONAL and not at.halted and not setup.miss[setup.seat_bot[at.seat]]
+    corners = at.free if had_to_move else 0
     while corners:
         corner = lowest(corners)
         corners &= corners - 1
@@ -68,6 +70,43 @@ def note_burial(setup: Record, at: Record, seat: int) -> None:
 
 
 @phase
+def _forgotten(setup: Record, at: Record) -> int:
+    """The cards out of the mover's sight, but for the last few to go under the deck."""
+    memory, cards = setup.seat_memory[at.seat], 0
+    if memory == ALL:
+        return 0
+    for seat in range(setup.players):
+        cards |= 0 if seat == at.seat else hand_mask(at, seat)
+    for index in range(at.top, at.bottom):
+        cards |= bit(at.deck[index & 63])
+    for index in range(max(at.bottom - memory, setup.cards), at.bottom):
+        cards &= ~bit(at.deck[index & 63])
+    return cards
+
+
+@phase
+def hide_from_mover(setup: Record, at: Record, hidden: Record) -> None:
+    """`hidden` is a copy of `at`. Make it the same whatever the cards are that the mover cannot place."""
+    known = known_to(at, at.seat)
+    unseen = ~known & ((bit(setup.cards - 1) << 1) - 1)
+    for seat in range(setup.players):
+        hidden.hands[seat], hidden.sizes[seat], hidden.known[seat] = 0, 0, known if seat == at.seat else 0
+        for place in range(at.sizes[seat]):
+            card = hand_card(at, seat, place)
+            if not has(known, card):
+                card, unseen = lowest(unseen), unseen & unseen - 1
+            add_to_hand(hidden, seat, card)
+    for index in range(at.top, at.top + 64):
+        hidden.spare[index & 63] = 0
+        if index >= at.bottom:
+            hidden.deck[index & 63] = 0
+        elif not has(known, at.deck[index & 63]):
+            hidden.deck[index & 63], unseen = lowest(unseen), unseen & unseen - 1
+    start_stream(hidden.stream, 0)
+    start_rules_streams(setup, hidden, 0)
+
+
+@phase
 def _pick(stream: Array, cards: int) -> int:
     return nth(cards, exactly_below(stream, count(cards)))
 
@@ -99,7 +138,7 @@ def _deal_hidden_hands(
 @routine
 def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> None:
     """`world` is a copy of `at`: deal again the cards that the mover cannot place."""
-    known = known_to(at, at.seat)
+    known = known_to(at, at.seat) & ~_forgotten(setup, at)
     hidden = ~known & ((bit(setup.cards - 1) << 1) - 1)
     rest = hidden
     for _ in range(_ATTEMPTS):

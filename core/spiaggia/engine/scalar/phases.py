@@ -25,6 +25,7 @@ from spiaggia.engine.scalar.position import (
     free_corners,
     hand_card,
     hand_mask,
+    noticed,
     place_of,
 )
 from spiaggia.engine.setup import (
@@ -360,8 +361,24 @@ def resolve(setup: Record, at: Record, log: Log) -> bool:
 
 
 @phase
+def tell_lapses(at: Record, log: Record) -> bool:
+    """Returns whether the mover has overlooked every move."""
+    missed = seen = 0
+    for pair in range(PAIRS):
+        missed += count(at.legal[pair] & ~noticed(at, pair))
+        seen |= noticed(at, pair)
+    if missed:
+        tell_at(log, Kind.OVERLOOKED, at.seat, int64(not seen), missed)
+    if at.slipped and seen:
+        tell(log, Kind.SLIP, at.seat, 0)
+    return not seen
+
+
+@phase
 def lay(setup: Record, at: Record, log: Log, move: int) -> bool:
     """Make a legal move. Returns whether the wave is over."""
+    if log is not None and tell_lapses(at, log):
+        return True
     if move == STOP:
         tell(log, Kind.STOP, at.seat, 0)
         return True

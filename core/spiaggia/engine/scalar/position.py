@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from spiaggia.engine.bits import byte_at, count, shift_down
+from spiaggia.engine.bits import EVERY_BYTE, byte_at, count, shift_down
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.setup import CARDS, OPTIONAL, PAIRS, PLACES, SEATS, SLOTS
 from spiaggia.engine.streams import mix, start_stream
@@ -53,6 +53,8 @@ POSITION = np.dtype(
         ("matches", np.int64, PAIRS),  # those that put a figure on itself, free corner or not
         ("fits", np.int64, PAIRS),  # those that fit, likewise
         ("legal", np.int64, PAIRS),
+        ("seen", np.int64),  # the corners that the mover has not overlooked in this decision
+        ("slipped", np.int64),  # whether the mover is choosing at random in it
         ("hands", np.int64, SEATS),
         ("sizes", np.int64, SEATS),
         ("piles", np.int64, SEATS),
@@ -86,6 +88,12 @@ POSITION = np.dtype(
 def legal(at: Record, pair: int) -> int:
     """The legal moves on a pair of slots."""
     return at.legal[pair]
+
+
+@phase
+def noticed(at: Record, pair: int) -> int:
+    """The legal moves on the corners that the mover sees."""
+    return at.legal[pair] & byte_at(at.seen, pair) * EVERY_BYTE
 
 
 @phase

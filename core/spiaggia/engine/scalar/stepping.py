@@ -7,7 +7,7 @@ from spiaggia.engine.compiling import Array, entry
 from spiaggia.engine.outcome import Outcome
 from spiaggia.engine.scalar import phases, rounds
 from spiaggia.engine.scalar.bots import choose_move
-from spiaggia.engine.scalar.knowledge import known_to, sample_world
+from spiaggia.engine.scalar.knowledge import hide_from_mover, known_to
 from spiaggia.engine.scalar.position import corner_of, hand_card, legal, place_of
 from spiaggia.engine.setup import PAIRS
 
@@ -63,13 +63,7 @@ def finish_round(setups: Array, positions: Array, out: Outcome, column: int) -> 
 
 
 @entry
-def known_cards(positions: Array, seat: int) -> int:
+def known_cards(setups: Array, positions: Array, seat: int, hidden: Array) -> int:
+    """`hidden` is a copy of the position, which is left with no more than the mover knows."""
+    hide_from_mover(setups[0], positions[0], hidden[0])
     return known_to(positions[0], seat)
-
-
-@entry
-def deal_again(setups: Array, positions: Array, worlds: Array, stream: Array) -> None:
-    """Fill `worlds` with positions that the mover cannot tell from the true one."""
-    for index in range(len(worlds)):
-        worlds[index] = positions[0]
-        sample_world(setups[0], positions[0], worlds[index], stream)

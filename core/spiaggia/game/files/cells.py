@@ -34,7 +34,7 @@ def name_in(cell: str) -> str:
     guarded = name[1:]
     if name.startswith("'") and (needs_apostrophe(guarded) or guarded.startswith(FORMULA_STARTS) or marks_row(guarded)):
         return guarded
-    return "" if name in _BLANKS else name
+    return "" if name in _BLANKS else re.sub(r"\A\?+\Z", "?", name)
 
 
 def needs_apostrophe(name: str) -> bool:

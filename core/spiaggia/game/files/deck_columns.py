@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from spiaggia.errors import did_you_mean
-from spiaggia.game.deck import COLUMNS
+from spiaggia.game.deck import COLUMNS, UNKNOWN
 from spiaggia.game.files.cells import letters, name_in, tidy
 from spiaggia.game.files.sheet_report import SheetReport, of_sheet
 from spiaggia.game.files.sheet_tables import Row, Table, Vocabulary, check_doubled_columns, report_ignored_columns
@@ -121,7 +121,7 @@ def photo_in(cell: str) -> str:
 
 
 def is_photo(name: str) -> bool:
-    return len(name) > 1 and name[-1] in "ab"
+    return name == UNKNOWN or (len(name) > 1 and name[-1] in "ab")
 
 
 def check_header(table: Table, report: SheetReport, *, needs_series: bool) -> None:
@@ -153,5 +153,5 @@ def _spellings_of(headings: Collection[str]) -> list[str]:
 def _holds_photos(table: Table, column: int) -> bool:
     """Whether an unknown column is the photos under another name."""
     names = [name for row in table.rows if (name := photo_in(row.at(column)))]
-    halves = [name[-1] for name in names if is_photo(name)]
+    halves = [name[-1] for name in names if is_photo(name) and name != UNKNOWN]
     return 2 * len(halves) > len(names) and len(set(halves)) == 2

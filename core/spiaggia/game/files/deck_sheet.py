@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from spiaggia.errors import InputError
-from spiaggia.game.deck import MAX_CARD_POINTS, NO_CORNER, RULEBOOK_JOKERS, Card, joker_problems
+from spiaggia.game.deck import MAX_CARD_POINTS, NO_CORNER, RULEBOOK_JOKERS, UNKNOWN, Card, joker_problems
 from spiaggia.game.deck_checks import corner_typos
 from spiaggia.game.files.cells import commented_text, count_in, is_formula_error, is_number, name_in, tidy
 from spiaggia.game.files.deck_columns import (
@@ -196,7 +196,7 @@ def _check_across_rows(
     figures: set[str] = set()
     for row, card in by_row.items():
         within_limit = len(figures) <= MAX_FIGURES
-        figures.update((card.centre, *card.corner_figures))
+        figures.update((card.centre, *(figure for figure in card.corner_figures if figure != UNKNOWN)))
         if within_limit and len(figures) > MAX_FIGURES:
             problem = f"by this row there are more than {MAX_FIGURES} figures, the limit. Check their spelling."
             report.problem(row.place(), problem)

@@ -27,7 +27,7 @@ from spiaggia.whole_files import temporary
 
 SAMPLE_GAMES = 20_000  # of each variant, where moves are needed and no games are named
 TABLES = (*GameTable, "cards", "variants")
-_LABELS = ("variant", "deck")
+_LABELS = ("variant", "deck", "seating")
 _TYPES = {
     GameTable.GAMES: "game BIGINT, seat INT, bot TEXT, score INT, win DOUBLE",
     GameTable.TURNS: (
@@ -76,7 +76,8 @@ def kept_tables(manifest: Manifest, stretches: Sequence[Stretch]) -> frozenset[G
 
 def _about(source: Source, number: int) -> Row:
     game_set = source.manifest.game_sets[number]
-    return {"folder": source.name, "variant": game_set.variant.name, "deck": game_set.variant.deck.name}
+    about = {"folder": source.name, "variant": game_set.variant.name, "deck": game_set.variant.deck.name}
+    return about | {name: text for name, text in game_set.labels.items() if name == "seating"}
 
 
 def described(sources: Sequence[Source], table: str) -> pa.Table:
@@ -133,8 +134,8 @@ class Query:
                 raise InputError("Give one SELECT, as in: SELECT seat, avg(win) FROM games GROUP BY seat")
             rounds = dict.fromkeys(name for manifest in manifests for name in manifest.columns[Table.ROUNDS])
             types = {"game": "BIGINT", "pile": "BIGINT", "end": "TEXT"}
-            has_decks = any("deck" in manifest.game_sets[0].labels for manifest in manifests)
-            labels = "folder TEXT, variant TEXT, deck TEXT" if has_decks else "folder TEXT, variant TEXT"
+            used = {"variant", *(name for manifest in manifests for name in manifest.game_sets[0].labels)}
+            labels = ", ".join(f"{name} TEXT" for name in ("folder", *filter(used.__contains__, _LABELS)))
             columns = _TYPES | {GameTable.ROUNDS: ", ".join(f'"{name}" {types.get(name, "INT")}' for name in rounds)}
             self._empty = {table: f"CREATE TABLE {table} ({labels}, {columns[table]})" for table in GameTable}
             self.columns = self._bind(list(GameTable))

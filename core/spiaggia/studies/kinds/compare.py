@@ -16,9 +16,9 @@ from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.rivals import read_rivals
 from spiaggia.studies.spec import StudyKind
 from spiaggia.studies.variants.charts import comparison_charts
-from spiaggia.studies.variants.decks import DecksResult
 from spiaggia.studies.variants.findings import HEADLINES, change_sentence
 from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
+from spiaggia.studies.variants.repeats import read_repeats
 from spiaggia.studies.variants.result import VariantsResult, baseline_games
 from spiaggia.studies.variants.spec import OPTIONS, VariantsSpec
 from spiaggia.studies.variants.tables import STARS, difference_rows, differences_table, overview, variant_rows
@@ -40,7 +40,7 @@ class CompareResult(VariantsResult):
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> CompareResult:
         outcomes = read_outcomes(reader, view)
-        return cls(baseline_games(outcomes), view, outcomes, DecksResult.read(reader, view))
+        return cls(baseline_games(outcomes), view, outcomes, read_repeats(reader, view))
 
     def own_json(self) -> Json:
         return {
@@ -54,7 +54,7 @@ class CompareResult(VariantsResult):
         baseline, *others = self.outcomes
         return [change_sentence(outcome, baseline) for outcome in others[:_MOST_TOLD]]
 
-    def told_over_decks(self) -> Iterable[VariantOutcome]:
+    def told_over_repeats(self) -> Iterable[VariantOutcome]:
         return self.outcomes[1 : 1 + _MOST_APART]
 
     def own_tables(self) -> Iterator[TextTable]:
@@ -77,7 +77,7 @@ KIND = StudyKind(
     title="Variants compared",
     read_spec=_read_spec,
     read_result=CompareResult.read,
-    options=(*OPTIONS, "vs"),
+    options=(*OPTIONS, "tables", "vs"),
     games=1_000_000,
     slow_games=1000,
     games_each="variant",

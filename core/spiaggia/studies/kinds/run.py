@@ -16,8 +16,8 @@ from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.rivals import BASELINE
 from spiaggia.studies.spec import StudyKind
 from spiaggia.studies.variants.charts import play_charts, seats_chart
-from spiaggia.studies.variants.decks import DecksResult
 from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
+from spiaggia.studies.variants.repeats import read_repeats
 from spiaggia.studies.variants.result import VariantsResult, baseline_games
 from spiaggia.studies.variants.spec import OPTIONS, VariantsSpec
 from spiaggia.studies.variants.tables import play_tables, seats_table
@@ -33,7 +33,7 @@ class RunResult(VariantsResult):
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> RunResult:
         outcomes = read_outcomes(reader, view)
-        return cls(baseline_games(outcomes), view, outcomes, DecksResult.read(reader, view))
+        return cls(baseline_games(outcomes), view, outcomes, read_repeats(reader, view))
 
     def own_json(self) -> Json:
         return (
@@ -45,7 +45,7 @@ class RunResult(VariantsResult):
     def own_findings(self) -> Iterable[str]:
         return [answer.text for answer in verdicts(self.outcomes[0], self.view).values()]
 
-    def told_over_decks(self) -> Iterable[VariantOutcome]:
+    def told_over_repeats(self) -> Iterable[VariantOutcome]:
         return self.outcomes
 
     def own_tables(self) -> Iterator[TextTable]:
@@ -62,7 +62,7 @@ KIND = StudyKind(
     title="How the game plays",
     read_spec=_read_spec,
     read_result=RunResult.read,
-    options=OPTIONS,
+    options=(*OPTIONS, "tables"),
     games=1_000_000,
     slow_games=1000,
     keep=Keep.ROUNDS,

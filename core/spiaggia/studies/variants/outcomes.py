@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from spiaggia.engine.variant import Variant
@@ -11,7 +11,7 @@ from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
 from spiaggia.measure.formulas import Quantity
 from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.seats import Fairness, Spread, fairness
-from spiaggia.measure.tally import Integers
+from spiaggia.measure.tally import Integers, Tally
 from spiaggia.mods.mod import parameters_of
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
@@ -37,7 +37,7 @@ class VariantOutcome:
     extremes: tuple[Estimate, Estimate]  # the best and the worst side's shares, allowing for their being picked as such
     ranked_by: Quantity | None  # the view's metric, for comparing variants with each other
     comparison: Comparison | None = None  # None for a baseline
-    spread_noise: tuple[float | None, float | None] = (None, None)  # of seat_spread and its difference; with --decks
+    spread_noise: tuple[float | None, float | None] = (None, None)  # of seat_spread and its difference; in repeats
 
     @classmethod
     def of(cls, measured: Measurements, confidence: Confidence, view: View) -> VariantOutcome:
@@ -104,30 +104,33 @@ class VariantOutcome:
         }
 
 
-def read_outcomes(reader: StudyReader, view: View, deck: int = 0) -> tuple[VariantOutcome, ...]:
-    """The variants that have games on this deck, the baseline first."""
+def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,)) -> tuple[VariantOutcome, ...]:
+    """The variants that have games in these blocks of sets, pooled. The baseline is first."""
     manifest, count = reader.manifest, Design.of(reader.manifest).variants
-    first, (single, paired) = deck * count, confidences(manifest)
+    single, paired = confidences(manifest)
     baselines: dict[tuple[int, ...], Measurements] = {}
 
-    def measure(number: int, shards: tuple[int, ...]) -> Measurements:
-        variant = manifest.game_sets[number].variant
-        return Measurements(reader.tally(number, shards), variant, view.seconds_per_move, manifest.own_sums(number))
+    def measure(place: int, shards: tuple[int, ...]) -> Measurements:
+        tally, numbers = Tally(), [block * count + place for block in blocks]
+        for number in numbers:
+            tally.add(reader.tally(number, shards))
+        own = manifest.own_sums(numbers[0]) if len(numbers) == 1 else {}
+        return Measurements(tally, manifest.game_sets[numbers[0]].variant, view.seconds_per_move, own)
 
     outcomes = []
-    for number in range(first, first + count):
-        shards = tuple(reader.common_shards([first, number]))
+    for place in range(count):
+        shards = tuple(reader.common_shards([block * count + one for block in blocks for one in (0, place)]))
         if not shards:
             continue
         if shards not in baselines:
-            baselines[shards] = measure(first, shards)
+            baselines[shards] = measure(0, shards)
         baseline = baselines[shards]
-        measured = baseline if number == first else measure(number, shards)
+        measured = measure(place, shards) if place else baseline
         outcome = VariantOutcome.of(measured, single, view)
-        if deck:
+        if any(blocks):
             ours, theirs = Spread(measured.shares), Spread(baseline.shares)
             outcome = replace(outcome, spread_noise=(ours.noise(), ours.noise(theirs)))
-        if number != first:
+        if place:
             comparison = Comparison(
                 measured.differences(baseline, paired), measured.clear_differences(baseline, paired)
             )

@@ -11,18 +11,18 @@ from spiaggia.present.blocks import Row, Rows, TextTable
 from spiaggia.present.charts.kinds import Chart
 from spiaggia.store.manifest import View
 from spiaggia.studies.result import Result
-from spiaggia.studies.variants.decks import DecksResult
 from spiaggia.studies.variants.outcomes import VariantOutcome, coverage_notes
+from spiaggia.studies.variants.repeats import Repeats
 from spiaggia.studies.variants.tables import summary_rows
 
 
 @dataclass(frozen=True)
 class VariantsResult(Result):
-    """A subclass says what it has on the variants' own deck, and this adds the drawn decks."""
+    """A subclass says what it has on the variants' own deck, and this adds the repeats over decks and tables."""
 
     view: View
     outcomes: tuple[VariantOutcome, ...]  # the baseline first
-    decks: DecksResult | None
+    repeats: tuple[Repeats, ...]
 
     @abstractmethod
     def own_json(self) -> Json: ...
@@ -37,40 +37,40 @@ class VariantsResult(Result):
     def own_charts(self) -> Iterable[Chart]: ...
 
     @abstractmethod
-    def told_over_decks(self) -> Iterable[VariantOutcome]: ...
+    def told_over_repeats(self) -> Iterable[VariantOutcome]: ...
 
     def own_exports(self) -> Mapping[str, Rows]:
         return {}
 
     def to_json(self) -> Json:
-        return self.own_json() | ({"decks": self.decks.to_json()} if self.decks else {})
+        return self.own_json() | {repeats.key: repeats.to_json() for repeats in self.repeats}
 
     def findings(self) -> Iterator[str]:
         yield from self.own_findings()
-        if self.decks:
-            for outcome in self.told_over_decks():
-                yield from self.decks.sentences(outcome.name)
+        for repeats in self.repeats:
+            for outcome in self.told_over_repeats():
+                yield from repeats.sentences(outcome.name)
 
     def tables(self) -> Iterator[TextTable]:
         yield from self.own_tables()
-        if self.decks:
-            yield from self.decks.tables()
+        for repeats in self.repeats:
+            yield from repeats.tables()
 
     def charts(self) -> Iterator[Chart]:
         yield from self.own_charts()
-        if self.decks:
-            yield from self.decks.charts([outcome.name for outcome in self.outcomes[1:]])
+        for repeats in self.repeats:
+            yield from repeats.charts([outcome.name for outcome in self.outcomes[1:]])
 
     def notes(self) -> Iterator[str]:
         return coverage_notes(outcome.coverage for outcome in self.outcomes)
 
     def summary_rows(self) -> Iterator[Row]:
         yield from summary_rows(self.outcomes)
-        if self.decks:
-            yield from self.decks.summary_rows()
+        for repeats in self.repeats:
+            yield from repeats.summary_rows()
 
     def exports(self) -> Mapping[str, Rows]:
-        return {**self.own_exports(), **({"decks": self.decks.rows} if self.decks else {})}
+        return {**self.own_exports(), **{repeats.key: repeats.rows for repeats in self.repeats}}
 
 
 def baseline_games(outcomes: tuple[VariantOutcome, ...]) -> int:

@@ -21,9 +21,9 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.studies.kinds.sweep.maps import heat_maps
 from spiaggia.studies.kinds.sweep.spec import Grid
 from spiaggia.studies.variants.charts import comparison_charts
-from spiaggia.studies.variants.decks import DecksResult
 from spiaggia.studies.variants.findings import HEADLINES, change_sentence
 from spiaggia.studies.variants.outcomes import VariantOutcome, read_outcomes
+from spiaggia.studies.variants.repeats import read_repeats
 from spiaggia.studies.variants.result import VariantsResult, baseline_games
 from spiaggia.studies.variants.spec import confidences
 from spiaggia.studies.variants.tables import difference_rows, overview, variant_rows
@@ -55,7 +55,7 @@ class SweepResult(VariantsResult):
             games=baseline_games(outcomes),
             view=view,
             outcomes=(*outcomes[:1], *(outcome for outcome in ranked if outcome.comparison)),
-            decks=DecksResult.read(reader, view),
+            repeats=read_repeats(reader, view),
             grid=grid,
             metric=METRICS[name],
             ranked=tuple(ranked),
@@ -132,7 +132,7 @@ class SweepResult(VariantsResult):
         for outcome in self._told:
             yield change_sentence(outcome, self.outcomes[0])
 
-    def told_over_decks(self) -> Iterable[VariantOutcome]:
+    def told_over_repeats(self) -> Iterable[VariantOutcome]:
         return self._told[:1]
 
     def own_tables(self) -> Iterator[TextTable]:

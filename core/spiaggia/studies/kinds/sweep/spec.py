@@ -70,7 +70,9 @@ class SweepSpec(VariantsSpec):
             name, reason = next(iter(skipped.items()))
             raise InputError(f"Every combination is impossible. The first, {name}: {reason}")
         shared = VariantsSpec.of(_baseline_first(base, variants), options)
-        return cls(shared.variants, shared.decks, Grid({key: list(axes[key]) for key in axes}, cells, skipped))
+        return cls(
+            shared.variants, shared.decks, shared.tables, Grid({key: list(axes[key]) for key in axes}, cells, skipped)
+        )
 
     def plan(self, seed: int) -> Plan:
         plan = super().plan(seed)

@@ -1,4 +1,4 @@
-"""How a finding varies over decks, with sampling noise told apart from real spread."""
+"""How a finding varies over decks or tables of players, with sampling noise told apart from real spread."""
 
 from __future__ import annotations
 
@@ -16,50 +16,53 @@ _MOST = 0.75
 
 
 class Holding(StrEnum):
-    ALL = "holds on all decks"
-    MOST = "holds on most decks"
-    DEPENDS = "depends on the deck"
+    """The braces take the word deck or table."""
+
+    ALL = "holds on all {}s"
+    MOST = "holds on most {}s"
+    DEPENDS = "depends on the {}"
     TOO_FEW = "too few games to tell"
     STEADY = "no clear spread"
 
 
 @dataclass(frozen=True)
-class OverDecks:
-    claim: str | None  # what most decks show
+class OverRepeats:
+    claim: str | None  # what most of them show
     verdict: Holding
     agreeing: int
+    dissenting: tuple[int, ...]  # those that show something else
     noise: float
     real_spread: float
-    by_deck: tuple[Estimate, ...]
+    estimates: tuple[Estimate, ...]
 
     @property
     def least(self) -> float:
-        return min(estimate.value for estimate in self.by_deck)
+        return min(estimate.value for estimate in self.estimates)
 
     @property
     def most(self) -> float:
-        return max(estimate.value for estimate in self.by_deck)
+        return max(estimate.value for estimate in self.estimates)
 
-    def to_json(self) -> Json:
+    def to_json(self, noun: str) -> Json:
         return {
             "claim": self.claim,
-            "verdict": self.verdict.value,
+            "verdict": self.verdict.format(noun),
             "agreeing": self.agreeing,
-            "decks": len(self.by_deck),
+            f"{noun}s": len(self.estimates),
             "least": self.least,
             "most": self.most,
-            "mean": statistics.fmean(estimate.value for estimate in self.by_deck),
+            "mean": statistics.fmean(estimate.value for estimate in self.estimates),
             "noise": self.noise,
             "real_spread": self.real_spread,
-            "by_deck": [estimate.to_json() for estimate in self.by_deck],
+            f"by_{noun}": [estimate.to_json() for estimate in self.estimates],
         }
 
 
-def over_decks(estimates: Sequence[Estimate], errors: Sequence[float], claims: Sequence[str | None]) -> OverDecks:
+def over_repeats(estimates: Sequence[Estimate], errors: Sequence[float], claims: Sequence[str | None]) -> OverRepeats:
     """`estimates` come from independent games, and have these standard `errors`.
 
-    `claims` has what each deck shows, or None where its games cannot tell; it is empty for a figure that makes no
-    claim. The real spread is the variance between decks less the mean sampling variance.
+    `claims` has what each repeat shows, or None where its games cannot tell; it is empty for a figure that makes no
+    claim. The real spread is the variance between repeats less the mean sampling variance.
     """
     from scipy import special
 
@@ -77,6 +80,6 @@ def over_decks(estimates: Sequence[Estimate], errors: Sequence[float], claims: S
         verdict = Holding.MOST
     else:
         verdict = Holding.DEPENDS if varies and len(settled) > 1 else Holding.TOO_FEW
-    return OverDecks(
-        claim, verdict, agreeing, math.sqrt(noise), math.sqrt(max(observed - noise, 0.0)), tuple(estimates)
-    )
+    dissenting = tuple(number for number, its in enumerate(claims) if its and its != claim)
+    real_spread = math.sqrt(max(observed - noise, 0.0))
+    return OverRepeats(claim, verdict, agreeing, dissenting, math.sqrt(noise), real_spread, tuple(estimates))

@@ -1,0 +1,101 @@
+"""How a built-in bot falls short of itself: `careful+miss=0.2+slip=0.1+memory=8`."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+
+from spiaggia.errors import InputError, did_you_mean
+from spiaggia.game.notation import split_list
+from spiaggia.game.settings import quoted, unquote, whole_number
+
+FLAWS = ("miss", "slip", "memory")
+CERTAIN = 256  # chances are kept in parts of this
+LONGEST_MEMORY, ALL = 60, 255  # anything longer is all
+_OPTION = re.compile(r"(.+?)\s*\+\s*(\w+)\s*=\s*([^+=:/\\]*)")
+
+# The named players, weakest first. Nobody has measured people at this game, so the values are assumed.
+PLAYERS = {
+    "child": "greedy+miss=0.3+slip=0.3",
+    "casual": "careful+miss=0.1+slip=0.1+memory=0",
+    "sharp": "careful+miss=0.02+slip=0.02+memory=24",
+}
+
+
+@dataclass(frozen=True)
+class Flaws:
+    miss: int = 0
+    slip: int = 0
+    memory: int = ALL
+
+    def to_json(self) -> dict[str, int]:
+        """Those that it has."""
+        return {name: getattr(self, name) for name in FLAWS if getattr(self, name) != getattr(Flaws, name)}
+
+    def changed(self, values: Mapping[str, int]) -> Flaws:
+        return replace(self, **values)
+
+
+def parse_flaw(name: str, raw: object) -> int:
+    text = unquote(str(raw)).lower()
+    if name == "memory":
+        cards = ALL if text == "all" else whole_number(raw)
+        if cards is None or cards < 0:
+            raise InputError(f"memory must be a number of cards, or all, not {quoted(raw)}.")
+        return cards if cards <= LONGEST_MEMORY else ALL
+    try:
+        chance = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        chance = math.nan
+    if not 0 <= chance <= 1:
+        raise InputError(f"{name} must be a chance from 0 to 1, such as 0.2 or 20%, not {quoted(raw)}.")
+    return round(chance * CERTAIN)
+
+
+def flaw_text(name: str, value: int) -> str:
+    """The shortest that is read back as it."""
+    if name == "memory":
+        return "all" if value == ALL else str(value)
+    return next(
+        text for digits in (1, 2, 3) if parse_flaw(name, text := f"{round(value / CERTAIN, digits):g}") == value
+    )
+
+
+def flaw_values(name: str, text: str) -> list[str]:
+    """Of a sweep: `0,0.1`, or a range such as `0..0.3..0.1`."""
+    values = []
+    for piece in split_list(text):
+        if ".." not in piece:
+            values.append(piece)
+            continue
+        try:
+            first, last, step = [*map(Decimal, piece.split("..")), Decimal(1 if name == "memory" else "0.1")][:3]
+            steps = int((last - first) / step) if step > 0 else -1
+        except (InvalidOperation, ValueError, OverflowError):
+            steps = -1
+        if not 0 <= steps <= CERTAIN:
+            raise InputError(f"Cannot read the range {quoted(piece)}. Write LOW..HIGH..STEP, as in 0..0.3..0.1.")
+        values += [str(first + number * step) for number in range(steps + 1)]
+    return list(dict.fromkeys(flaw_text(name, parse_flaw(name, value)) for value in values))
+
+
+def split_flaws(text: str) -> tuple[str, dict[str, int]]:
+    """A bot's name without its options, and those. A plus in a file's name is no option."""
+    found: dict[str, int] = {}
+    while (match := _OPTION.fullmatch(text)) and not match[3].lower().endswith(".toml"):
+        text, name = match[1], match[2].lower()
+        if name not in FLAWS or name in found:
+            hint = did_you_mean(name[:60], set(FLAWS) - {name}) or f" Give each of {', '.join(FLAWS)} once at most."
+            raise InputError(f"A bot cannot have the option {quoted(name)} here.{hint}")
+        found[name] = parse_flaw(name, match[3])
+    return text, found
+
+
+def assumed_note(bot_names: list[str]) -> str:
+    """Empty unless a named player is among them."""
+    named = [name for name in PLAYERS if name in {split_flaws(bot)[0] for bot in bot_names if bot.startswith(name)}]
+    values = "; ".join(f"{name} is {PLAYERS[name]}" for name in named)
+    return f"The named players' values are assumed, not measured from people: {values}." if named else ""

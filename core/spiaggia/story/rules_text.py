@@ -1,0 +1,32 @@
+"""The rules in play, in words for a player."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import NamedTuple
+
+from spiaggia.engine.variant import Variant
+from spiaggia.game.rules import Rules
+
+
+class Section(NamedTuple):
+    title: str
+    paragraphs: list[str]
+
+
+def _sections(text: str) -> Iterator[Section]:
+    for part in text.split("\n# ")[1:]:
+        title, _, body = part.partition("\n")
+        if paragraphs := [" ".join(paragraph.split()) for paragraph in body.split("\n\n") if paragraph.strip()]:
+            yield Section(title.strip(), paragraphs)
+
+
+def rules_text(variant: Variant, language: str = "en") -> list[Section]:
+    import jinja2
+
+    source = (files("spiaggia.story") / "rules" / f"{language}.txt").read_text(encoding="utf-8")
+    template = jinja2.Template(source, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    rules: Rules = variant.rules
+    mods = [mod.rule or f"{mod.name}: see {mod.name}.py." for mod in variant.mods]
+    return list(_sections("\n" + template.render(rules.to_dict(), deck=variant.deck, mods=mods)))
