@@ -1,4 +1,4 @@
-"""Run the benchmark, or some parts of it, with nothing else running. Needs Linux on x86-64, and gcc."""
+"""Run the benchmark, or some parts of it, with nothing else running. Needs Linux on x86-64, gcc and git."""
 
 from __future__ import annotations
 
@@ -16,8 +16,10 @@ from benchmarks.publishing import publish, row
 from spiaggia.engine.compiling import FEATURES
 
 _PARTS = {
+    "release": ("engines", "commands", "waits"),
     "kernels": ("against_c", "avx2", "variants", "mods", "one_slot", "instructions"),
-    "commands": ("whole", "threads", "start_up", "memory", "sweep", "moves_table", "hundred_million"),
+    "commands": ("whole", "threads", "memory", "sweep", "wide_sweep", "race", "moves_table", "hundred_million"),
+    "arm": ("arm",),
     "cluster": ("dask",),
     "peers": ("peers", "search"),
 }
@@ -27,7 +29,7 @@ def _machine() -> dict[str, str]:
     cpu = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
     return {
         "cpu": f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})",
-        "vectors": "AVX-512" if "avx512bw" in FEATURES else "no AVX-512",
+        "vectors": "AVX-512" if "avx512bw" in FEATURES else "AVX2" if "avx2" in FEATURES else "SSE",
         "cores": f"{len(os.sched_getaffinity(0))} cores",
         "python": f"Python {platform.python_version()}",
         **{name: f"{name} {version(name)}" for name in ("numba", "pyarrow")},
@@ -53,10 +55,12 @@ def main() -> None:
             for figure in getattr(importlib.import_module(f"benchmarks.{homes[part]}"), part)():
                 found.setdefault(part, []).append(figure)
                 print(row(figure), flush=True)
+        except FileNotFoundError as error:
+            print(f"Skipped {part}, which needs {error.filename}.")
         except ModuleNotFoundError as error:
             print(f"Skipped {part}, which needs {error.name}: pip install -e '.[dask,peers]'")
-    if not arguments.dry:
-        publish(machine, found)
+        if part in found and not arguments.dry:
+            publish(machine, part, found[part])
 
 
 if __name__ == "__main__":

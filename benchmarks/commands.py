@@ -53,19 +53,6 @@ def threads() -> Iterator[Figure]:
     yield figure("`spiaggia run --games 1M`, start to end", [play("run --games 1M").seconds for _ in range(5)], "s")
 
 
-def start_up() -> Iterator[Figure]:
-    def cold() -> float:
-        with fresh_folder() as cache:
-            return play("run --games 1000", {"NUMBA_CACHE_DIR": str(cache)}).seconds
-
-    laps = interleaved(
-        {"help": lambda: usage("--help").seconds, "warm": lambda: play("run --games 1000").seconds}, _LAPS
-    )
-    yield figure("`--help`", laps["help"], "s", most=0.3)
-    yield figure("A warm run of 1,000 games", laps["warm"], "s", most=1.5)
-    yield figure("The first run, which compiles", [cold() for _ in range(3)], "s", most=30)
-
-
 def memory() -> Iterator[Figure]:
     peaks: dict[str, list[float]] = defaultdict(list)
     for games in ("1M", "10M"):
@@ -112,6 +99,27 @@ def sweep() -> Iterator[Figure]:
     yield figure("A sweep of 100 variants × 100,000 games", shares, "% of plain runs", 80)
     small, large = (play(f"sweep prize_at=1..10 {more}").megabytes for more in ("", "series_points=0..9"))
     yield figure("Peak memory of a sweep, 100 variants against 10", [large / small], "×", most=1.2)
+
+
+def wide_sweep() -> Iterator[Figure]:
+    swept = play("sweep prize_at=1..10 series_points=0..19 photo_points=0..9 --games 1000").seconds
+    yield figure("A sweep of 2,000 variants × 1,000 games", [swept], "s")
+    yield figure("Its time against one run of as many games", [swept / play("run --games 2M").seconds], "×", most=2)
+
+
+def race() -> Iterator[Figure]:
+    grid = ["players=2..6", "hand_size=3..6", "table_size=2,3", "turn_limit=0..12..3"]
+    with fresh_folder() as folder:
+        whole, raced = (
+            spiaggia.sweep(
+                grid, rank="margin", race=racing, games=20_480, keep="none", out=folder / str(racing)
+            ).summary()
+            for racing in (False, True)
+        )
+    share = 100 * raced["games_stored"] / whole["games_stored"]
+    differing = set(whole["best_group"]) ^ set(raced["best_group"])
+    yield figure("Games that `--race` plays of 200 variants × 20,480, ranked by `margin`", [share], "%", most=20)
+    yield figure("Variants in only one of the two best groups", [len(differing)], "")
 
 
 def moves_table() -> Iterator[Figure]:

@@ -23,8 +23,8 @@ from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.rivals import read_rivals
 
-_LAPS, _LAP_SECONDS, _C_ROUNDS = 41, 0.03, 12_000
-_AVX2 = {
+_LAPS, _LAP_SECONDS, _C_ROUNDS = 15, 0.03, 12_000
+AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "+sse2,+ssse3,+sse4.1,+sse4.2,+popcnt,+avx,+avx2,+fma,+bmi,+bmi2,+lzcnt",
 }
@@ -77,7 +77,7 @@ def _on_avx2() -> Figure:
 
 def avx2() -> Iterator[Figure]:
     script = "import json, benchmarks.kernels as kernels; print(json.dumps(kernels._on_avx2()))"
-    yield json.loads(subprocess.check_output([sys.executable, "-c", script], env=os.environ | _AVX2))
+    yield json.loads(subprocess.check_output([sys.executable, "-c", script], env=os.environ | AVX2))
 
 
 def variants() -> Iterator[Figure]:

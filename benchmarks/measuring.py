@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Figure = dict[str, Any]
+ROOT = Path(__file__).parents[1]
 SPIAGGIA = [sys.executable, "-m", "spiaggia_cli"]
 
 

@@ -47,6 +47,9 @@ FLAGS = {
     "tables": Annotated[
         bool | None, typer.Option("--tables", help="Repeat over tables of players, from children to card counters.")
     ],
+    "race": Annotated[
+        bool | None, typer.Option("--race", help="Stop playing the variants that are surely not among the best.")
+    ],
     "metrics": _flag(
         "--metric",
         "NAME=SQL",

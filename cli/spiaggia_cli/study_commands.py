@@ -44,7 +44,7 @@ def compare(options: Options, vs: Rivals = None, as_json: Json = False) -> None:
     _play("compare", options, as_json, vs=vs or [])
 
 
-@with_flags(*_VARIANTS, "rank")
+@with_flags(*_VARIANTS, "rank", "race")
 def sweep(
     options: Options,
     grid: Annotated[list[str], typer.Argument(metavar="KEY=VALUES...", help="Values: a,b or 2..6 or 0..20..5 or all.")],

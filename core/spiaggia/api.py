@@ -48,10 +48,14 @@ def compare(vs: Rival | Sequence[Rival], **options: Unpack[Options]) -> Study:
 
 
 def sweep(
-    grid: str | Sequence[str] | Mapping[str, object], *, rank: str | None = None, **options: Unpack[Options]
+    grid: str | Sequence[str] | Mapping[str, object],
+    *,
+    rank: str | None = None,
+    race: bool = False,
+    **options: Unpack[Options],
 ) -> Study:
     """Play every combination of some values, such as `{"players": range(2, 7)}` or `"players=2..6"`."""
-    return _start("sweep", {"grid": grid, "rank": rank, **options})
+    return _start("sweep", {"grid": grid, "rank": rank, "race": race or None, **options})
 
 
 def cards(**options: Unpack[Options]) -> Study:

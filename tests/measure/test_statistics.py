@@ -123,3 +123,11 @@ def test_the_sources_of_a_result_are_recovered():
     found = win_sources(fold(results, 0) * 1.0, fold(results**2, 0) * 1.0, fold(np.ones(games, int), 0) * 1.0)
     for name, share in {"deal": 0.4, "seat": 0.1, "player": 0.1, "play": 0.4}.items():
         assert found[name].low <= share <= found[name].high < found[name].low + 0.15
+
+
+@pytest.mark.parametrize("comparisons", [1, 100, 10**6, 10**12])
+def test_the_series_for_students_t_agrees_with_scipy(comparisons):
+    from scipy import stats
+
+    exact = stats.t.isf(stats.norm.sf(round(stats.norm.isf(0.025 / comparisons), 6)), 511)
+    assert Confidence(comparisons).multiplier(10_000, 512) == pytest.approx(exact, rel=1e-9)

@@ -1,4 +1,4 @@
-"""How `greedy` and `careful` value a move. Both are tables that the engines look values up in.
+"""How `careful` values a move: by a table that the engines look values up in.
 
 A move's *kind* says what goes on what. Its *situation* describes the table card before the move: its free corners
 (1–4), those of them that are *missing* because they show a tipo that the hand lacks (0–3), and the jokers and

@@ -7,10 +7,12 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
+import llvmlite.binding
 import numba
 from numba.core import codegen, config, event
 
 from spiaggia.engine.kernel_cache import KernelCache
+from spiaggia.engine.pieces import PiecePipeline
 from spiaggia.errors import InputError
 
 Record: TypeAlias = Any  # a NumPy structured record, whose fields compiled code reads as attributes
@@ -19,12 +21,14 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they go without Numba's reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+_PIECE = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": PiecePipeline}
 
 
 def _target_features() -> frozenset[str]:
     """What Numba will compile for: the host, unless NUMBA_CPU_NAME or NUMBA_CPU_FEATURES say otherwise."""
     listed = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    return frozenset(name[1:] for name in listed.split(",") if name.startswith("+"))
+    on_arm = llvmlite.binding.get_process_triple().startswith(("aarch64", "arm64"))  # which may list no features
+    return frozenset([*(name[1:] for name in listed.split(",") if name.startswith("+")), *["neon"] * on_arm])
 
 
 FEATURES = _target_features()
@@ -34,12 +38,12 @@ _entries: list[Any] = []
 
 def phase(function: F) -> F:
     """Compile a piece of a kernel, to be inlined into its callers. Python cannot call it."""
-    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(forceinline=True, **_PIECE)(function))
 
 
 def routine(function: F) -> F:
     """Like `phase`, for a piece that is too large or too rare to copy into its callers."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(**_PIECE)(function))
 
 
 def check_compiler() -> None:

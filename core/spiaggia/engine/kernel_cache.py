@@ -71,8 +71,11 @@ class KernelCache(caching.FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return super()._index_key(signature, codegen), self._ingredients
 
-    def _load_overload(self, signature: Any, context: Any) -> Any:
-        """Damaged machine code would crash the process, so nothing is used that fails its checksum."""
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Damaged machine code would crash the process, so nothing is used that fails its checksum.
+
+        Numba's own method first loads all that a compile would need, which takes longer than a short run.
+        """
         key = self._index_key(signature, context.codegen())
         try:
             checksum, content = self._cache_file.load(key)

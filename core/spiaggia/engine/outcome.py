@@ -112,13 +112,6 @@ def note_blocker(setup: Record, details: Array, game: int, card: int, free: int)
 @phase
 def pile_worth(setup: Record, bot: int, pile: int, card: int) -> int:
     """What a ranking bot gives for capturing `card`, for the series and the beach that it would help."""
-    series = count(pile & setup.same_series[card])
-    worth = setup.beach_worth[bot] * (count(pile & setup.other_half[card]) > count(pile & setup.same_half[card]))
-    if setup.same_series[card]:
-        now, then, later = (
-            setup.full_series[series],
-            setup.full_series[(series + 1) & 63],
-            setup.full_series[(series + 2) & 63],
-        )
-        worth += setup.series_worth[bot] * (then > now) + setup.near_series_worth[bot] * (later > then)
-    return worth
+    series = setup.same_series[card]
+    pairs = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
+    return setup.beach_worth[bot] * pairs + setup.series_worths[bot, count(pile & series) & 63] * (series != 0)

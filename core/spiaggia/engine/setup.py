@@ -17,10 +17,11 @@ from typing import Any
 import numpy as np
 
 from spiaggia.bots.bot import Bot
+from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.random import RandomBot
-from spiaggia.bots.ranking import KINDS, SITUATIONS, RankingBot
+from spiaggia.bots.ranking import KINDS, SITUATIONS, Ranking, RankingBot
 from spiaggia.bots.search import SearchBot
-from spiaggia.engine.compiling import Array
+from spiaggia.engine.compiling import Array, Record
 from spiaggia.engine.variant import Variant
 from spiaggia.game.deck import NO_CORNER, Deck
 from spiaggia.game.limits import MAX_FIGURES
@@ -50,7 +51,7 @@ def choice_code(setting: str, choice: str) -> int:
     return SETTINGS[setting].choices.index(choice)
 
 
-RANDOM, RANKING, SEARCHING = map(method_code, (RandomBot.method, RankingBot.method, SearchBot.method))
+RANDOM, GREEDY, RANKING, SEARCHING = (method_code(bot.method) for bot in (RandomBot, GreedyBot, RankingBot, SearchBot))
 OPTIONAL = choice_code("play", "optional")
 AFTER_CARD = choice_code("draw", "after_card")
 REPLACE_AT_ONCE, REPLACE_AT_END = choice_code("replace", "at_once"), choice_code("replace", "end_of_turn")
@@ -91,8 +92,7 @@ _BOTS: list[Any] = [
     ("values", np.uint8, (SEATS, KINDS, SITUATIONS)),  # see bots/ranking.py
     ("plans", np.int64, SEATS),
     ("special_worth", np.int64, SEATS),
-    ("series_worth", np.int64, SEATS),
-    ("near_series_worth", np.int64, SEATS),
+    ("series_worths", np.uint8, (SEATS, CARDS)),  # of one more card of a series, by the number held
     ("beach_worth", np.int64, SEATS),
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
@@ -164,13 +164,20 @@ def encode(variant: Variant) -> Array:
         if isinstance(bot, SearchBot):
             record["simulations"][index] = bot.simulations
         if isinstance(bot, RankingBot):
-            for name, value in bot.ranking._asdict().items():
-                record[name][index] = value
+            _encode_ranking(record, index, bot.ranking, rules.series_size)
     record["any_plans"] = record["plans"].any()
     record["seat_memory"][: len(bots)] = [bot.flaws.memory for bot in bots]
     record["any_foresight"] = any(record["plans"][index] and bot.flaws.memory for index, bot in enumerate(distinct))
     record["any_lapses"] = any(bot.flaws.miss or bot.flaws.slip for bot in distinct)
     return setup
+
+
+def _encode_ranking(record: Record, index: int, ranking: Ranking, series_size: int) -> None:
+    fields, held = ranking._asdict(), np.arange(CARDS)
+    completes, nears = (held + 1) % series_size == 0, (held + 2) % series_size == 0
+    fields["series_worths"] = fields.pop("series_worth") * completes + fields.pop("near_series_worth") * nears
+    for name, value in fields.items():
+        record[name][index] = value
 
 
 def _mask(chosen: Any) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
+from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.bots.ranking import RankingBot
@@ -27,7 +28,7 @@ _LANES_SETTINGS = (
     "series_points", "photo_points", "order_bonus", "turn_limit", "wave_limit", "stuck", "patience", "target_score",
     "teams", "seat_bonus",
 )  # fmt: skip
-_LANES_BOTS = (RandomBot, RankingBot, SearchBot)
+_LANES_BOTS = (RandomBot, GreedyBot, RankingBot, SearchBot)
 
 
 def lanes_obstacle(variant: Variant) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING
@@ -107,7 +108,7 @@ class Rules:
 
     def differences(self, other: Rules | None = None) -> dict[str, Value]:
         """The values of these rules that differ from `other`'s (the defaults, if not given)."""
-        other = other or Rules()
+        other = other or _usual_rules()
         return {name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(other, name)}
 
     def check_deal(self, deck: Deck) -> None:
@@ -158,3 +159,8 @@ def parse_settings(raw: Mapping[str, object]) -> dict[str, Value]:
     if problems:
         raise InputError("\n".join(problems[:20]))
     return values
+
+
+@functools.cache
+def _usual_rules() -> Rules:
+    return Rules()

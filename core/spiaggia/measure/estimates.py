@@ -26,6 +26,12 @@ _ENOUGH_EVENTS = 10  # to trust a share's observed variance
 _FEW_EVENTS = 25  # when an error rests on fewer, the normal approximation is not trusted
 # A run may stop long before its horizon, at a cap or on a paired difference: (times sooner, part of the error rate).
 _HORIZONS = ((1, 0.8), (30, 0.08), (30**2, 0.04), (30**3, 0.04), (30**4, 0.04))
+# Fisher's expansion of Student's t, which is right to nine digits for a normal quantile under _SERIES_HOLDS.
+_FISHER = (
+    ((1,), 1), ((1, 1), 4), ((5, 16, 3), 96), ((3, 19, 17, -15), 384), ((79, 776, 1482, -1920, -945), 92160),
+    ((27, 339, 930, -1782, -765, 17955), 368640),
+)  # fmt: skip
+_SERIES_HOLDS = 8
 
 
 class Estimate(NamedTuple):
@@ -66,7 +72,7 @@ class Measure:
     jump: float = 0.0  # what one of the rare, large events that the rules allow would add
     parts: tuple[Measure, ...] = ()  # of a difference
 
-    @property
+    @functools.cached_property
     def grain(self) -> float:
         """About how far one game that goes quite another way moves the value."""
         if self.parts:
@@ -75,7 +81,7 @@ class Measure:
             return (self.most - self.least) / max(self.games, 1)
         return 2 * math.sqrt(self.variance / self.games)
 
-    @property
+    @functools.cached_property
     def rare_event(self) -> float:
         """The size of the events behind the error, if they are few; else 0."""
         squares = self.errors * self.errors
@@ -89,7 +95,7 @@ class Measure:
     def groups(self) -> int:
         return min(self.games, GROUPS)
 
-    @property
+    @functools.cached_property
     def variance(self) -> float:
         if self.exact_variance is not None:
             return self.exact_variance
@@ -132,9 +138,11 @@ def mean(
     return replace(measure, exact_variance=scatter / max(games - 1, 1))
 
 
-@functools.lru_cache(maxsize=4096)
 def _student(degrees: int, normal: float) -> float:
-    """The t quantile with the same tail as this normal quantile."""
+    """The t quantile with the same tail as this normal quantile. Importing SciPy takes a fifth of a short run."""
+    if degrees == GROUPS - 1 and normal < _SERIES_HOLDS:
+        terms = (np.polyval(top, normal**2) / bottom / degrees**order for order, (top, bottom) in enumerate(_FISHER))
+        return normal * float(sum(terms))
     from scipy import special
 
     return float(-special.stdtrit(degrees, max(special.ndtr(-normal), 1e-300)))
@@ -144,6 +152,17 @@ def _mixture(alpha: float, progress: float) -> float:
     """Robbins's normal-mixture boundary in standard errors, which is lowest where `progress` is 1."""
     information = progress * (-2 * math.log(alpha) + math.log(1 - 2 * math.log(alpha)))
     return math.sqrt((1 + 1 / information) * math.log((1 + information) / alpha**2))
+
+
+@functools.lru_cache(maxsize=4096)
+def _multiplier(alpha: float, horizon: float | None, games: int, groups: int) -> float:
+    from statistics import NormalDist
+
+    if horizon is None:
+        normal = -NormalDist().inv_cdf(alpha / 2)
+    else:
+        normal = min(_mixture(alpha * part, max(games, 1) * sooner / horizon) for sooner, part in _HORIZONS)
+    return _student(groups - 1, round(normal, 6)) if groups > 1 else normal
 
 
 def reach(z: float, variance: float, event: float) -> float:
@@ -168,14 +187,7 @@ class Confidence:
 
     def multiplier(self, games: int, groups: int) -> float:
         """Standard errors each side."""
-        from statistics import NormalDist
-
-        alpha = ALPHA / self.comparisons
-        if self.horizon is None:
-            normal = -NormalDist().inv_cdf(alpha / 2)
-        else:
-            normal = min(_mixture(alpha * part, max(games, 1) * sooner / self.horizon) for sooner, part in _HORIZONS)
-        return _student(groups - 1, round(normal, 6)) if groups > 1 else normal
+        return _multiplier(ALPHA / self.comparisons, self.horizon, games, groups)
 
     def estimate(self, measure: Measure) -> Estimate:
         value, variance = measure.value, measure.variance

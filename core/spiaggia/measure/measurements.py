@@ -79,7 +79,13 @@ class Measurements:
             for name in names
         }
 
-    def clear_differences(self, baseline: Measurements, confidence: Confidence) -> tuple[str, ...]:
-        """The metrics that differ even allowing for having looked at every one."""
-        strict = self.differences(baseline, confidence.among(len(self.quantities)))
-        return tuple(name for name, difference in strict.items() if difference.direction)
+    def clear_among(
+        self, differences: Mapping[str, Estimate], baseline: Measurements, confidence: Confidence
+    ) -> tuple[str, ...]:
+        """Of these differences, those that stand even allowing for having looked at every metric."""
+        strict = confidence.among(len(self.quantities))
+        return tuple(
+            name
+            for name, difference in differences.items()
+            if difference.direction and estimate_of(self.quantities[name], strict, baseline.quantities[name]).direction
+        )

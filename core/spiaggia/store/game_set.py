@@ -39,6 +39,7 @@ class GameSet:
     games: int | None = None
     keep: Keep | None = None
     thinned: bool = False  # whether its bots are so slow that it plays only a part of the study's games
+    dropped_at: int | None = None  # the games after which a race left it behind
 
     @property
     def name(self) -> str:

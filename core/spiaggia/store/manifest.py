@@ -82,7 +82,7 @@ class Manifest:
     def games_of(self, number: int) -> int:
         if self.game_sets[number].thinned:
             return min(self.games, max(_FEWEST_THINNED, self.games // _THINNING))
-        return self.game_sets[number].games or self.games
+        return self.game_sets[number].games or min(self.games, self.game_sets[number].dropped_at or self.games)
 
     def tables_of(self, number: int) -> tuple[Table, ...]:
         game_set = self.game_sets[number]

@@ -71,6 +71,7 @@ def manifest_text(manifest: Manifest) -> str:
             "games": game_set.games or 0,
             "keep": game_set.keep or "",
             **({"thinned": True} if game_set.thinned else {}),
+            **({"dropped_at": game_set.dropped_at} if game_set.dropped_at else {}),
         }
         for game_set in manifest.game_sets
     ]
@@ -154,6 +155,7 @@ def _from_json(stored: Json) -> Manifest:
             games=arm["games"] or None,
             keep=Keep(arm["keep"]) if arm["keep"] else None,
             thinned=arm.get("thinned", False),
+            dropped_at=arm.get("dropped_at"),
         )
         for arm in stored["arms"]
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -103,6 +103,14 @@ class StudyWriter:
             if receipt.games > self._stored.get(key, 0):
                 self._surplus.move_shard(key, self.folder)
                 self._count(key, receipt.games)
+
+    def drop(self, numbers: Collection[int]) -> None:
+        """These sets get no more games than they have."""
+        game_sets = tuple(
+            replace(one, dropped_at=self.manifest.games) if number in numbers else one
+            for number, one in enumerate(self.manifest.game_sets)
+        )
+        self.manifest = replace(self.manifest, game_sets=game_sets)  # written with the next change of aim
 
     def _fits(self, key: ShardKey, manifest: Manifest) -> bool:
         return key.game_set >= len(manifest.game_sets) or self._stored.get(key, 1) <= manifest.shard_size(*key)

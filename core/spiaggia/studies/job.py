@@ -23,7 +23,7 @@ from spiaggia.store.game_set import Keep
 from spiaggia.store.manifest import Manifest, View
 from spiaggia.studies.analysis.own_metrics import OwnMeasurer, read_definitions
 from spiaggia.studies.options import GivenOptions
-from spiaggia.studies.precision import looks
+from spiaggia.studies.precision import looks, race_looks, race_shard_games
 from spiaggia.studies.request import Request
 from spiaggia.studies.spec import Spec
 
@@ -113,11 +113,13 @@ class Job:
         in_full = [game_set.variant for game_set in plan.game_sets if not game_set.thinned]
         usual = (plan.games or kind.games) if all(variant.fast for variant in in_full) else kind.slow_games
         games = options.count("games") or (usual * _CAP if precision else usual)
-        size = options.whole("shard_games", 1, 2**20) or min(map(shard_games, in_full))
+        usual_size = min(map(shard_games, in_full))
+        size = options.whole("shard_games", 1, 2**20) or (race_shard_games(usual_size) if plan.races else usual_size)
+        first_look = next(race_looks(size)) if plan.races else next(looks(size)) if precision else games
         manifest = Manifest(
             kind=kind.name,
             seed=seed,
-            games=min(games, next(looks(size))) if precision else games,
+            games=min(games, first_look),
             keep=options.choice("keep", Keep)
             or (Keep.GAMES if "decks" in options.raw or options.switch("tables") else kind.keep),
             shard_games=size,

@@ -1,4 +1,4 @@
-"""`--precision`: when a study may stop, and how it stopped."""
+"""`--precision` and `--race`: when a study may stop, and how it stopped."""
 
 from __future__ import annotations
 
@@ -15,6 +15,18 @@ def looks(shard_games: int) -> Iterator[int]:
     while True:
         yield games
         games = 2 * games if games < 4 * shard_games else math.ceil(1.25 * games / shard_games) * shard_games
+
+
+def race_shard_games(usual: int) -> int:
+    return max(usual // 64, min(usual, 128))
+
+
+def race_looks(shard_games: int) -> Iterator[int]:
+    """Whole shards, so that a variant that is dropped has the same deals as a part of the baseline's."""
+    shards = math.ceil(128 / shard_games)
+    while True:
+        yield shards * shard_games
+        shards = math.ceil(1.5 * shards)
 
 
 @dataclass(frozen=True)

@@ -150,7 +150,7 @@ def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
         if name == "settings":
             for key, item in value.items():
                 yield from ("--set", f"{key}={format_value(item)}")
-        elif name == "tables":
+        elif name in ("tables", "race"):
             yield from [flag(name)] if GivenOptions({name: value}).switch(name) else []
         elif name not in ("grid", "sheet"):
             for item in value if isinstance(value, list) else [value]:

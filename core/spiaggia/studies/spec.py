@@ -28,6 +28,7 @@ class Plan:
     design: Json = field(default_factory=dict)
     foreseen: tuple[Variant, ...] = ()  # like those that a search will add, for the columns that they need
     games: int | None = None  # by default, in place of the kind's
+    races: bool = False  # whether it begins with few games, in small shards, and then drops some sets
 
 
 class Spec(ABC):

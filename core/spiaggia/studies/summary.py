@@ -40,7 +40,7 @@ class Summary:
     def warnings(self) -> Iterator[str]:
         reader, manifest = self.reader, self.reader.manifest
         if not manifest.finished:
-            so_far = " so far" if manifest.precision or not self.kind.extends else ""
+            so_far = " so far" if manifest.precision or "race" in manifest.design or not self.kind.extends else ""
             yield (
                 f"Unfinished: {reader.games_stored:,} of the {manifest.games_wanted:,} games wanted{so_far} are "
                 "stored, and any figures rest on those alone. Run the same command again to carry on."

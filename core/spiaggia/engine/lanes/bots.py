@@ -6,13 +6,13 @@ and the corner as a bit of that pair's byte. `places` bounds the size of the cho
 
 from __future__ import annotations
 
-from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import NO_FIGURE, corners_of, flag, pairs_in, slots_in
 from spiaggia.engine.lanes.streams import advance, below, load_streams, put_streams
 from spiaggia.engine.outcome import pile_worth
-from spiaggia.engine.setup import EMPTY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS, SWAP_HANDS
+from spiaggia.engine.setup import EMPTY, GREEDY, JOKER, OPTIONAL, PAIRS, PLACES, RANDOM, SLOTS, SWAP_HANDS
 from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.simd.vectors import (
     Lanes,
@@ -29,6 +29,9 @@ from spiaggia.engine.simd.vectors import (
 )
 
 Choice = tuple[Mask, Lanes, Lanes, Lanes]
+Best = tuple[Lanes, Lanes, Lanes]  # a move's value, its corners, and a label: 8 × its pair + its kind
+_ON_MISSING, _ON_JOKERS = 1 << JOKER_ON_TIPO | 1 << POWER, 1 << FILL | 1 << JOKER_ON_JOKER  # sets of kinds
+_CAPTURE = 64  # to `greedy`; more than any kind of move is worth
 
 
 @phase
@@ -40,7 +43,7 @@ def choose_move(setup: Record, s: Record, choosing: Mask, places: int) -> Choice
         if setup.any_lapses:
             slipping = look_at_moves(setup, s, mine, places, bot)
         if setup.method[bot] != RANDOM:
-            chosen = _merged(chosen, choose_ranked(setup, s, mine & ~slipping, places, bot))
+            chosen = _merged(chosen, choose_best(setup, s, mine & ~slipping, places, bot))
             mine = slipping
         if any_lane(mine):
             chosen = _merged(chosen, choose_random(setup, s, mine, slipping, places))
@@ -180,69 +183,96 @@ def weigh_piles(setup: Record, s: Record, choosing: Mask, spare: Lanes, bot: int
 
 
 @phase
-def better(best: tuple[Lanes, Lanes, Lanes], value: Lanes, corners: Lanes, label: int) -> tuple[Lanes, Lanes, Lanes]:
-    """Keep the first of the best (value, corners, label) so far. No corners, no move."""
+def better(best: Best, value: Lanes, corners: Lanes, label: Lanes) -> Best:
+    """Keep the first of the best so far. No corners, no move."""
     wins = (corners != 0) & (value > best[0])
     return where(wins, value, best[0]), where(wins, corners, best[1]), where(wins, label, best[2])
 
 
 @phase
-def choose_ranked(setup: Record, s: Record, choosing: Mask, places: int, bot: int) -> Choice:
-    """The move of highest value, as bots/ranking.py sets out."""
+def choose_best(setup: Record, s: Record, choosing: Mask, places: int, bot: int) -> Choice:
     jokers, size = splat(0), splat(0)
     for place in upto(places, PLACES):
         jokers += where(load(s.hands[0, place]) >= JOKER, 1, 0)
         size += where(load(s.hands[0, place]) != EMPTY, 1, 0)
-    spare, laid, values, plans = jokers + load(s.power), load(s.laid), setup.values[bot], setup.plans[bot] != 0
     with_joker, with_tipo = where(jokers != 0, 255, 0), where(jokers < size, 255, 0)
-    with_power = where(flag(s.power), with_tipo, 0)
-    prize = where((laid < setup.prize_at) & (laid + size >= setup.prize_at), setup.prize_worth[bot], 0)
     for pair in upto(pairs_in(setup), PAIRS):
-        shown = splat(0)
+        shown, wild = splat(0), load(s.wild[pair])
         for place in upto(places, PLACES):
             shown |= load(s.matches[pair, place])
+        twins, unmatched = shown & wild & -setup.joker_power, ~(wild | shown)
         store(s.shown[pair], shown)
+        store(s.open_to[pair, MATCH], shown & ~wild)
+        store(s.open_to[pair, FILL], wild & with_tipo)
+        store(s.open_to[pair, TWIN], twins)
+        store(s.open_to[pair, JOKER_ON_TIPO], unmatched & with_joker)
+        store(s.open_to[pair, JOKER_ON_JOKER], wild & ~twins & with_joker)
+        store(s.open_to[pair, POWER], where(flag(s.power), unmatched & with_tipo, 0))
+    if setup.method[bot] == GREEDY:
+        value, corners, label = greediest(setup, s)
+    else:
+        value, corners, label = highest_ranked(setup, s, choosing, jokers + load(s.power), size, bot)
+    enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
+    pair_chosen, corner = label >> 3, lowest_bit(corners)
+    place = choose_card(setup, s, places, label & 7, pair_chosen, corner)
+    return choosing & (value >= enough), place, pair_chosen, corner
+
+
+@phase
+def _rather(corners: Lanes, rank: int, otherwise: tuple[Lanes, Lanes]) -> tuple[Lanes, Lanes]:
+    return where(corners == 0, otherwise[0], corners), where(corners == 0, otherwise[1], rank)
+
+
+@phase
+def greediest(setup: Record, s: Record) -> Best:
+    """In the order that bots/greedy.py sets out. A rank is a multiple of 8, plus the kind of move."""
+    best = splat(0), splat(0), splat(0)
+    for slot in upto(setup.table_size, SLOTS):
+        free, open_to = load(s.free[slot >> 1]) & corners_of(slot), s.open_to[slot >> 1]
+        left = count_bits(free)
+        if setup.any_lapses:
+            free &= load(s.seen[slot >> 1])
+        found = free & load(open_to[POWER]), splat(8 + POWER)
+        found = _rather(free & load(open_to[JOKER_ON_JOKER]), 16 + JOKER_ON_JOKER, found)
+        found = _rather(free & load(open_to[TWIN]), 16 + TWIN, found)
+        found = _rather(free & load(open_to[JOKER_ON_TIPO]), 24 + JOKER_ON_TIPO, found)
+        found = _rather(free & load(open_to[FILL]), 32 + FILL, found)
+        corners, rank = _rather(free & load(open_to[MATCH]), 40 + MATCH, found)
+        gain = where(left == 1, where(load(s.table[slot]) >= JOKER, 2 * _CAPTURE, _CAPTURE), 0)
+        best = better(best, gain + (rank | 7) - left, corners, (rank & 7) + 8 * (slot >> 1))
+    return best
+
+
+@phase
+def highest_ranked(setup: Record, s: Record, choosing: Mask, spare: Lanes, size: Lanes, bot: int) -> Best:
+    """As bots/ranking.py sets out."""
+    laid, values, plans = load(s.laid), setup.values[bot], setup.plans[bot] != 0
+    prize = where((laid < setup.prize_at) & (laid + size >= setup.prize_at), setup.prize_worth[bot], 0)
     if plans:
         weigh_piles(setup, s, choosing, spare, bot)
-
     best = splat(0), splat(0), splat(0)
-    for pair in upto(pairs_in(setup), PAIRS):
-        shown, wild = load(s.shown[pair]), load(s.wild[pair])
-        twins = shown & wild & -setup.joker_power
-        for second in upto(slots_in(setup, pair), 2):
-            slot = 2 * pair + second
-            free = load(s.free[pair]) & corners_of(slot)
-            missing = to_cover = free & ~(wild | shown)
-            if plans:
-                missing &= ~load(s.coming[pair])
-                to_cover = where(missing != 0, missing, to_cover)
-            situation = count_bits(free) - 1 + (least(count_bits(missing), 3) << 2) + (least(spare, 3) << 4)
-            worth = where(load(s.table[slot]) >= JOKER, setup.special_worth[bot], 0)
-            if plans:
-                worth = where((count_bits(free) == 1) | (count_bits(missing) <= spare), worth + load(s.worth[slot]), 0)
-            else:
-                worth = where(count_bits(free) == 1, worth, 0)
-            onward, label = worth + prize, 8 * pair
-            if setup.any_lapses:
-                free &= load(s.seen[pair])
-                to_cover = where(missing & free != 0, missing & free, free & ~(wild | shown))
-            best = better(best, lookup(values[MATCH], situation) + onward, free & shown & ~wild, label + MATCH)
-            best = better(best, lookup(values[FILL], situation) + worth, free & wild & with_tipo, label + FILL)
-            best = better(best, lookup(values[TWIN], situation) + onward, free & twins, label + TWIN)
-            value = lookup(values[JOKER_ON_TIPO], situation) + onward
-            best = better(best, value, to_cover & with_joker, label + JOKER_ON_TIPO)
-            value = lookup(values[JOKER_ON_JOKER], situation) + worth
-            best = better(best, value, free & wild & ~twins & with_joker, label + JOKER_ON_JOKER)
-            best = better(best, lookup(values[POWER], situation) + onward, to_cover & with_power, label + POWER)
-
-    enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
-    pair_chosen, corner = best[2] >> 3, lowest_bit(best[1])
-    return (
-        choosing & (best[0] >= enough),
-        choose_card(setup, s, places, best[2] & 7, pair_chosen, corner),
-        pair_chosen,
-        corner,
-    )
+    for slot in upto(setup.table_size, SLOTS):
+        pair = slot >> 1
+        free, open_to, label = load(s.free[pair]) & corners_of(slot), s.open_to[pair], splat(8 * pair)
+        missing = free & ~(load(s.wild[pair]) | load(s.shown[pair]))
+        if plans:
+            missing &= ~load(s.coming[pair])
+        left, short = count_bits(free), count_bits(missing)
+        situation = left - 1 + (least(short, 3) << 2) + (least(spare, 3) << 4)
+        worth = where(load(s.table[slot]) >= JOKER, setup.special_worth[bot], 0)
+        worth = (
+            where((left == 1) | (short <= spare), worth + load(s.worth[slot]), 0)
+            if plans
+            else where(left == 1, worth, 0)
+        )
+        if setup.any_lapses:
+            free &= load(s.seen[pair])
+        to_cover = where(missing & free != 0, missing & free, free)
+        for kind in range(KINDS):
+            corners = load(open_to[kind]) & (to_cover if _ON_MISSING >> kind & 1 else free)
+            value = worth if _ON_JOKERS >> kind & 1 else worth + prize
+            best = better(best, lookup(values[kind], situation) + value, corners, label + kind)
+    return best
 
 
 @phase

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from spiaggia.bots.ranking import FORESIGHT
+from spiaggia.bots.ranking import FORESIGHT, KINDS
 from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.setup import CARDS, PAIRS, PLACES, SEATS, SLOTS
 from spiaggia.engine.simd.vectors import WIDTH, Lanes, Mask, load, store, where
@@ -50,7 +50,8 @@ STATE = np.dtype(
         _rows("slipping"),  # look_at_moves: whether the mover chooses at random
         _rows("legal", PAIRS, PLACES),  # count_moves: the corners that each card may go on
         _rows("earlier", PAIRS, PLACES),  # count_moves: the number of moves before those
-        _rows("shown", PAIRS),  # choose_ranked: the corners that show the centre of any of the mover's cards
+        _rows("shown", PAIRS),  # choose_best: the corners that show the centre of any of the mover's cards
+        _rows("open_to", PAIRS, KINDS),  # choose_best: the corners, free or not, that each kind of move could take
         _rows("worth", SLOTS),  # weigh_piles: what each table card would do for the mover's pile
         _rows("sought", PAIRS),  # choose_card: the corners that the card should match, or avoid
         *map(_rows, ("card", "earned", "spent")),  # attach: the move, for the details

@@ -10,9 +10,11 @@ from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.scalar.fits import usual_fits
 from spiaggia.engine.scalar.position import STOP, free_corners, legal, noticed, whole_hand
-from spiaggia.engine.setup import OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS
+from spiaggia.engine.setup import GREEDY, OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS
 from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.streams import below, next_word
+
+EVERY_SLOT = 0x111111  # each one's first corner
 
 
 @phase
@@ -23,6 +25,8 @@ def choose_move(setup: Record, at: Record) -> int:
             return STOP
         if at.slipped:
             return choose_random(setup, at)
+    if setup.method[bot] == GREEDY:
+        return choose_greedy(setup, at)
     if setup.method[bot] == RANDOM:
         return choose_random(setup, at)
     if setup.method[bot] == RANKING:
@@ -77,11 +81,54 @@ def _sort_moves(setup: Record, at: Record) -> tuple[int, int, int, int]:
     for pair in upto(setup.table_size + 1 >> 1, PAIRS):
         fitting = legal(at, pair) & at.fits[pair]
         by_tipo |= any_byte(fitting & ~at.jokers) << 8 * pair
-        if at.jokers | at.power:
-            by_joker |= any_byte(fitting & at.jokers) << 8 * pair
-            twins |= any_byte(fitting & at.jokers & at.matches[pair]) << 8 * pair
+        by_joker |= any_byte(fitting & at.jokers) << 8 * pair
+        twins |= any_byte(fitting & at.jokers & at.matches[pair]) << 8 * pair
+        if at.power:
             by_power |= any_byte(legal(at, pair) & ~fitting) << 8 * pair
     return by_tipo, by_joker, twins * setup.joker_power, by_power
+
+
+@phase
+def _preferring(wanted: int, corners: int) -> int:
+    return either(corners & wanted != 0, corners & wanted, corners)
+
+
+@phase
+def _slots_with(number: int, counts: int) -> int:
+    """The corners of the slots whose four bits of `counts` hold this number."""
+    return (~((counts ^ number * EVERY_SLOT) + 7 * EVERY_SLOT) >> 3 & EVERY_SLOT) * 15
+
+
+@phase
+def choose_greedy(setup: Record, at: Record) -> int:
+    """Narrows the corners down, all slots at once, in the order that bots/greedy.py sets out."""
+    by_tipo, by_joker, twins, by_power = _sort_moves(setup, at)
+    unmatched = ~(at.wild | by_tipo)
+    corners = (by_tipo | twins | by_joker & (at.wild | unmatched) | by_power & unmatched) & at.seen
+    if not corners:
+        return _first_move(at)
+    halves = at.free - (at.free >> 1 & 5 * EVERY_SLOT)
+    counts, specials = (halves & 3 * EVERY_SLOT) + (halves >> 2 & 3 * EVERY_SLOT), 0
+    for slot in upto(setup.table_size, SLOTS):
+        specials |= 15 * has(setup.specials, at.table[slot]) << 4 * slot
+    captures = _slots_with(1, counts)
+    corners = _preferring(captures & specials, _preferring(captures, corners))
+    corners = _preferring(by_tipo & ~at.wild, _preferring(by_tipo, _preferring(by_tipo | by_joker, corners)))
+    corners = either(corners & by_tipo != 0, corners, _preferring(unmatched, corners))
+    corners = _preferring(_slots_with(2, counts), _preferring(_slots_with(2, counts) | _slots_with(3, counts), corners))
+    corners &= 15 << (lowest(corners) & ~3)
+    corner = lowest(either(corners & by_tipo != 0, corners, _preferring(twins, corners)))
+    with_joker = either(has(twins, corner), TWIN, either(has(by_joker, corner), JOKER_ON_TIPO, POWER))
+    return _choose_card(
+        setup, at, either(has(by_tipo, corner), either(has(at.wild, corner), FILL, MATCH), with_joker), corner
+    )
+
+
+@phase
+def _first_move(at: Record) -> int:
+    """For when a mod forbids every move that a bot would think of."""
+    pair = 0 if noticed(at, 0) else 1 if noticed(at, 1) else 2
+    return 64 * pair + lowest(noticed(at, pair))
 
 
 @phase
@@ -128,9 +175,8 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
             best = max(best, _ranked(values[POWER, situation] + onward, slot, POWER, to_cover & by_power >> shift))
     if setup.play == OPTIONAL and best >> 12 < setup.stop_below[bot]:
         return STOP
-    if not best:  # a mod forbids every move that the bot would think of
-        pair = 0 if noticed(at, 0) else 1 if noticed(at, 1) else 2
-        return 64 * pair + lowest(noticed(at, pair))
+    if not best:
+        return _first_move(at)
     return _choose_card(setup, at, 7 - (best >> 4 & 7), 4 * (7 - (best >> 8 & 7)) + lowest(best))
 
 

@@ -276,6 +276,9 @@ def lookup(_: Any, table: Any, index: Any) -> Any:
         low = builder.and_(args[1], _constant(63))
         if "ssse3" in FEATURES:
             return _by_register(builder, shuffle_quarters, low)
+        if "neon" in FEATURES:
+            quarters = (part(start, 16) for start in range(0, 64, 16))
+            return _call(builder, "llvm.aarch64.neon.tbl4.v16i8", low.type, *quarters, low)
         found = _constant(0)
         for lane in map(_I32, range(WIDTH)):
             at = builder.zext(builder.extract_element(low, lane), ir.IntType(64))

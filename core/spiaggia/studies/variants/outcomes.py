@@ -131,9 +131,8 @@ def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,))
             ours, theirs = Spread(measured.shares), Spread(baseline.shares)
             outcome = replace(outcome, spread_noise=(ours.noise(), ours.noise(theirs)))
         if place:
-            comparison = Comparison(
-                measured.differences(baseline, paired), measured.clear_differences(baseline, paired)
-            )
+            differences = measured.differences(baseline, paired)
+            comparison = Comparison(differences, measured.clear_among(differences, baseline, paired))
             outcome = replace(outcome, comparison=comparison)
         outcomes.append(outcome)
     return tuple(outcomes)

@@ -25,6 +25,7 @@ from spiaggia.studies.variants.seatings import TABLE_GAMES, TABLES, seatings
 
 OPTIONS = ("precision", "decks", "metrics")
 MAX_DECKS = 1000
+_RACE_HORIZON = 8  # shards: about where most variants drop out
 _PARTLY_KNOWN = "partly known"
 _UNSEEN = 5  # an event that has not come up in n games may still have a chance of about 5/n
 
@@ -48,6 +49,8 @@ class Design:
 def confidences(manifest: Manifest) -> tuple[Confidence, Confidence]:
     """For one variant's metrics, and for differences, which allow for the number of variants compared."""
     single = sequential(manifest.precision)
+    if "race" in manifest.design:
+        single = Confidence(horizon=_RACE_HORIZON * manifest.shard_games)
     return single, single.among(Design.of(manifest).variants - 1)
 
 

@@ -10,6 +10,6 @@ KIND = StudyKind(
     title="A sweep of settings",
     read_spec=SweepSpec.read,
     read_result=SweepResult.read,
-    options=(*OPTIONS, "grid", "rank"),
+    options=(*OPTIONS, "grid", "rank", "race"),
     games_each="variant",
 )

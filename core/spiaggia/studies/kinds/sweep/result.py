@@ -19,6 +19,7 @@ from spiaggia.present.charts.kinds import Chart
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.kinds.sweep.maps import heat_maps
+from spiaggia.studies.kinds.sweep.race import Race
 from spiaggia.studies.kinds.sweep.spec import Grid
 from spiaggia.studies.variants.charts import comparison_charts
 from spiaggia.studies.variants.findings import HEADLINES, change_sentence
@@ -45,13 +46,18 @@ class SweepResult(VariantsResult):
     ranked: tuple[VariantOutcome, ...]
     has_gaps: bool  # whether some cells have no games
     confidence: Confidence  # of one variant's figures
+    race: Race | None
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> SweepResult:
         outcomes, grid = read_outcomes(reader, view), Grid.from_json(reader.manifest.design)
         name, sign = view.rank or HEADLINES[0], -1 if view.highest_first else 1
         ranked = sorted(outcomes, key=lambda one: sign * one.metrics[name].value if name in one.metrics else math.inf)
+        race = Race.of(reader.manifest)
+        if race and race.is_ranked_by(view):
+            ranked.sort(key=lambda one: one.games < baseline_games(outcomes))
         return cls(
+            race=race,
             games=baseline_games(outcomes),
             view=view,
             outcomes=(*outcomes[:1], *(outcome for outcome in ranked if outcome.comparison)),
@@ -71,18 +77,24 @@ class SweepResult(VariantsResult):
     def _scored(self) -> list[VariantOutcome]:
         return [outcome for outcome in self.ranked if self.metric.name in outcome.metrics]
 
-    def _level_with(self, picked: VariantOutcome) -> list[VariantOutcome]:
+    def _level_with(
+        self, picked: VariantOutcome, others: Sequence[VariantOutcome], confidence: Confidence
+    ) -> list[VariantOutcome]:
         """Those not shown to differ from it, allowing for every pair that might have been compared."""
-        strict = self.confidence.among(math.comb(len(self._scored), 2))
+        strict = confidence.among(math.comb(len(self._scored), 2))
         return [
             one
-            for one in self._scored
+            for one in others
             if one is picked or not estimate_of(_quantity(one), strict, _quantity(picked)).direction
         ]
 
     @cached_property
     def best_group(self) -> list[VariantOutcome]:
-        return self._level_with(self._scored[0]) if self._scored else []
+        """Those that finish a race have the games of a plain sweep, and are judged as there."""
+        scored, confidence = self._scored, self.confidence
+        if self.race and self.race.is_ranked_by(self.view):
+            scored, confidence = [one for one in scored if one.games == self.games], Confidence()
+        return self._level_with(scored[0], scored, confidence) if scored else []
 
     def _group_words(self, group: Sequence[VariantOutcome], picked: VariantOutcome, place: str) -> str:
         figure = self.metric.written(estimate_of(_quantity(picked), self.confidence.among(len(self._scored))))
@@ -100,7 +112,7 @@ class SweepResult(VariantsResult):
                 f"{least} to {most}"
             )
         first = self._group_words(best, scored[0], "first")
-        worst, leaders = self._level_with(scored[-1])[::-1], {one.name for one in best}
+        worst, leaders = self._level_with(scored[-1], scored, self.confidence)[::-1], {one.name for one in best}
         if any(one.name in leaders for one in worst):
             return f"of {len(scored):,} variants, {first}"
         return f"of {len(scored):,} variants, {first}; and {self._group_words(worst, scored[-1], 'last')}"
@@ -121,7 +133,19 @@ class SweepResult(VariantsResult):
             "best_group": [outcome.name for outcome in self.best_group],
             "ranked_by": self.metric.name,
             "highest_first": self.view.highest_first,
+            "race": self.race and self.race.to_json(),
         }
+
+    def notes(self) -> Iterator[str]:
+        if self.race:
+            dropped, played = sum(one.games < self.games for one in self.ranked), sum(one.games for one in self.ranked)
+            yield (
+                f"The race dropped {dropped:,} of {len(self.ranked):,} variants, as surely behind on "
+                f"{METRICS[self.race.metric].phrase}, and played {played / (self.games * len(self.ranked)):.1%} of a "
+                "whole sweep's games. Their figures rest on fewer games. All intervals are widened for the "
+                "repeated looks."
+            )
+        yield from super().notes()
 
     def own_findings(self) -> Iterator[str]:
         if len(self._scored) > 1:
@@ -144,7 +168,9 @@ class SweepResult(VariantsResult):
         )
         rows = [[*row, "yes" if one.name in best else ""] for row, one in zip(table.rows, self.ranked, strict=True)]
         note = f"{table.note} Best: not shown to differ from the first; among those, the order may be chance."
-        yield TextTable(table.title, (*table.header, "Best"), rows, note)
+        if self.race:
+            rows = [[*row, f"{one.games:,}"] for row, one in zip(rows, self.ranked, strict=True)]
+        yield TextTable(table.title, (*table.header, "Best", *["Games"] * bool(self.race)), rows, note)
         if self.grid.skipped:
             yield TextTable("Skipped as impossible", ("Variant", "Reason"), list(self.grid.skipped.items()))
 

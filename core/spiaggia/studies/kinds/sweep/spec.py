@@ -11,9 +11,11 @@ from dataclasses import dataclass, replace
 
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
 from spiaggia.json_types import Json
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.grid import read_grid
+from spiaggia.studies.kinds.sweep.race import Race
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.rivals import BASELINE
 from spiaggia.studies.spec import Plan, check_size
@@ -51,6 +53,7 @@ def _baseline_first(base: VariantDraft, variants: list[Variant]) -> list[Variant
 @dataclass(frozen=True)
 class SweepSpec(VariantsSpec):
     grid: Grid
+    race: Race | None
 
     @classmethod
     def read(cls, options: GivenOptions) -> SweepSpec:
@@ -70,10 +73,15 @@ class SweepSpec(VariantsSpec):
             name, reason = next(iter(skipped.items()))
             raise InputError(f"Every combination is impossible. The first, {name}: {reason}")
         shared = VariantsSpec.of(_baseline_first(base, variants), options)
-        return cls(
-            shared.variants, shared.decks, shared.tables, Grid({key: list(axes[key]) for key in axes}, cells, skipped)
-        )
+        grid = Grid({key: list(axes[key]) for key in axes}, cells, skipped)
+        return cls(shared.variants, shared.decks, shared.tables, grid, Race.read(options))
 
     def plan(self, seed: int) -> Plan:
-        plan = super().plan(seed)
-        return replace(plan, design=plan.design | self.grid.to_json())
+        plan, race = super().plan(seed), {"race": self.race.to_json()} if self.race else {}
+        return replace(plan, design=plan.design | self.grid.to_json() | race, races=bool(self.race))
+
+    def conduct(self, runner: Runner, games: int) -> Json:
+        if not self.race:
+            return super().conduct(runner, games)
+        self.race.conduct(runner, games)
+        return {}

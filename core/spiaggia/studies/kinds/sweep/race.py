@@ -1,0 +1,65 @@
+"""`sweep --race`: at fixed numbers of games, drop the variants that are surely worse than the leader."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict, dataclass
+
+from spiaggia.errors import InputError
+from spiaggia.execute.runner import Runner
+from spiaggia.json_types import Json
+from spiaggia.measure.measurements import Measurements, estimate_of
+from spiaggia.measure.metrics import METRICS
+from spiaggia.store.manifest import Manifest, View
+from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.precision import race_looks
+from spiaggia.studies.variants.findings import HEADLINES
+from spiaggia.studies.variants.spec import confidences
+
+
+@dataclass(frozen=True)
+class Race:
+    metric: str
+    highest_first: bool
+
+    @classmethod
+    def read(cls, options: GivenOptions) -> Race | None:
+        if not options.switch("race"):
+            return None
+        for other, flag in (("precision", "--precision"), ("decks", "--decks"), ("metrics", "--metric")):
+            if options.raw.get(other):
+                raise InputError(f"--race cannot go with {flag}. Race first, then compare the best with {flag}.")
+        rank = (options.text("rank") or "").strip() or HEADLINES[0]
+        return cls(METRICS.find(rank.removeprefix("-")).name, rank.startswith("-"))
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Race | None:
+        return cls(**manifest.design["race"]) if "race" in manifest.design else None
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+    def is_ranked_by(self, view: View) -> bool:
+        return self == Race(view.rank or HEADLINES[0], view.highest_first)
+
+    def conduct(self, runner: Runner, games: int) -> None:
+        """The baseline plays to the end, since the others are compared with it."""
+        for look in race_looks(runner.manifest.shard_games):
+            if min(look, games) >= runner.manifest.games:
+                runner.play_all(min(look, games))
+                if look >= games:
+                    break
+                runner.writer.drop(self._beaten(runner) - {0})
+
+    def _beaten(self, runner: Runner) -> set[int]:
+        """Allowing for every pair of variants, and for every look."""
+        manifest, sign = runner.manifest, -1 if self.highest_first else 1
+        strict = confidences(manifest)[0].among(math.comb(len(manifest.game_sets), 2))
+        measured = (
+            (number, Measurements(runner.writer.tally(number), game_set.variant, 1).quantities)
+            for number, game_set in enumerate(manifest.game_sets)
+            if manifest.games_of(number) == manifest.games
+        )
+        running = {number: quantities[self.metric] for number, quantities in measured if self.metric in quantities}
+        leader = min(running.values(), key=lambda one: sign * estimate_of(one, strict).value, default=None)
+        return {number for number, one in running.items() if estimate_of(one, strict, leader).direction == sign}
