@@ -23,6 +23,7 @@ COMMANDS = {
     "python-bot": "run --games 6 --players 2 --bots bot.py:last,careful",
     "compare": "compare --vs 'Easy prize: prize_at=1' --decks 2 --games 6 --players 2",
     "sweep": "sweep hand_size=3,4 --games 6 --players 2",
+    "race": "sweep table_size=1,3,4 --rank minutes --race --games 300 --players 2 --rounds 1",
     "cards": "cards --games 6 --players 2",
     "tune": "tune --allow stalemate=redeal_table --trials 2 --games 6 --players 2",
     "tournament": "tournament --bots random,greedy --games 6 --players 2",

@@ -1,4 +1,4 @@
-"""`spiaggia deck`: draw a deck, describe one, and check one for slips."""
+"""`spiaggia deck`: draw a deck, describe one, check one for slips, and print one."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +8,9 @@ import typer
 import spiaggia
 from spiaggia.commands import FAMILIES
 from spiaggia_cli import terminal
-from spiaggia_cli.flags import Json
+from spiaggia_cli.flags import Json, Overwrite
 
-app = typer.Typer(help="Draw, describe and check decks.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="Draw, describe, check and print decks.", no_args_is_help=True, rich_markup_mode=None)
 
 _File = Annotated[
     Path | None, typer.Argument(metavar="FILE", help="A CSV, TSV, xlsx or ods deck. Without one, the built-in deck.")
@@ -62,3 +62,15 @@ def check(file: _File = None, as_json: Json = False) -> None:
     from spiaggia.commands import decks
 
     terminal.show(decks.check(file), as_json)
+
+
+@app.command("print")
+def print_and_play(
+    file: _File = None,
+    to: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")] = Path("cards.html"),
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the cards as print-and-play pages, fronts and backs."""
+    from spiaggia.commands import decks
+
+    terminal.show(decks.print_and_play(file, to, overwrite))

@@ -20,6 +20,7 @@ _VS = (
     "'NAME: VARIANT' gives it a name. May be repeated."
 )
 Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", help=_VS)]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 LoadMods = Annotated[bool, typer.Option("--load-mods", help="Give leave to run the mods that the folder stores.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 FLAGS = {
@@ -34,7 +35,7 @@ FLAGS = {
         "FILE.py:FUNCTION, or the assumed players child, casual and sharp. "
         "Add +miss=0.2, +slip=0.1 or +memory=8 for a fallible one.",
     ),
-    "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as house."),
+    "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as second-edition."),
     "settings": _flag(
         "--set", "KEY=VALUE", "Change a setting (see `spiaggia rules`) or a MOD.PARAMETER. May be repeated.", list[str]
     ),

@@ -8,12 +8,11 @@ from typing import Annotated
 import typer
 
 import spiaggia
-from spiaggia_cli.flags import Json, LoadMods, Options, with_flags
+from spiaggia_cli.flags import Json, LoadMods, Options, Overwrite, with_flags
 from spiaggia_cli.progress import progress_shown
 from spiaggia_cli.terminal import has_unicode, show
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run or a study.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 Italian = Annotated[bool, typer.Option("--italian", help="CSV for an Italian Excel: semicolons and decimal commas.")]
 Games = Annotated[str | None, typer.Option("--games", metavar="A..B|N", help="Only these games, or the first N.")]
 Variant = Annotated[str | None, typer.Option("--variant", metavar="NAME", help="Only this variant, by name or number.")]
@@ -44,22 +43,25 @@ def replay(
 
 
 def report(
-    folder: Folder,
-    to: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: report.html in the folder.")] = None,
+    folder: Annotated[list[str], typer.Argument(metavar="DIR...", help='Folders, each as DIR or as "NAME: DIR".')],
+    to: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Default: report.html in the first folder.")
+    ] = None,
+    title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's title.")] = None,
+    notes: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own words, as plain text.")] = None,
     images: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write each chart into this folder, as SVG and PNG.")
     ] = None,
     overwrite: Overwrite = False,
     load_mods: LoadMods = False,
 ) -> None:
-    """Write findings and charts as one offline HTML page."""
-    from spiaggia.commands.folders import written
+    """Write a scorecard, findings and charts as one offline HTML page.
 
-    study = spiaggia.open_study(folder, load_mods=load_mods)
-    lines = [f"Wrote {study.report(to, overwrite=overwrite)}"]
-    if images:
-        lines.append(f"Wrote {len(study.images(images, overwrite=overwrite))} images to {images}")
-    show(written(study, *lines))
+    Example: spiaggia report "As printed: run-1" "Second edition: run-2" --title "Two editions" --notes notes.txt
+    """
+    from spiaggia.commands.report import report
+
+    show(report(folder, to, title=title, notes=notes, images=images, overwrite=overwrite, load_mods=load_mods))
 
 
 @with_flags("threads")

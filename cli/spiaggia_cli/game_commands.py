@@ -6,27 +6,35 @@ from typing import Annotated
 import typer
 
 from spiaggia import InputError
-from spiaggia.commands import typed_settings
-from spiaggia_cli.flags import GAME, Json, Options, Rivals, with_flags
+from spiaggia_cli.flags import GAME, Json, Options, Overwrite, Rivals, with_flags
 from spiaggia_cli.terminal import say, show
 
 
+@with_flags("players", "rounds", "rules", "settings", "deck", "mods")
 def rules(
-    source: Annotated[
-        str | None, typer.Option("--rules", metavar="FILE|PRESET", help="Start from a rules file or a preset.")
-    ] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")
-    ] = None,
+    options: Options,
     as_toml: Annotated[bool, typer.Option("--toml", help="Print a rules file to start from.")] = False,
+    sheet: Annotated[bool, typer.Option("--sheet", help="Write a one-page rules sheet for players.")] = False,
+    language: Annotated[str | None, typer.Option(metavar="en|it", help="Of the sheet. Default en.")] = None,
+    title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="A name for the sheet.")] = None,
+    to: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Default: rules-sheet.html.")] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
-    """List the settings, with defaults, ranges and meanings."""
-    from spiaggia.commands.rules import describe
+    """List the settings and presets, or write a rules sheet.
 
-    if as_toml and as_json:
-        raise InputError("--toml and --json are two formats. Choose one.")
-    show(describe(source, typed_settings(changes or []), as_toml=as_toml), as_json)
+    Example: spiaggia rules --sheet --rules second-edition --language it
+    """
+    from spiaggia.commands import rules
+
+    if as_toml and (as_json or sheet):
+        raise InputError(f"--toml and {'--json' if as_json else '--sheet'} are two formats. Choose one.")
+    if sheet:
+        show(rules.sheet(options, to, language or "en", title, overwrite), as_json)
+    elif language or title or to or options.get("deck") or options.get("mods"):
+        raise InputError("--language, --title, --to, --deck and --mod are for the rules sheet. Add --sheet.")
+    else:
+        show(rules.describe(options, as_toml=as_toml), as_json)
 
 
 @with_flags(*GAME)

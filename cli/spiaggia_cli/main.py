@@ -5,9 +5,10 @@ import gc
 import logging
 import os
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from spiaggia import InputError, SpiaggiaError
 from spiaggia_cli import deck_commands, folder_commands, game_commands, mod_commands, study_commands
@@ -15,7 +16,23 @@ from spiaggia_cli.interrupts import answer_interrupts
 from spiaggia_cli.streams import OutputLost, guarded_streams
 from spiaggia_cli.terminal import say, warn
 
+_GROUPS = {
+    "Study the game": ("run", "compare", "sweep", "tune", "cards", "playtests", "study"),
+    "Study the players": ("tournament", "ladder", "train"),
+    "Read stored results": ("summary", "report", "replay", "query", "export", "verify"),
+    "Rules, cards and play": ("rules", "mod", "deck", "play", "bench"),
+}
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, names in _GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:10}", self.commands[name].get_short_help_str(90)) for name in names])
+
+
 app = typer.Typer(
+    cls=_GroupedCommands,
     help="A balance laboratory for the card game Tipi da spiaggia. Start with: spiaggia run --games 1M",
     epilog="`spiaggia COMMAND --help` explains a command, and `spiaggia --version` gives the version.",
     no_args_is_help=True,

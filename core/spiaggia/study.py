@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from spiaggia.errors import InputError
 from spiaggia.game.arguments import path_argument, switch_argument, typed_argument, whole_argument
 from spiaggia.json_types import Json
 from spiaggia.mods.mod import Mod
@@ -68,11 +69,27 @@ class Study:
             self._opened.repair(switch_argument(load_bots, "load_bots"), GivenOptions.of({"threads": threads}))
         return self._opened.damage
 
-    def report(self, to: str | Path | None = None, *, overwrite: bool = False) -> Path:
-        """Write one self-contained HTML page, by default `report.html` in the study's folder."""
+    def report(
+        self,
+        to: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+        title: str | None = None,
+        notes: str = "",
+        name: str | None = None,
+        others: Mapping[str, Study] | None = None,
+    ) -> Path:
+        """Write one self-contained HTML page, by default `report.html` in the study's folder.
+
+        `others` are more studies for the page, by name. This one is called `name`, or after its folder.
+        """
         from spiaggia.studies.report import write_report
 
-        return write_report(self._opened.summary(), None if to is None else path_argument(to, "to"), overwrite)
+        name, others = name or self.path.resolve().name, others or {}
+        if name in others:
+            raise InputError(f"Two of the studies are called '{name}'. Give each a name of its own.")
+        studies = {its: study._opened.summary() for its, study in {name: self, **others}.items()}
+        return write_report(studies, None if to is None else path_argument(to, "to"), overwrite, title, notes)
 
     def images(self, to: str | Path, *, overwrite: bool = False) -> list[Path]:
         """Write each of the report's charts into a folder, as SVG and as PNG."""

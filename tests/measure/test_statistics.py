@@ -13,6 +13,7 @@ from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.over_repeats import Holding, over_repeats
 from spiaggia.measure.seats import Verdict, fairness
 from spiaggia.measure.tally import GROUPS, Tally, fold
+from spiaggia.measure.units import Unit, written
 from spiaggia.measure.win_sources import win_sources
 
 
@@ -131,3 +132,16 @@ def test_the_series_for_students_t_agrees_with_scipy(comparisons):
 
     exact = stats.t.isf(stats.norm.sf(round(stats.norm.isf(0.025 / comparisons), 6)), 511)
     assert Confidence(comparisons).multiplier(10_000, 512) == pytest.approx(exact, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("estimate", "unit", "text"),
+    [
+        ((2.5421, 2.5417, 2.5425), Unit.PLAIN, "2.54 (2.54 to 2.55)"),
+        ((0.30112, 0.30101, 0.30123), Unit.SHARE, "30.1% (30.1 to 30.2)"),
+        ((0.0577, 0.0568, 0.0587), Unit.PLAIN, "0.0577 (0.0568 to 0.0587)"),
+        ((0, 0, 0.00004), Unit.SHARE, "0% (0 to 0.004)"),
+    ],
+)
+def test_a_figure_has_three_digits_at_most_and_its_interval_never_looks_narrower(estimate, unit, text):
+    assert written(Estimate(*estimate), unit) == text

@@ -1,12 +1,11 @@
 """The report, as headless Chromium shows it."""
 
-import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import spiaggia
 from folders import STUDIES
@@ -18,6 +17,19 @@ from spiaggia.store.manifest_file import manifest_text, read_manifest
 from spiaggia.studies.opened import OpenedStudy
 
 MARKUP = "</script><img src=x onerror=alert(1)>\"'{{7*7}}"
+CLIPPED = """() => [...document.querySelectorAll("figure svg text")].filter(text => {
+    const [box, frame] = [text, text.closest("svg")].map(one => one.getBoundingClientRect());
+    const beyond = Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
+    return box.width && beyond > 0.5;
+}).map(text => text.textContent)"""
+BROKEN_WORDS = """() => {
+    document.querySelectorAll("details").forEach(part => part.open = true);
+    return [...document.querySelectorAll(".deck dd, .deck dt")].filter(cell => {
+        const range = document.createRange();
+        range.selectNodeContents(cell);
+        return !cell.textContent.includes(" ") && range.getClientRects().length > 1;
+    }).map(cell => cell.textContent);
+}"""
 CHARTS = {
     "run": ["Who wins, by seat", "fair: 25.0%", "Final scores", "Where the points come from", "How long a round lasts"],
     "compare": ["Stalemates: change from the baseline", "over drawn decks", "change on each drawn deck"],
@@ -28,39 +40,6 @@ CHARTS = {
     "ladder": ["The skill ladder", "greedy against random"],
     "train": ["Weights, before and after"],
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH.")
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a report on a phone. Any console message, error, dialog or other request fails the test."""
-    pages, problems = [], []
-
-    def open_page(path, **options):
-        address = Path(path).resolve().as_uri()
-        page = browser.new_page(viewport={"width": 375, "height": 700}, offline=True, **options)
-        pages.append(page)
-        for event in ("console", "pageerror"):
-            page.on(event, problems.append)
-        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url == address or problems.append(request.url))
-        page.goto(address)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert problems == []
 
 
 @pytest.fixture
@@ -82,8 +61,17 @@ def test_every_kind_has_findings_charts_a_game_and_its_command(command, visit, k
     assert command("report study").status == 0
     page = visit("study/report.html")
     headings = page.locator("h2").all_inner_texts()
-    assert headings[:2] + headings[-2:] == ["Findings", "Charts", "A sample game", "Make it again"]
-    assert page.locator("#findings li").all_inner_texts() == summary["findings"]
+    opening = ["Scorecard"] * (kind in ("run", "compare", "sweep")) + ["Findings", "Charts"]
+    assert headings[: len(opening)] + headings[-3:] == [*opening, "Terms", "A sample game", "Appendix: making it again"]
+    for shown, finding in zip(page.locator("#findings li").all_inner_texts(), summary["findings"], strict=True):
+        assert finding.startswith(shown)
+        assert finding.removeprefix(shown).strip() in page.inner_text("#again")
+    for width in (390, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        page.add_style_tag(content='svg text, body { font-family: "DejaVu Sans", Verdana !important; }')
+        assert page.evaluate(CLIPPED) == []
+        assert page.evaluate(BROKEN_WORDS) == []
+    assert not re.search(r'aria-label="[^"]*\b0000\d\b', page.content())
     assert page.inner_text("#command") == summary["command"]
     assert [text for text in CHARTS[kind] if text not in chart_text(page)] == []
     assert "NaN" not in page.content()
@@ -93,6 +81,30 @@ def test_every_kind_has_findings_charts_a_game_and_its_command(command, visit, k
     assert page.locator("#deck .card .corner").count() == 4 * 56
     assert page.locator("#deck").is_visible() == (kind == "cards")
     assert page.locator("#slots .card").count() == 3
+
+
+def test_several_folders_open_with_a_scorecard_in_words(command, visit):
+    command("run --games 3000 --players 6 --bots casual --out printed")
+    command("compare --games 3000 --vs replace=end_of_turn --vs", "Ours: house", "--out", "ideas")
+    Path("notes.txt").write_bytes(f"Perché?\r\n\r\n{MARKUP}".encode("cp1252"))
+    assert command("report", "As printed: printed", "ideas", "--title", MARKUP, "--notes", "notes.txt").status == 0
+    page = visit("printed/report.html")
+    names = ["As printed", "ideas: baseline", "ideas: replace=end_of_turn", "ideas: Ours"]
+    assert page.locator("#scorecard tbody th b").all_inner_texts() == names
+    rows = page.locator("#scorecard tbody tr")
+    assert "redeal the table" in rows.nth(3).inner_text()
+    assert [rows.nth(row).locator("td").nth(1).get_attribute("class") for row in (1, 3)] == ["bad", "good"]
+    assert page.inner_text("h1") == MARKUP
+    assert page.locator("#author p").all_inner_texts() == ["Perché?", MARKUP]
+    assert all("The deck is reconstructed" in text for text in page.locator(".findings").all_inner_texts())
+    assert "Longest wait" in page.inner_text("#terms")
+    body, _, appendix = page.inner_text("main").partition("Appendix")
+    assert not re.search(r" --\w|engine", body)
+    assert "lanes engine" in appendix
+    page.add_style_tag(content='svg text { font-family: "DejaVu Sans", Verdana !important; }')
+    assert page.evaluate(CLIPPED) == []
+    for words, message in (("printed printed", "Name one"), ("printed --notes none.txt", "none.txt")):
+        assert message in command(f"report {words}").err
 
 
 def test_stepping_follows_the_replay(run, visit):
@@ -143,7 +155,7 @@ def test_names_stay_text(tmp_path, visit):
         page.click("#next-round")
         assert page.locator("img").count() == 0
         assert page.locator("script").count() == 2
-        assert MARKUP in page.inner_text("header")
+        assert MARKUP in page.inner_text("#again")
         assert fragment in page.inner_text("#tables")
         assert fragment in page.locator("#charts").text_content()
 

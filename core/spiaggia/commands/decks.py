@@ -1,4 +1,4 @@
-"""`deck new`, `deck show` and `deck check`."""
+"""`deck new`, `deck show`, `deck check` and `deck print`."""
 
 from __future__ import annotations
 
@@ -98,3 +98,11 @@ def check(file: Path | None) -> Printout:
     photos = sum(cell == PHOTO for _, cell in deck.unknown)
     document |= {"unknown_corners": len(deck.unknown) - photos, "unknown_photos": photos}
     return Printout(lambda: [*_outline(deck), verdict], lambda: document, [f"Warning: {one}" for one in warnings])
+
+
+def print_and_play(file: Path | None, to: Path, overwrite: bool) -> Printout:
+    from spiaggia.present.printing import deck_html, write_page
+
+    reading = _read(file)
+    told = write_page(deck_html(reading.deck), to, overwrite)
+    return Printout(lambda: [*_outline(reading.deck), told], warnings=[f"Warning: {one}" for one in reading.warnings])

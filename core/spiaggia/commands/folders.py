@@ -26,7 +26,7 @@ def replay(study: Study, game: int, variant: str | None, only: int | None) -> Pr
 
 
 def written(study: Study, *lines: str) -> Printout:
-    """After a report or an export."""
+    """After an export."""
     return Printout(lambda: lines, warnings=list(study._opened.summary().warnings()))
 
 

@@ -20,11 +20,18 @@ class Unit(StrEnum):
         return 1 if self is Unit.PLAIN else 100
 
 
-def _digits(number: float, estimate: Estimate, unit: Unit, signed: bool) -> str:
-    """With enough decimals to show the interval's width."""
-    half = unit.scale * estimate.half_width
+def _digits(number: float, estimate: Estimate, unit: Unit, signed: bool, outward: int = 0) -> str:
+    """With enough decimals to show the interval's width, but no more than three figures deserve.
+
+    Where that hides the width, an interval's end is rounded `outward`, so that it never looks narrower than it is.
+    """
+    half, number = unit.scale * estimate.half_width, unit.scale * number
     decimals = min(max(1, -math.floor(math.log10(half))), 5) if half > 1e-9 else 1
-    text = f"{unit.scale * number:{'+' if signed else ''},.{decimals}f}"
+    deserved = max(1, 2 - math.floor(math.log10(max(unit.scale * abs(estimate.value), half, 1e-9))))
+    if deserved < decimals:
+        decimals = deserved
+        number = outward * math.ceil(round(outward * number * 10**decimals, 6)) / 10**decimals if outward else number
+    text = f"{number:{'+' if signed else ''},.{decimals if number or decimals == 1 else 0}f}"
     return text if text.strip("+-0.") else text.lstrip("+-")
 
 
@@ -37,7 +44,9 @@ def amount(estimate: Estimate, unit: Unit = Unit.PLAIN, *, signed: bool = False)
 
 
 def interval(estimate: Estimate, unit: Unit = Unit.PLAIN, *, signed: bool = False) -> str:
-    return " to ".join(_digits(end, estimate, unit, signed) for end in (estimate.low, estimate.high))
+    return " to ".join(
+        _digits(end, estimate, unit, signed, way) for end, way in ((estimate.low, -1), (estimate.high, 1))
+    )
 
 
 def written(estimate: Estimate, unit: Unit = Unit.PLAIN, *, signed: bool = False) -> str:

@@ -44,10 +44,17 @@ class Mod:
     @property
     def rule(self) -> str:
         """In words, as far as its docstring gives them."""
+        return self._filled(self.meaning.partition("\n\n")[0])
+
+    @property
+    def italian_rule(self) -> str:
+        """From its docstring's paragraph that begins `Italiano:`, if it has one."""
+        found = re.search(r"^\s*Italiano:(.*?)(?:\n\s*\n|\Z)", self.meaning, re.MULTILINE | re.DOTALL)
+        return self._filled(found[1]) if found else ""
+
+    def _filled(self, text: str) -> str:
         values = dict(self.parameters)
-        words = re.sub(
-            r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), self.meaning.partition("\n\n")[0]
-        )
+        words = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
         words = re.sub(
             r"\b(\d+)( \w+)\(s\)", lambda found: found[1] + found[2] + ("" if found[1] == "1" else "s"), words
         )

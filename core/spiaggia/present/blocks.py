@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from spiaggia.measure.estimates import Estimate
 from spiaggia.present.charts.kinds import Chart
@@ -12,6 +12,18 @@ from spiaggia.present.charts.kinds import Chart
 Cell: TypeAlias = str | int | float | bool | None
 Row: TypeAlias = Mapping[str, Cell]  # of a table to export
 Rows: TypeAlias = Callable[[], Iterable[Row]]
+
+
+class Advised(str):
+    """A statement, then what to type about it. A report shows the statement, and keeps the advice for its appendix."""
+
+    statement: str
+    advice: str
+
+    def __new__(cls, statement: str, advice: str = "") -> Self:
+        text = super().__new__(cls, f"{statement} {advice}".strip())
+        text.statement, text.advice = statement, advice
+        return text
 
 
 class Bars(NamedTuple):
@@ -50,6 +62,7 @@ class Page:
     command: str
     whereabouts: Sequence[str]  # where the results are, and how to use them; for the terminal alone
     card_facts: CardFacts | None = None
+    caveats: Sequence[str] = ()  # those of the notes that a report puts beside the findings
 
 
 def ends(estimate: Estimate) -> Row:

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import logging
 import re
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-import jinja2
 from markupsafe import Markup
 
 from spiaggia.errors import SpiaggiaError
 from spiaggia.game.deck import Deck
-from spiaggia.present.blocks import Page
+from spiaggia.present.blocks import Advised, Page
 from spiaggia.present.charts.rendering import DrawingError, to_svgs
 from spiaggia.present.sample_game import SampleGame
+from spiaggia.present.templating import templates
 
-_SIGNATURE = '<meta name="generator" content="spiaggia">'
 _LONGEST_FIGURE = 34
 _LOG = logging.getLogger("spiaggia")
 
@@ -42,37 +41,63 @@ def _cell(text: str) -> Markup:
     return Markup(" ").join(Markup("<span>{}</span>").format(part) for part in re.split(r" (?=\()", text))
 
 
-def page_html(page: Page, deck: Deck, sample: SampleGame | SpiaggiaError) -> str:
-    """An error in place of the sample game says why there is none. Charts that cannot be drawn leave a warning."""
+@dataclass(frozen=True)
+class ScoreRow:
+    """A variant on the scorecard. Each answer is good, bad or unknown, with the figure that decides it."""
+
+    name: str
+    table: str  # who plays
+    changes: Sequence[str]
+    answers: Sequence[tuple[bool | None, str]]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One study."""
+
+    name: str
+    page: Page
+    deck: Deck
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    notes: str  # the author's
+    questions: Mapping[str, str]  # each with what a good answer takes
+    scorecard: Sequence[ScoreRow]
+    unscored: int  # variants that it has no room for
+    parts: Sequence[Part]
+    terms: Mapping[str, str]
+    sample: SampleGame | SpiaggiaError  # or why there is none
+
+
+def _statements(texts: Iterable[str]) -> list[str]:
+    return list(filter(None, (text.statement if isinstance(text, Advised) else text for text in texts)))
+
+
+def _advice(texts: Iterable[str]) -> list[str]:
+    return [text.advice for text in texts if isinstance(text, Advised) and text.advice]
+
+
+def report_html(report: Report) -> str:
+    """Charts that cannot be drawn leave a warning."""
+    charts = [(part, chart) for part in report.parts for chart in part.page.charts]
     try:
-        drawn = list(zip(to_svgs(page.charts), page.charts, strict=True))
+        svgs, warnings = to_svgs([chart for _, chart in charts]), []
     except DrawingError as error:
         _LOG.warning("%s", error)
-        drawn, page = [], replace(page, warnings=[*page.warnings, str(error)])
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("spiaggia.present"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+        svgs, warnings = [], [str(error)]
+    figures = [
+        (part, _inline(svg, n), chart.caption) for n, (svg, (part, chart)) in enumerate(zip(svgs, charts, strict=False))
+    ]
+    pages = templates()
+    pages.filters |= {"breakable": _breakable, "cell": _cell, "statements": _statements, "advice": _advice}
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return pages.get_template("report.html").render(
+        report=report,
+        warnings=warnings,
+        paragraphs=[text for text in re.split(r"\n\s*\n", report.notes) if text.strip()],
+        charts=[[figure for owner, *figure in figures if owner is part] for part in report.parts],
+        sample=report.sample if isinstance(report.sample, SampleGame) else None,
     )
-    templates.filters |= {"breakable": _breakable, "cell": _cell}
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return templates.get_template("report.html").render(
-        signature=Markup(_SIGNATURE),
-        page=page,
-        charts=[(_inline(svg, number), chart.caption) for number, (svg, chart) in enumerate(drawn)],
-        deck=deck,
-        sample=sample if isinstance(sample, SampleGame) else None,
-        why_no_game=sample,
-    )
-
-
-def is_report(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return _SIGNATURE.encode() in file.read(300)
-    except OSError:
-        return False

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import StrEnum
 from importlib.resources import files
 from typing import NamedTuple
 
 from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
+
+
+class Language(StrEnum):
+    ENGLISH = "en"
+    ITALIAN = "it"
 
 
 class Section(NamedTuple):
@@ -22,11 +28,11 @@ def _sections(text: str) -> Iterator[Section]:
             yield Section(title.strip(), paragraphs)
 
 
-def rules_text(variant: Variant, language: str = "en") -> list[Section]:
+def rules_text(variant: Variant, language: Language = Language.ENGLISH) -> list[Section]:
     import jinja2
 
     source = (files("spiaggia.story") / "rules" / f"{language}.txt").read_text(encoding="utf-8")
     template = jinja2.Template(source, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     rules: Rules = variant.rules
-    mods = [mod.rule or f"{mod.name}: see {mod.name}.py." for mod in variant.mods]
+    mods = [(language is Language.ITALIAN and mod.italian_rule) or mod.rule or f"{mod.name}.py" for mod in variant.mods]
     return list(_sections("\n" + template.render(rules.to_dict(), deck=variant.deck, mods=mods)))

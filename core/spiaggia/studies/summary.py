@@ -10,7 +10,7 @@ from spiaggia.engine.support import lanes_obstacle
 from spiaggia.game.rules import format_value
 from spiaggia.json_types import Json
 from spiaggia.mods.mod import parameters_of
-from spiaggia.present.blocks import Page
+from spiaggia.present.blocks import Advised, Page
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
@@ -63,7 +63,7 @@ class Summary:
             if mod.rule:
                 yield f"The mod {mod.name}: {mod.rule}"
         if obstacle := next(filter(None, map(lanes_obstacle, variants)), None):
-            yield f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games."
+            yield Advised("", f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games.")
         yield from self.caveats()
 
     def caveats(self) -> Iterator[str]:
@@ -75,16 +75,17 @@ class Summary:
             one.variant.deck for one in manifest.game_sets[: manifest.design.get("variants", len(manifest.game_sets))]
         ]
         for deck in dict.fromkeys(deck for deck in given if deck.drawn):
-            yield (
-                f"The deck {deck.name} is partly known: {deck.known_words()}, and the rest were drawn from the seed. "
-                "--decks N shows how much the findings depend on them."
+            yield Advised(
+                f"The deck {deck.name} is partly known: {deck.known_words()}, and the rest were drawn from the seed.",
+                "--decks N shows how much the findings depend on them.",
             )
         if any(deck.reconstructed and not deck.drawn for deck in given):
             advice = "If you own the box, type your cards in and give them with --deck."
-            yield (
+            yield Advised(
                 "The deck is reconstructed: the rulebook lists neither the corners nor the photos, and the results "
-                f"depend on them. {advice if all(deck.reconstructed and not deck.drawn for deck in given) else ''}"
-            ).rstrip()
+                "depend on them.",
+                advice if all(deck.reconstructed and not deck.drawn for deck in given) else "",
+            )
 
     def heading(self) -> str:
         """What was played, in one line."""
@@ -117,6 +118,7 @@ class Summary:
             command=self.reader.manifest.command,
             whereabouts=[f"Stored in {path}", *result.next_steps(path)],
             card_facts=result.card_facts(),
+            caveats=list(self.caveats()),
         )
 
     def to_json(self) -> Json:
@@ -151,8 +153,8 @@ class Summary:
             "damage": [fault.message for fault in reader.faults],
             "command": manifest.command,
             "warnings": list(self.warnings()),
-            "notes": list(self.notes()),
-            "findings": self.findings(),
+            "notes": list(map(str, self.notes())),
+            "findings": list(map(str, self.findings())),
             **self.result.to_json(),
             "folder": str(reader.path),
         }

@@ -1,4 +1,7 @@
-"""Whoever alone has the lowest total before a round gets {bonus} point(s) more in it."""
+"""Whoever alone has the lowest total before a round gets {bonus} point(s) more in it.
+
+Italiano: Chi ha da solo il totale più basso prima di una manche aggiunge {bonus} al suo punteggio.
+"""
 
 PARAMETERS = {"bonus": 5}
 

@@ -1,4 +1,7 @@
-"""A player who passes puts the card held longest under the deck, and draws another."""
+"""A player who passes puts the card held longest under the deck, and draws another.
+
+Italiano: Chi passa mette sotto il mazzo la carta che ha in mano da più tempo, e ne pesca un'altra.
+"""
 
 
 def after_turn(game):

@@ -1,4 +1,7 @@
-"""A turn ends once it has had {most} capture(s)."""
+"""A turn ends once it has had {most} capture(s).
+
+Italiano: Il turno finisce quando il numero di catture arriva a {most}.
+"""
 
 PARAMETERS = {"most": 2}
 

@@ -1,4 +1,7 @@
-"""Each card left in hand at the end of a round costs {tipo} point(s), and a special {special}."""
+"""Each card left in hand at the end of a round costs {tipo} point(s), and a special {special}.
+
+Italiano: A fine manche ogni tipo rimasto in mano toglie {tipo} al punteggio, e ogni speciale {special}.
+"""
 
 PARAMETERS = {"tipo": 1, "special": 3}
 

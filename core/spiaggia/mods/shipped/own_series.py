@@ -1,4 +1,7 @@
-"""A card also fits any corner of a table card of its own series."""
+"""A card also fits any corner of a table card of its own series.
+
+Italiano: Una carta va anche su qualsiasi angolo di una carta in tavola della sua serie.
+"""
 
 
 def fits(game, card, slot, corner, usual):

@@ -1,4 +1,7 @@
-"""Capturing a special also steals a card at random from the largest other pile."""
+"""Capturing a special also steals a card at random from the largest other pile.
+
+Italiano: Chi cattura una speciale ruba anche una carta a caso dal mazzetto altrui più grande.
+"""
 
 
 def after_capture(game, card):

@@ -1,4 +1,7 @@
-"""While a special lies on the table, cards may be laid only on specials."""
+"""While a special lies on the table, cards may be laid only on specials.
+
+Italiano: Finché in tavola c'è una speciale, si possono giocare carte solo sulle speciali.
+"""
 
 
 def allows(game, card, slot, corner):

@@ -12,15 +12,18 @@ from collections.abc import Sequence
 
 import altair as alt
 
-WIDTH = 400
+WIDTH = 380
 INK, MUTED, GRID, SEA, SHALLOWS = "#1b2730", "#4d5b66", "#e3e8ec", "#14608f", "#a9cde4"
 THEME = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "background": "white",
     "view": {"stroke": None},
+    "padding": {"left": 30, "right": 26, "top": 6, "bottom": 10},  # a browser without Arial sets text a fifth wider
+    "mark": {"aria": False},  # Vega would read the rows' keys out
     "title": {"anchor": "start", "fontSize": 15, "color": INK, "offset": 10},
     "axis": {
-        "labelFontSize": 12, "labelColor": INK, "labelLimit": 0, "titleFontSize": 12, "titleFontWeight": "normal",
+        "labelFontSize": 12, "labelColor": INK, "labelLimit": 0, "aria": False,
+        "titleFontSize": 12, "titleFontWeight": "normal",
         "titleColor": MUTED, "gridColor": GRID, "domainColor": MUTED, "tickColor": MUTED,
     },
     "axisQuantitative": {"tickCount": 5, "labelFlush": False, "labelSeparation": 6},

@@ -11,7 +11,7 @@ import altair as alt
 
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Estimate
-from spiaggia.measure.units import Unit, amount
+from spiaggia.measure.units import Unit, amount, written
 from spiaggia.present.charts import kinds
 from spiaggia.present.charts.look import (
     INK,
@@ -28,11 +28,11 @@ from spiaggia.present.charts.look import (
 )
 
 Drawing: TypeAlias = alt.Chart | alt.LayerChart | alt.FacetChart
-_MOST_BINS = 70
+_MOST_BINS, _AXIS_LETTERS = 70, 36
 
 
 def vega_lite(chart: kinds.Chart) -> Json:
-    drawing = _draw(chart).properties(title=alt.TitleParams(lines(chart.title, 48)))
+    drawing = _draw(chart).properties(title=alt.TitleParams(lines(chart.title, 40)))
     if not isinstance(drawing, alt.FacetChart):  # which cannot be fitted
         drawing = drawing.properties(width=WIDTH, autosize="fit-x")
     return drawing.to_dict(validate=False) | {"config": THEME}
@@ -81,8 +81,13 @@ def _intervals(chart: kinds.Intervals) -> Drawing:
     rows, unit, bars = keys([label for label, _ in chart.rows]), chart.unit, chart.bars
     base = _data(
         [
-            {"row": row, "text": amount(one, unit, signed=chart.signed), **_scaled(one, unit)}
-            for row, (_, one) in zip(rows, chart.rows, strict=True)
+            {
+                "row": row,
+                "text": amount(one, unit, signed=chart.signed),
+                "spoken": f"{' '.join(lines(label, 200))}: {written(one, unit, signed=chart.signed)}",
+                **_scaled(one, unit),
+            }
+            for row, (label, one) in zip(rows, chart.rows, strict=True)
         ]
     ).encode(y=row_axis(rows))
     if chart.upto:
@@ -91,9 +96,11 @@ def _intervals(chart: kinds.Intervals) -> Drawing:
         ends = alt.Scale(zero=bars, padding=0 if bars else 8)
     marks = base.mark_bar(color=SHALLOWS, size=17) if bars else base.mark_circle(color=SEA, size=70)
     layers = [
-        marks.encode(alt.X("value:Q", title=chart.axis, scale=ends), opacity=alt.value(1)),
+        marks.encode(alt.X("value:Q", title=lines(chart.axis, _AXIS_LETTERS), scale=ends), opacity=alt.value(1)),
         base.mark_rule(color=INK if bars else SEA, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
-        base.mark_text(align="left", dx=8).encode(x=alt.value("width"), text="text:N"),
+        base.mark_text(align="left", dx=8, aria=True).encode(
+            x=alt.value("width"), text="text:N", description="spoken:N"
+        ),
         *_reference(chart.line, unit),
     ]
     return alt.LayerChart(layer=layers, height=rows_height(rows))
@@ -109,10 +116,10 @@ def _strips(chart: kinds.Strips) -> Drawing:
     ]
     fan = alt.YOffset("place:Q", scale=alt.Scale(domain=[-0.3, 1.3]))
     base, few = _data(points).encode(y=row_axis(rows), yOffset=fan), len(points) <= 10 * len(rows)
-    x = alt.X("value:Q", title=chart.axis, scale=alt.Scale(zero=False, padding=8))
+    x = alt.X("value:Q", title=lines(chart.axis, _AXIS_LETTERS), scale=alt.Scale(zero=False, padding=8))
     layers = [
-        base.mark_rule(color=SHALLOWS, strokeWidth=2 if few else 1, aria=False).encode(x="low:Q", x2="high:Q"),
-        base.mark_circle(color=SEA, size=40 if few else 12, opacity=1, aria=False).encode(x),
+        base.mark_rule(color=SHALLOWS, strokeWidth=2 if few else 1).encode(x="low:Q", x2="high:Q"),
+        base.mark_circle(color=SEA, size=40 if few else 12, opacity=1).encode(x),
         *_reference(chart.line, chart.unit),
     ]
     return alt.LayerChart(layer=layers, height=rows_height(rows, 44))
@@ -138,7 +145,7 @@ def _heat_map(chart: kinds.HeatMap) -> Drawing:
     base = _data(values).encode(x, row_axis(row_keys, chart.row_title))
     shades = alt.Scale(range=["#eef5fa", "#0b3f61"], domain=[least, least + span], interpolate="lab")
     layers = [
-        base.mark_rect(stroke="white", aria=False).encode(
+        base.mark_rect(stroke="white").encode(
             color=alt.Color("value:Q", scale=shades, legend=None if roomy else alt.Legend(title=None))
         )
     ]
@@ -153,8 +160,13 @@ def _ridges(chart: kinds.Ridges) -> Drawing:
     rows: list[Mapping[str, object]] = []
     for ridge, bins in zip(chart.rows, _bins([ridge.counts for ridge in chart.rows], chart.lowest), strict=True):
         rows += [*({"ridge": ridge.label, **one} for one in bins), {"ridge": ridge.label, "mean": ridge.mean}]
-    x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(grid=False))
-    bars = alt.Chart().mark_rect(color=SHALLOWS, stroke=SHALLOWS, strokeWidth=0.5, aria=False)
+    x = alt.X(
+        "from:Q",
+        title=lines(chart.axis, _AXIS_LETTERS),
+        scale=alt.Scale(zero=False, nice=False),
+        axis=alt.Axis(grid=False),
+    )
+    bars = alt.Chart().mark_rect(color=SHALLOWS, stroke=SHALLOWS, strokeWidth=0.5)
     bars = bars.encode(x, alt.Y("share:Q", axis=None, scale=alt.Scale(nice=False)), x2="to:Q", y2=alt.datum(0))
     mean = alt.Chart().transform_filter("isValid(datum.mean)").encode(x="mean:Q")
     label = mean.mark_text(align="left", baseline="bottom", dx=4, dy=-2)
@@ -168,8 +180,13 @@ def _ridges(chart: kinds.Ridges) -> Drawing:
 def _histogram(chart: kinds.Histogram) -> Drawing:
     (bins,) = _bins([chart.counts if any(chart.counts) else [1]])
     bins = [one | {end: one[end] * chart.step for end in ("from", "to")} for one in bins]
-    x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, padding=8), axis=alt.Axis(grid=False))
-    bars = _data(bins).mark_rect(color=SHALLOWS, stroke=SEA, strokeWidth=0.5, aria=False)
+    x = alt.X(
+        "from:Q",
+        title=lines(chart.axis, _AXIS_LETTERS),
+        scale=alt.Scale(zero=False, padding=8),
+        axis=alt.Axis(grid=False),
+    )
+    bars = _data(bins).mark_rect(color=SHALLOWS, stroke=SEA, strokeWidth=0.5)
     layers = [bars.encode(x, alt.Y("share:Q", title=chart.share_axis), x2="to:Q", y2=alt.datum(0))]
     if chart.line and chart.line.value <= 3 * bins[-1]["to"]:  # any further off, and the bars would shrink to nothing
         line = _data([{"from": chart.line.value}]).encode(x="from:Q")
@@ -187,8 +204,8 @@ def _curve(chart: kinds.Curve) -> Drawing:
         alt.X("x:Q", title=chart.across)
     )
     layers = [
-        base.mark_area(color=SHALLOWS, aria=False).encode(alt.Y("low:Q", title=chart.up), y2="high:Q"),
-        base.mark_line(color=SEA, point={"color": SEA, "size": 20}, aria=False).encode(y="value:Q"),
+        base.mark_area(color=SHALLOWS).encode(alt.Y("low:Q", title=chart.up), y2="high:Q"),
+        base.mark_line(color=SEA, point={"color": SEA, "size": 20}).encode(y="value:Q"),
     ]
     if chart.line:
         level = _data([{"value": chart.unit.scale * chart.line.value}]).encode(y="value:Q")
@@ -204,7 +221,10 @@ def _curve(chart: kinds.Curve) -> Drawing:
 def _climb(chart: kinds.Climb) -> Drawing:
     rows = keys([label for label, _ in chart.rows])
     base = _data([{"row": row, "value": value} for row, (_, value) in zip(rows, chart.rows, strict=True)])
-    base, x = base.encode(y=row_axis(rows)), alt.X("value:Q", title=chart.axis, scale=alt.Scale(padding=8))
+    base, x = (
+        base.encode(y=row_axis(rows)),
+        alt.X("value:Q", title=lines(chart.axis, _AXIS_LETTERS), scale=alt.Scale(padding=8)),
+    )
     layers = [
         base.mark_line(color=SEA, point={"color": SEA, "size": 70}).encode(x, order="row:O"),
         base.mark_text(align="left", dx=8).encode(x=alt.value("width"), text=alt.Text("value:Q", format=".2f")),
@@ -214,7 +234,7 @@ def _climb(chart: kinds.Climb) -> Drawing:
 
 @_draw.register
 def _scatter(chart: kinds.Scatter) -> Drawing:
-    points = _data([{"x": x, "y": y} for x, y in chart.points]).mark_point(color=SEA, size=50, aria=False)
+    points = _data([{"x": x, "y": y} for x, y in chart.points]).mark_point(color=SEA, size=50)
     x = alt.X("x:O", title=chart.across, axis=alt.Axis(labelAngle=0))
     return points.encode(x, alt.Y("y:Q", title=chart.up)).properties(height=170)
 
@@ -227,7 +247,7 @@ def _before_after(chart: kinds.BeforeAfter) -> Drawing:
         for side, when in enumerate(chart.names)
         for row, (_, *values) in zip(rows, chart.rows, strict=True)
     ]
-    base = _data(points).encode(alt.X("value:Q", title=chart.axis), row_axis(rows))
+    base = _data(points).encode(alt.X("value:Q", title=lines(chart.axis, _AXIS_LETTERS)), row_axis(rows))
     shape = alt.Shape("when:N", title=None, scale=alt.Scale(range=["square", "circle"]))
     fill = alt.Fill("when:N", title=None, scale=alt.Scale(range=["white", SEA]))
     layers = [

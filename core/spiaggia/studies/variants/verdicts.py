@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.seats import Verdict
 from spiaggia.measure.units import Unit, amount, written
+from spiaggia.present.blocks import Advised
 from spiaggia.store.manifest import View
 from spiaggia.studies.variants.outcomes import VariantOutcome
 
@@ -28,7 +30,7 @@ class Answer:
     text: str
 
     def to_json(self) -> Json:
-        return {"good": self.good, "text": self.text}
+        return {"good": self.good, "text": str(self.text)}
 
 
 def _under(estimate: Estimate, limit: float) -> bool | None:
@@ -48,8 +50,9 @@ def seats_answer(outcome: VariantOutcome) -> Answer:
     short = "wins from " + " to ".join(amount(share, Unit.SHARE) for share in outcome.extremes[::-1])
     within = "1 percentage point" if fairness.tolerance == 1 else f"{fairness.tolerance:g} percentage points"
     if is_mixed:
-        cure = f"This says nothing of the {about} themselves: for that, use one bot throughout, or `tournament`."
-        return Answer(None, f"different bots; {short}", f"The bots differ: {shares}. {cure}")
+        told = f"The bots differ: {shares}. This says nothing of the {about} themselves."
+        cure = f"To judge the {about}, use one bot throughout, or `tournament`."
+        return Answer(None, f"different bots; {short}", Advised(told, cure))
     if fairness.verdict is Verdict.UNFAIR:
         return Answer(False, short, f"The {about} are unfair: {shares}, against a fair {fair}, give or take {within}.")
     if fairness.verdict is Verdict.FAIR:
@@ -58,7 +61,9 @@ def seats_answer(outcome: VariantOutcome) -> Answer:
         )
     doubt = f"Too few games to tell whether every {about[:-1]} is within {within} of {fair}."
     closer = min(fairness.tolerance or 1, 100 * outcome.extremes[0].half_width) / 2
-    return Answer(None, short, f"{doubt} Use --precision {max(float(f'{closer:.1g}'), 0.001):g} in place of --games.")
+    return Answer(
+        None, short, Advised(doubt, f"Use --precision {max(float(f'{closer:.1g}'), 0.001):g} in place of --games.")
+    )
 
 
 def _finish_answer(outcome: VariantOutcome) -> Answer:
@@ -67,7 +72,7 @@ def _finish_answer(outcome: VariantOutcome) -> Answer:
     lead = {True: "Rounds finish", False: "Rounds lock up", None: "Rounds may lock up"}[good]
     text = f"{lead}: {written(locked, Unit.SHARE)} end in a stalemate, with every player passing."
     if good is False and outcome.variant.rules.stalemate != "redeal_table":
-        text += " Try --set stalemate=redeal_table."
+        text = Advised(text, "Try --set stalemate=redeal_table.")
     return Answer(good, f"{amount(locked, Unit.SHARE)} lock up", text)
 
 
@@ -105,6 +110,19 @@ def _length_answer(outcome: VariantOutcome, seconds_per_move: float) -> Answer:
         f"A round takes {written(round_)}, beside the rulebook's ten."
     )
     return Answer(_under(game, LONG_GAME), f"{game.value:.0f} minutes", text)
+
+
+def goals(views: Sequence[View]) -> dict[str, str]:
+    """Each question, and what a good answer takes."""
+    tolerances = " or ".join(dict.fromkeys(f"{view.tolerance:g}" for view in views))
+    paces = " or ".join(dict.fromkeys(f"{view.seconds_per_move:g}" for view in views))
+    bars = (
+        f"Each wins within {tolerances} pp of its share",
+        f"Under {RARE:.0%} lock up",
+        f"Under {RARE:.0%} of rounds leave someone out, and waits are under {LONG_WAIT:g} minutes",
+        f"At most {LONG_GAME} minutes, at {paces} seconds a move",
+    )
+    return dict(zip(QUESTIONS.values(), bars, strict=True))
 
 
 def verdicts(outcome: VariantOutcome, view: View) -> dict[str, Answer]:

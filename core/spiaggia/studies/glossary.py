@@ -1,0 +1,42 @@
+"""The terms that a report uses, for a reader who knows neither the game nor the tool."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from spiaggia.measure.metric import Topic
+from spiaggia.measure.metrics import METRICS
+from spiaggia.present.blocks import Page
+
+_TERMS = {
+    "The game": (
+        "Players lay cards from their hands on the matching corners of cards on the table. Whoever covers the last "
+        "corner captures that card, and captured cards score."
+    ),
+    "Move, turn, round": "A move is one card laid, and a turn may have many. A round is one deal, played and scored.",
+    "Seat": "A place at the table. Seat 1 starts the first round.",
+    "Lock-up, stalemate": "Nobody can lay a card, so everyone passes.",
+    "Variant, baseline": "A variant is one version of the game. The baseline is the one that others are set against.",
+    "Win share": "The share of games won, with a tie split among its winners.",
+    "95% interval": "The range in brackets. Ranges made this way hold the true figure 19 times in 20.",
+    "pp": "Percentage points: from 25% to 30% is 5 pp.",
+    "Sampled": "Measured on the first 2,048 games only.",
+}
+_BOTS = {
+    "random": "makes any legal move",
+    "greedy": "captures whenever it can",
+    "careful": "plans its captures, and remembers some cards",
+    "search": "counts cards, and tries each move out in imagined games",
+    "child": "stands for a child: it grabs captures, but often overlooks a move or picks one at random",
+    "casual": "stands for a casual player: it plans, sometimes slips, and remembers no cards",
+    "sharp": "stands for a sharp player: it seldom slips, and remembers recent cards",
+}
+
+
+def glossary(pages: Sequence[Page], bot_names: Iterable[str]) -> dict[str, str]:
+    """With the bots that played, and the metrics that the findings name or the tables have as columns."""
+    kinds = {name.partition("+")[0].partition(":")[0] for name in bot_names}
+    headers = (name for page in pages for table in page.tables for name in table.header)
+    said = " ".join([*(finding for page in pages for finding in page.findings), *headers]).lower()
+    bots = {name: f"A bot that {does}." for name, does in _BOTS.items() if name in kinds}
+    return _TERMS | bots | {m.label: m.meaning for m in METRICS if m.topic is Topic.PLAY and m.phrase in said}
