@@ -12,7 +12,7 @@ import numba
 from numba.core import codegen, config, event
 
 from spiaggia.engine.kernel_cache import KernelCache
-from spiaggia.engine.pieces import PiecePipeline
+from spiaggia.engine.pieces import ApartPipeline, PiecePipeline
 from spiaggia.errors import InputError
 
 Record: TypeAlias = Any  # a NumPy structured record, whose fields compiled code reads as attributes
@@ -44,6 +44,11 @@ def phase(function: F) -> F:
 def routine(function: F) -> F:
     """Like `phase`, for a piece that is too large or too rare to copy into its callers."""
     return cast(F, numba.njit(**_PIECE)(function))
+
+
+def hot_routine(function: F) -> F:
+    """A `routine` none of whose arguments overlap, so LLVM need not read the setup again after every store."""
+    return cast(F, numba.njit(**_PIECE | {"pipeline_class": ApartPipeline})(function))
 
 
 def check_compiler() -> None:

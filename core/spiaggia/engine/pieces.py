@@ -28,5 +28,13 @@ class _PieceLibrary(codegen.JITCodeLibrary):
 
 
 class PiecePipeline(compiler.Compiler):
+    apart = False  # whether no argument overlaps another
+
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, target, library or _PieceLibrary(target.codegen(), "piece"), *others)
+        self.state.flags = self.state.flags.copy()
+        self.state.flags.noalias = self.apart
+
+
+class ApartPipeline(PiecePipeline):
+    apart = True

@@ -5,7 +5,7 @@ Its twin is `resolve` in `scalar/phases.py`. A mask stands where that has an `if
 
 from __future__ import annotations
 
-from spiaggia.engine.compiling import Record, phase, routine
+from spiaggia.engine.compiling import Record, hot_routine, phase
 from spiaggia.engine.lanes.bots import find_coming
 from spiaggia.engine.lanes.decks import make_room, rescue, swap_hand
 from spiaggia.engine.lanes.phases import (
@@ -40,7 +40,7 @@ from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.simd.vectors import Lanes, Mask, lanes_in, load, splat, store, where
 
 
-@routine
+@hot_routine
 def step(setup: Record, s: Record, out: Outcome) -> None:
     """A lane whose round ends has its outcome written, and is no longer `live`."""
     look_at_table(setup, s)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from numba import int64
 
 from spiaggia.engine.bits import bit, count, has, lowest, without_byte
-from spiaggia.engine.compiling import Record, phase, routine
+from spiaggia.engine.compiling import Record, hot_routine, phase, routine
 from spiaggia.engine.outcome import BY_MOD, DECK_OUT, STALEMATE, turn_counts
 from spiaggia.engine.scalar.deck import check_deck, put_under, take
 from spiaggia.engine.scalar.events import Kind, Log, tell, tell_at, tell_transfer
@@ -398,7 +398,7 @@ def lay(setup: Record, at: Record, log: Log, move: int) -> bool:
     return not can_move(at)
 
 
-@routine
+@hot_routine
 def settle(setup: Record, at: Record, log: Log, wave_over: bool) -> None:
     """Play on until a player has a move to choose, or the round is over."""
     while wave_over:

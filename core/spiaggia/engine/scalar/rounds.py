@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spiaggia.engine.bits import count, lowest
-from spiaggia.engine.compiling import Array, Record, entry, phase, routine
+from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase, routine
 from spiaggia.engine.outcome import (
     EARNED,
     IS_PRIZE,
@@ -113,7 +113,7 @@ def finish_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
                 note_blocker(setup, out.details, column, at.table[slot], free_corners(at, slot))
 
 
-@routine
+@hot_routine
 def play_out(setup: Record, at: Record, out: Outcome, column: int) -> None:
     """Let the fast bots play to the end of the round, or of the position's horizon."""
     while not at.over:
