@@ -6,12 +6,10 @@ import re
 from collections.abc import Iterable
 
 import jinja2
-from results.remake import lookups
+from results.remake import goals, lookups
 from results.remake.charts import page_charts
-from results.remake.families import family_rows
-from results.remake.playing import PLAYERS, RESULTS, write_inputs
+from results.remake.playing import PLAYERS, RESULTS
 
-from spiaggia.game.families import FAMILIES
 from spiaggia.present.charts.rendering import to_svg
 
 
@@ -21,15 +19,13 @@ def _header(*cells: Iterable[object]) -> str:
 
 
 def main() -> None:
-    write_inputs()
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESULTS / "remake"),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals |= vars(lookups) | {"PLAYERS": PLAYERS, "FAMILIES": FAMILIES, "family_rows": family_rows}
-    templates.globals |= {"header": _header}
+    templates.globals |= vars(lookups) | vars(goals) | {"PLAYERS": PLAYERS, "header": _header}
     (RESULTS / "README.md").write_text(templates.get_template("page.md.jinja").render(), encoding="utf-8")
 
     readme, findings = RESULTS.parent / "README.md", templates.get_template("findings.md.jinja").render()

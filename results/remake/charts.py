@@ -4,38 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from results.remake.lookups import BOTS, printed, variant
-from results.remake.playing import PLAYERS, play
+from results.remake.lookups import EDITIONS, MEMORIES, Summary, edition, variant
+from results.remake.playing import PLAYERS
 
 from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.units import Unit
 from spiaggia.present.charts.kinds import Chart, HeatMap, win_shares
 
 
-def _by_players(title: str, name: str) -> Chart:
-    cells = {
-        (row, column): printed(players, bot)["metrics"][name]["value"]
-        for row, bot in enumerate(BOTS)
-        for column, players in enumerate(PLAYERS)
-    }
-    columns = list(map(str, PLAYERS))
-    return HeatMap(title=title, rows=BOTS, columns=columns, cells=cells, unit=Unit.SHARE, column_title="Players")
-
-
-def _of_report(study: str, title: str) -> Chart:
-    return next(chart for chart in play(study)._opened.summary().result.charts() if chart.title == title)
+def _share(entry: Summary, seat: int) -> Estimate:
+    return Estimate(**entry["metrics"][f"win_share_{seat}"])
 
 
 def page_charts() -> Iterator[tuple[str, Chart]]:
-    tables = {"As printed": printed(4), "House rules": variant("house", rules="house", players=4, bots="careful")}
-    seats = [
-        (f"{name}: seat {seat}", Estimate(**entry["metrics"][f"win_share_{seat}"]))
-        for name, entry in tables.items()
-        for seat in range(1, 5)
-    ]
-    yield "seats", win_shares("Who wins, with four careful bots", seats, 1 / 4)
-    yield "spread", _by_players("Best seat's win share less the worst's (pp)", "seat_spread")
-    yield "stalemates", _by_players("Rounds that lock up as printed (%)", "stalemate_rate")
-    yield "open-points-seat-spread", _of_report("open-points", "Seat spread: change from the baseline")
-    yield "open-points-stalemate-rate", _of_report("open-points", "Stalemates: change from the baseline")
-    yield "ladder", _of_report("skill", "The skill ladder")
+    tables = {"As printed": edition("printed", 4), "Second edition": edition("second-edition", 4)}
+    seats = [(f"{name}: seat {seat}", _share(entry, seat)) for name, entry in tables.items() for seat in range(1, 5)]
+    yield "seats", win_shares("Who wins, of four casual players", seats, 1 / 4)
+    waits = {
+        (row, column): edition(rules, players)["metrics"]["longest_wait"]["value"]
+        for row, rules in enumerate(EDITIONS)
+        for column, players in enumerate(PLAYERS)
+    }
+    title, columns = "A player's longest wait (minutes)", list(map(str, PLAYERS))
+    yield (
+        "waits",
+        HeatMap(title=title, rows=EDITIONS, columns=columns, cells=waits, unit=Unit.PLAIN, column_title="Players"),
+    )
+    firsts = [(f"{cards} cards", _share(variant("memory", memory=cards), 1)) for cards in MEMORIES]
+    yield "memory", win_shares("Seat 1's wins, by what all remember", firsts, 1 / 4)

@@ -12,7 +12,8 @@ from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.metrics import METRICS
 
 Summary = dict[str, Any]
-BOTS = ("random", "greedy", "careful", "search:16")
+EDITIONS = ("printed", "house", "second-edition")
+MEMORIES = ("0", "8", "16", "32", "all")
 
 
 @functools.cache
@@ -23,7 +24,7 @@ def summary(study: str) -> Summary:
 def variants(study: str, **cell: object) -> list[Summary]:
     """A sweep's variants with these values. A tuple stands for any of its values."""
     wanted = {key: set(map(str, value if isinstance(value, tuple) else [value])) for key, value in cell.items()}
-    return [e for e in summary(study)["variants"] if all(e["cell"][key] in wanted[key] for key in wanted)]
+    return [e for e in summary(study)["variants"] if e["cell"] and all(e["cell"][key] in wanted[key] for key in wanted)]
 
 
 def variant(study: str, **cell: object) -> Summary:
@@ -31,18 +32,13 @@ def variant(study: str, **cell: object) -> Summary:
     return only
 
 
-def named(study: str, name: str) -> Summary:
-    return next(entry for entry in summary(study)["variants"] if entry["name"] == name)
+def edition(rules: str, players: int) -> Summary:
+    return variant("editions", rules=rules, players=players)
 
 
-def printed(players: int, bot: str = "careful") -> Summary:
-    if bot.startswith("search"):
-        return variant("printed-search", players=players)
-    return variant("printed", players=players, bots=bot)
-
-
-def step(study: str, bot: str) -> Summary:
-    return next(one for one in summary(study)["ladders"][0]["steps"] if one["bot"] == bot)
+def step(ladder: str, bot: str) -> Summary:
+    (steps,) = (one["steps"] for one in summary("skill")["ladders"] if one["name"] == ladder)
+    return next(one for one in steps if one["bot"] == bot)
 
 
 def written(estimate: Summary, unit: str = "") -> str:

@@ -13,6 +13,7 @@ from spiaggia.bots.roster import make_bot, stored_bot
 from spiaggia.engine.scalar.imagining import deal_again
 from spiaggia.engine.setup import encode_all_as
 from spiaggia.story.replay import tell_game
+from spiaggia.studies.variants.seatings import TABLES, seating_count, seatings
 
 
 def fallible(dice):
@@ -128,3 +129,12 @@ def test_tables_say_which_findings_hold_whoever_plays(command):
     )
     assert seated["n"].to_pylist() == [2 * 2000] * 12
     assert command("export study --table tables --to tables.csv").status == command("report study").status == 0
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+def test_a_mixed_table_keeps_its_players_and_gives_each_every_seat(players):
+    one = variant(f"players={players}")
+    for table in TABLES:
+        seated = [[bot.name for bot in its.bots] for _, its in seatings(one, table, seating_count([one], table))]
+        assert len({tuple(sorted(names)) for names in seated}) == 1
+        assert len({tuple(sorted(names)) for names in zip(*seated, strict=True)}) == 1

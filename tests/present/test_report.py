@@ -19,7 +19,8 @@ from spiaggia.studies.opened import OpenedStudy
 MARKUP = "</script><img src=x onerror=alert(1)>\"'{{7*7}}"
 CLIPPED = """() => [...document.querySelectorAll("figure svg text")].filter(text => {
     const [box, frame] = [text, text.closest("svg")].map(one => one.getBoundingClientRect());
-    const beyond = Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
+    const beyond = Math.max(
+        frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
     return box.width && beyond > 0.5;
 }).map(text => text.textContent)"""
 BROKEN_WORDS = """() => {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import pages
 import spiaggia
 from pages import DOCS, blocks, rows, text
 from spiaggia.bots.weights import WEIGHTS
@@ -55,3 +56,9 @@ def test_the_commands_run(command, scratch, page):
         smaller = {"train": ["--generations", 1], "tune": ["--trials", 2], "ladder": ["--bots", "random,greedy"]}
         said = command(name, *words, *smaller.get(name, []), *["--games", 20] * (name in PLAYING))
         assert said.status == 0, f"{line}: {said.err}"
+
+
+def test_the_readmes_mod_plays(command):
+    (source,) = pages.blocks("../README.md", "python")
+    Path("tide.py").write_text(source, encoding="utf-8")
+    assert command("compare --vs tide.py --games 200 --json").json()["variants"][1]["metrics"]["mod_points"]["high"] < 0

@@ -8,7 +8,7 @@ from spiaggia.engine.bits import EVERY_BYTE, bit, byte_at, count, has, lowest, s
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.scalar.events import Kind, Log, tell_at
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS, call_hook
-from spiaggia.engine.scalar.position import whole_hand
+from spiaggia.engine.scalar.position import can_move, whole_hand
 from spiaggia.engine.setup import PAIRS, PLACES
 from spiaggia.engine.simd.loops import upto
 
@@ -50,25 +50,32 @@ def find_legal(setup: Record, at: Record, log: Log) -> None:
     for pair in upto(setup.table_size + 1 >> 1, PAIRS):
         at.fits[pair] = usual_fits(at, pair)
     _open_moves(setup, at)
-    if setup.hooks & (1 << FITS | 1 << ALLOWS) and not (at.halted or at.over):
+    if setup.hooks & (1 << FITS | can_move(at) << ALLOWS) and not (at.halted or at.over):
         _ask_mods(setup, at, log)
 
 
 @routine
 def _ask_mods(setup: Record, at: Record, log: Log) -> None:
     """A mod's `fits` rewrites `at.fits`, and its `allows` strikes moves from `at.legal`."""
-    for hook in (FITS, ALLOWS):
-        for mod in range(setup.mod_count if setup.hooks >> hook & 1 else 0):
-            if setup.hook_code[mod, hook]:
-                first, second, third = at.legal[0], at.legal[1], at.legal[2]
-                call_hook(setup, at, mod, hook, None, at.hands[at.seat], at.sizes[at.seat], 0)
-                if hook == FITS:
-                    _open_moves(setup, at)
-                setup.hook_effects[mod, hook] += first ^ at.legal[0] | second ^ at.legal[1] | third ^ at.legal[2] != 0
-                if log is not None:
-                    lost = count(first & ~at.legal[0]) + count(second & ~at.legal[1]) + count(third & ~at.legal[2])
-                    if lost:
-                        tell_at(log, Kind.MOD_FORBIDS, at.seat, mod, lost)
+    if setup.hooks >> FITS & 1:
+        _ask_each(setup, at, log, FITS)
+    if setup.hooks >> ALLOWS & 1:
+        _ask_each(setup, at, log, ALLOWS)
+
+
+@phase
+def _ask_each(setup: Record, at: Record, log: Log, hook: int) -> None:
+    for mod in range(setup.mod_count):
+        if setup.hook_code[mod, hook]:
+            first, second, third = at.legal[0], at.legal[1], at.legal[2]
+            call_hook(setup, at, mod, hook, None, at.hands[at.seat], at.sizes[at.seat], 0)
+            if hook == FITS:
+                _open_moves(setup, at)
+            setup.hook_effects[mod, hook] += first ^ at.legal[0] | second ^ at.legal[1] | third ^ at.legal[2] != 0
+            if log is not None:
+                lost = count(first & ~at.legal[0]) + count(second & ~at.legal[1]) + count(third & ~at.legal[2])
+                if lost:
+                    tell_at(log, Kind.MOD_FORBIDS, at.seat, mod, lost)
 
 
 @routine

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from spiaggia.bots.bot import Bot
 from spiaggia.bots.roster import make_bots
 from spiaggia.engine.variant import Variant
 
@@ -20,8 +22,19 @@ TABLES = {
 TABLE_GAMES = 100_000  # by default
 
 
-def seatings(variant: Variant, table: str) -> Iterator[tuple[str, Variant]]:
-    players = make_bots(TABLES[table])
-    for turn in range(len(players)):
-        bots = tuple(players[(seat + turn) % len(players)] for seat in range(variant.rules.players))
-        yield f"{table} {turn + 1}" if len(players) > 1 else table, replace(variant, bots=bots)
+def _rotations(table: str, seats: int) -> list[tuple[Bot, ...]]:
+    """The same players each time, moved on by a seat."""
+    kinds = make_bots(TABLES[table])
+    players = tuple(kinds[seat % len(kinds)] for seat in range(seats))
+    return list(dict.fromkeys(players[turn:] + players[:turn] for turn in range(seats)))
+
+
+def seating_count(variants: Iterable[Variant], table: str) -> int:
+    """So that each variant, whatever its number of players, goes through whole rotations."""
+    return math.lcm(*(len(_rotations(table, variant.rules.players)) for variant in variants))
+
+
+def seatings(variant: Variant, table: str, count: int) -> Iterator[tuple[str, Variant]]:
+    rotations = _rotations(table, variant.rules.players)
+    for turn in range(count):
+        yield f"{table} {turn + 1}" if count > 1 else table, replace(variant, bots=rotations[turn % len(rotations)])

@@ -21,7 +21,7 @@ from spiaggia.store.manifest import Manifest
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.precision import Stop, looks
 from spiaggia.studies.spec import Plan, Spec, check_size
-from spiaggia.studies.variants.seatings import TABLE_GAMES, TABLES, seatings
+from spiaggia.studies.variants.seatings import TABLE_GAMES, TABLES, seating_count, seatings
 
 OPTIONS = ("precision", "decks", "metrics")
 MAX_DECKS = 1000
@@ -74,7 +74,7 @@ class VariantsSpec(Spec):
                 "--tables seats its own players, but the variants have different bots. Drop one or the other."
             )
         check_size(
-            len(variants) * (decks + 1 + tables * sum(len(bots.split(",")) for bots in TABLES.values())),
+            len(variants) * (decks + 1 + (sum(seating_count(variants, table) for table in TABLES) if tables else 0)),
             "Use fewer variants.",
         )
         return cls(tuple(variants), decks, tables)
@@ -98,7 +98,8 @@ class VariantsSpec(Spec):
                 game_sets.append(GameSet(replace(variant, deck=deck or variant.deck), seed + number, labels))
         own_sets, tables = game_sets[: len(self.variants)], dict[str, list[int]]()
         for table in TABLES if self.tables else ():
-            for seated in zip(*(seatings(variant, table) for variant in self.variants), strict=True):
+            count = seating_count(self.variants, table)
+            for seated in zip(*(seatings(variant, table, count) for variant in self.variants), strict=True):
                 block = len(game_sets) // len(self.variants)
                 tables.setdefault(table, []).append(block)
                 game_sets += [
