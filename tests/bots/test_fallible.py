@@ -120,14 +120,14 @@ def test_a_bad_option_gets_its_cure(bot, cure):
 def test_tables_say_which_findings_hold_whoever_plays(command):
     said = command("compare --vs turn_limit=6 --tables --games 2000 --out study --json").json()
     games = {table["name"]: table["games"] for table in said["tables"]["played"]}
-    assert (games["children"], games["a family"], games["card counters"]) == (2000, 6000, 100)
+    assert (games["children"], games["a family"], games["card counters"]) == (2000, 8000, 100)
     waits = next(one for one in said["tables"]["findings"] if one["metric"] == "longest_wait" and one["difference"])
     assert (waits["claim"], waits["verdict"]) == ("longest wait down", "holds on all tables")
     assert "--tables" in said["command"] and any("assumed" in note for note in said["notes"])
     seated = spiaggia.open_study("study").query(
         "SELECT count(*) n FROM games WHERE seating LIKE 'a family%' GROUP BY seat, bot"
     )
-    assert seated["n"].to_pylist() == [2 * 2000] * 12
+    assert sorted(seated["n"].to_pylist()) == [2 * 2000] * 8 + [4 * 2000] * 4  # two of the four are children
     assert command("export study --table tables --to tables.csv").status == command("report study").status == 0
 
 

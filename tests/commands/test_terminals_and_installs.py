@@ -7,10 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 import spiaggia
 import spiaggia_cli
 from folders import process
+from spiaggia_cli.main import app
 
 
 def test_help_imports_nothing_heavy():
@@ -22,10 +24,10 @@ def test_help_imports_nothing_heavy():
 
 
 def test_every_command_has_help(command):
-    listed = command("--help").out.partition("Commands:\n")[2].partition("\n\n")[0]
+    listed = command("--help").out.partition("Study the game:\n")[2].rpartition("\n\n")[0]
     assert "..." not in listed
-    names = [line.split()[0] for line in listed.splitlines()]
-    assert {"run", "summary", "replay", "verify", "report", "play", "deck", "bench"} <= set(names)
+    names = [line.split()[0] for line in listed.splitlines() if line.startswith("  ")]
+    assert sorted(names) == sorted(typer.main.get_command(app).commands)
     for name in names:
         said = command(f"{name} --help")
         assert said.status == 0 and f"Usage: spiaggia {name}" in said.out

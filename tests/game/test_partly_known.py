@@ -26,7 +26,8 @@ def joker_corners(deck):
 def test_only_the_unknown_cells_are_drawn(cards):
     partial = typed_in(cards)
     filled = fill_unknown(partial, 3)
-    assert filled == fill_unknown(partial, 3) != fill_unknown(partial, 4) and not filled.unknown
+    assert filled == fill_unknown(partial, 3) and not filled.unknown
+    assert filled != fill_unknown(partial, 4, typical=False)
     assert all(ours == known for ours, known in zip(filled.cards, partial.cards, strict=True) if known.photo != "?")
     assert len({card.photo for card in filled.cards}) == 56 and len(filled.beaches) == 28
     assert all(len(set(card.corners)) == 4 for card in filled.cards) or cards == 0

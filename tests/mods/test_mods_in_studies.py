@@ -45,7 +45,7 @@ def test_mods_are_compared_combined_and_swept_without_compiling_the_engine(comma
 
 def test_a_parameter_is_tuned_and_the_result_can_be_played(command, marked):
     said = command(f"tune --mod {marked} --allow last_seat.bonus=0..5 --goal mod_points=3.5..4.5 --games 200")
-    assert "met by last_seat.bonus=4" in said.out
+    assert "last_seat.bonus=4 (1 change)" in said.out
     words = shlex.split(said.out.rpartition("Play the result with: spiaggia ")[2])
     assert command(*words, "--games", 5, "--json").json()["mods"] == {"last_seat": {"Bonus": 4}}
 

@@ -53,7 +53,7 @@ def charts_of(study):
 
 
 def chart_text(page):
-    return " ".join(page.locator("figure svg").all_text_contents())
+    return " ".join(page.locator("figure svg tspan, figure svg text:not(:has(tspan))").all_text_contents())
 
 
 @pytest.mark.parametrize("kind", STUDIES)
@@ -67,6 +67,7 @@ def test_every_kind_has_findings_charts_a_game_and_its_command(command, visit, k
     for shown, finding in zip(page.locator("#findings li").all_inner_texts(), summary["findings"], strict=True):
         assert finding.startswith(shown)
         assert finding.removeprefix(shown).strip() in page.inner_text("#again")
+    assert page.locator("#deck").is_visible() == (kind == "cards")
     for width in (390, 1280):
         page.set_viewport_size({"width": width, "height": 700})
         page.add_style_tag(content='svg text, body { font-family: "DejaVu Sans", Verdana !important; }')
@@ -80,7 +81,6 @@ def test_every_kind_has_findings_charts_a_game_and_its_command(command, visit, k
         assert chart.bounding_box()["height"] > 50
         assert chart.locator("g.role-mark path").count()
     assert page.locator("#deck .card .corner").count() == 4 * 56
-    assert page.locator("#deck").is_visible() == (kind == "cards")
     assert page.locator("#slots .card").count() == 3
 
 

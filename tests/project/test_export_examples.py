@@ -25,7 +25,7 @@ def test_each_library_finds_what_the_summary_says(study, library):
 
 def test_charts_go_to_svg_and_png_and_replace_nothing_unasked(study, command):
     words = blocks("reports.md", "sh", "Charts as files")[0].removeprefix("spiaggia")
-    assert "Wrote 8 images" in command(words).out
+    assert "Wrote 14 images" in command(words).out
     assert Path("charts/01-who-wins-by-seat.png").read_bytes().startswith(b"\x89PNG")
     assert "Seat 4" in Path("charts/01-who-wins-by-seat.svg").read_text(encoding="utf-8")
     assert (command(words).status, command(words, "--overwrite").status) == (2, 0)

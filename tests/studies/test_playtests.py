@@ -80,7 +80,7 @@ def test_candidates_are_ranked_and_the_pace_is_fitted(command):
 
 def test_with_too_few_games_it_says_how_many_would_tell(command):
     simulated_sheet("sheet.csv", "players=4", 2)
-    said = command("playtests sheet.csv --vs hand_size=5 --vs max_rescues=1 --json").json()
+    said = command("playtests sheet.csv --vs special_points=4 --vs max_rescues=1 --json").json()
     assert all(one["plausible"] for one in said["variants"]) and "Too few games to tell" in said["findings"][1]
     assert 2 < max(one["games_to_tell"] or 0 for one in said["variants"]) < 500 and any(
         "no number may" in one for one in said["findings"]

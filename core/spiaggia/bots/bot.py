@@ -19,11 +19,15 @@ class Bot:
 
     keyword: ClassVar[str] = ""  # what users type for it, before any colon
     usage: ClassVar[str] = ""  # its forms, for messages
-    method: ClassVar[str]  # how it chooses, as stored; kinds that share a compiled chooser share this
+    method: ClassVar[str]  # how it chooses; kinds that share a compiled chooser share this
     fast: ClassVar[bool] = False  # whether it chooses at once, in compiled code
 
     def __init_subclass__(cls) -> None:
         BOT_KINDS.append(cls)
+
+    @classmethod
+    def stored_method(cls) -> str:
+        return cls.method
 
     @classmethod
     def from_text(cls, detail: str | None, directory: Path) -> Self | None:
@@ -37,4 +41,4 @@ class Bot:
 
     def to_json(self) -> Json:
         """Shards are fingerprinted by this, so leave a new key out wherever it has its default."""
-        return {"name": self.name, "method": self.method, "simulations": 0, "code": ""} | self.flaws.to_json()
+        return {"name": self.name, "method": self.stored_method(), "simulations": 0, "code": ""} | self.flaws.to_json()

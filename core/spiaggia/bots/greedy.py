@@ -19,5 +19,10 @@ class GreedyBot(Bot):
     fast = True
 
     @classmethod
+    def stored_method(cls) -> str:
+        """Format 1 fixes this, and shards are fingerprinted by it."""
+        return "ranking"
+
+    @classmethod
     def from_json(cls, stored: Json) -> Self | None:
         return None if "weights" in stored else cls(stored["name"])

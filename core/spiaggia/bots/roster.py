@@ -91,7 +91,7 @@ def _told_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
 
 def stored_bot(stored: Json) -> Bot:
     for kind in _kinds():
-        if kind.method == stored["method"] and (bot := kind.from_json(stored)):
+        if kind.stored_method() == stored["method"] and (bot := kind.from_json(stored)):
             return replace(bot, flaws=Flaws(**{name: stored[name] for name in FLAWS if name in stored}))
     raise InputError(f"Unknown kind of bot {quoted(stored['method'])}.")
 

@@ -16,6 +16,9 @@ _TERMS = {
     "Move, turn, round": "A move is one card laid, and a turn may have many. A round is one deal, played and scored.",
     "Seat": "A place at the table. Seat 1 starts the first round.",
     "Lock-up, stalemate": "Nobody can lay a card, so everyone passes.",
+    "Longest wait": (
+        "The longest that a player sits through others' moves in a round, averaged over players and rounds."
+    ),
     "Variant, baseline": "A variant is one version of the game. The baseline is the one that others are set against.",
     "Win share": "The share of games won, with a tie split among its winners.",
     "95% interval": "The range in brackets. Ranges made this way hold the true figure 19 times in 20.",
@@ -39,4 +42,5 @@ def glossary(pages: Sequence[Page], bot_names: Iterable[str]) -> dict[str, str]:
     headers = (name for page in pages for table in page.tables for name in table.header)
     said = " ".join([*(finding for page in pages for finding in page.findings), *headers]).lower()
     bots = {name: f"A bot that {does}." for name, does in _BOTS.items() if name in kinds}
-    return _TERMS | bots | {m.label: m.meaning for m in METRICS if m.topic is Topic.PLAY and m.phrase in said}
+    named = (m for m in METRICS if m.topic is Topic.PLAY and m.phrase in said and m.label not in _TERMS)
+    return _TERMS | bots | {metric.label: metric.meaning for metric in named}
