@@ -98,7 +98,7 @@ def commands() -> Iterator[Figure]:
     ):
         contenders = _in_turn(functools.partial(_games_a_second, options)) | {"c": lambda: c_speed(100_000)[0] / 3}
         with one_core():
-            yield from _speeds(what, interleaved(contenders, 3), target)
+            yield from _speeds(what, interleaved(contenders, 5), target)
 
 
 def waits() -> Iterator[Figure]:

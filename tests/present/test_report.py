@@ -33,7 +33,7 @@ BROKEN_WORDS = """() => {
 }"""
 CHARTS = {
     "run": ["Who wins, by seat", "fair: 25.0%", "Final scores", "Where the points come from", "How long a round lasts"],
-    "compare": ["Stalemates: change from the baseline", "over drawn decks", "change on each drawn deck"],
+    "compare": ["Stalemates: change from the baseline", "over drawn decks", "change over drawn decks"],
     "sweep": ["Seat spread (percentage points)", "hand_size", "recycle"],
     "cards": ["Worth of a figure", "lido ★"],
     "tune": ["Goal: stalemates", "Every set of changes tried"],
