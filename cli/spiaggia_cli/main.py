@@ -26,7 +26,8 @@ _GROUPS = {
 
 class _GroupedCommands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for heading, names in _GROUPS.items():
+        others = [name for name in self.commands if not any(name in names for names in _GROUPS.values())]
+        for heading, names in (_GROUPS | ({"More": others} if others else {})).items():
             with formatter.section(heading):
                 formatter.write_dl([(f"{name:10}", self.commands[name].get_short_help_str(90)) for name in names])
 
