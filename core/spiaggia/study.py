@@ -42,7 +42,7 @@ class Study:
         return self._opened.summary(view).to_json()
 
     def table(self, name: str = "summary", *, games: Games = None, variant: str | int | None = None) -> pa.Table:
-        """A whole table in memory: games, rounds, turns, moves, summary, or the study's own. `export` streams instead."""
+        """A whole table in memory: games, rounds, turns, moves, summary, or the study's own. `export` streams."""
         from spiaggia.studies.export import open_table
 
         options = GivenOptions.of({"games": games, "variant": variant})

@@ -55,7 +55,7 @@ class Outcome(NamedTuple):
 
 
 def blank_outcome(players: int, games: int, *, trail: int, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
-    """Zeroed arrays, with details if the `trail` has any length. With `rounds=(n,)`, each has a first axis of rounds."""
+    """Zeroed arrays, with details if the `trail` has any length. `rounds=(n,)` gives each a first axis of rounds."""
     padded, detailed = -(-games // _PADDING) * _PADDING, trail > 0
 
     def zeros(kind: type, *shape: int) -> Array:

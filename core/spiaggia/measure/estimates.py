@@ -166,7 +166,7 @@ def _multiplier(alpha: float, horizon: float | None, games: int, groups: int) ->
 
 
 def reach(z: float, variance: float, event: float) -> float:
-    """`z` standard errors, allowing for more events of this size than were seen: the score interval of a Poisson count."""
+    """`z` standard errors, allowing for more events of this size than were seen: a Poisson score interval."""
     allowance = z * z * event / 2
     return math.sqrt(z * z * variance + allowance * allowance) + allowance
 
