@@ -13,6 +13,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.files.text import write_new
 from spiaggia.mods.loading import load_mod, shipped_names
 from spiaggia.present.text import columns, wrapped
+from spiaggia.story.phrases import counted
 
 _GAMES = 1000
 
@@ -43,6 +44,7 @@ def new(file: Path | None, model: str | None) -> Printout:
 
 def check(reference: str, given: Mapping[str, object]) -> Printout:
     from spiaggia.engine.dealer import Dealer
+    from spiaggia.engine.mods.python_check import compare_with_python
     from spiaggia.engine.support import Engine
     from spiaggia.mods.loading import module_of
     from spiaggia.studies.draft import VariantDraft
@@ -64,6 +66,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
         changed += int(
             ((ours.scores != theirs.scores) | (ours.rounds.counts != theirs.rounds.counts)).any(axis=(0, 1)).sum()
         )
+    sample = compare_with_python(variant, dealer.seed, games)
     calls, effects = (dealer.setups[0][field][0].tolist() for field in ("hook_calls", "hook_effects"))
     hooks = {hook.word: {"calls": calls[hook], "effects": effects[hook]} for hook in module_of(mod).hooks}
 
@@ -73,6 +76,10 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
         rows = [(name, f"{its['calls']:,}", f"{its['effects']:,}") for name, its in hooks.items()]
         yield from ("", *columns(("Hook", "Fired", "Had an effect"), rows, "lrr"), "")
         yield wrapped(f"It changed {changed:,} of {games:,} games, with {variant.bot_names} bots.")
+        yield wrapped(
+            f"Run as plain Python, it did the same in {counted(sample.calls, 'call')} of its hooks, "
+            f"from {counted(sample.games, 'game')}."
+        )
         if {"fits", "allows"} & hooks.keys():
             yield wrapped(
                 "fits and allows are counted once for each position, in which they are asked about every move."
@@ -86,5 +93,6 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
         "games": games,
         "changed": changed,
         "hooks": hooks,
+        "same_as_python": sample._asdict(),
     }
     return Printout(lines, lambda: document, warnings, warnings)

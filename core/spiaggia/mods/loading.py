@@ -11,11 +11,12 @@ from pathlib import Path
 from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.files.text import decode, read_bytes
 from spiaggia.game.settings import key_form, quoted
-from spiaggia.mods.mod import Mod
+from spiaggia.mods.identity import bindings_hash, constants_hash
+from spiaggia.mods.mod import Code, Mod
 from spiaggia.mods.module import ModModule
 
 _SHIPPED = Path(__file__).with_name("shipped")
-_modules: dict[tuple[str, str], ModModule] = {}  # by code, so that a mod's top level runs once for each loading
+_modules: dict[Code, ModModule] = {}  # by code, so that a mod's top level runs once for each loading
 
 
 def shipped_names() -> list[str]:
@@ -24,6 +25,10 @@ def shipped_names() -> list[str]:
 
 def _source_of(path: Path) -> str:
     return decode(read_bytes(path), path)
+
+
+def _code_of(source: str, module: ModModule) -> Code:
+    return Code(source, constants_hash(module), bindings_hash(module))
 
 
 def load_mod(reference: object, directory: Path = Path()) -> Mod:
@@ -38,19 +43,19 @@ def load_mod(reference: object, directory: Path = Path()) -> Mod:
     source, file = _source_of(path), path.name if path.parent == _SHIPPED else str(path)
     module = ModModule(source, file)
     name, meaning = re.sub(r"\W", "_", key_form(path.stem)), (ast.get_docstring(module.tree) or "").strip()
-    mod = Mod(name, source, module.constants, module.parameters, meaning, file, trusted=True)
+    mod = Mod(name, *_code_of(source, module), module.parameters, meaning, file, trusted=True)
     _modules[mod.code] = module
     return mod
 
 
-def _is_shipped(mod: Mod) -> bool:
+def is_shipped(mod: Mod) -> bool:
     return any(mod.source == _source_of(path) for path in _SHIPPED.glob("*.py"))
 
 
 def check_leave(mods: Iterable[Mod]) -> None:
     """A shipped mod needs none, since its code is this package's."""
     for mod in mods:
-        if not mod.trusted and not _is_shipped(mod):
+        if not mod.trusted and not is_shipped(mod):
             raise InputError(
                 f"Playing these games again means running the code of the mod '{mod.name}', which is stored in "
                 "manifest.json. If you trust it, add --load-mods."
@@ -61,7 +66,7 @@ def module_of(mod: Mod) -> ModModule:
     check_leave([mod])
     if mod.code not in _modules:
         module = ModModule(mod.source, mod.file)
-        if module.constants != mod.constants:
+        if not mod.code.may_be(_code_of(mod.source, module)):
             raise InputError(
                 f"The mod '{mod.name}' reads values from outside its file, and they are not those that it had when "
                 "these games were begun. Restore them, or play the games again."

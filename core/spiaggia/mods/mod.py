@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from spiaggia.errors import InputError, did_you_mean
 from spiaggia.game.settings import Setting, key_form, quoted
@@ -13,12 +14,27 @@ from spiaggia.json_types import Json
 MAX_MODS, MAX_PARAMETERS, MAX_PARAMETER = 8, 16, 1_000_000
 MAX_ACTIONS = 100  # in one call of a hook
 MAX_MOD_POINTS = 10_000  # for a seat in a round, either way
+MAX_ITEMS = 1_000_000  # in a list
 MAX_POWER, MAX_RANDOM = 1000, 65_536
+
+
+class Code(NamedTuple):
+    """All of a mod that is compiled."""
+
+    source: str
+    constants: str
+    bindings: str
+
+    def may_be(self, other: Code) -> bool:
+        """Equal, as far as both are known."""
+        return self[:2] == other[:2] and len({self.bindings, other.bindings} - {""}) <= 1
 
 
 @dataclass(frozen=True)
 class Mod:
-    """`constants` is a hash of the values that its functions read, which may come from outside its source.
+    """`constants` and `bindings` are hashes of what its top level gave, which may come from outside its source.
+
+    `bindings` is empty in the folders of releases that compiled mods without guards.
 
     A mod from a stored folder is not `trusted`, and then nothing runs its code.
     """
@@ -26,15 +42,15 @@ class Mod:
     name: str
     source: str
     constants: str
+    bindings: str
     parameters: tuple[tuple[str, int], ...]
     meaning: str = field(default="", compare=False)  # its docstring
     file: str = field(default="", compare=False)  # for messages
     trusted: bool = field(default=False, compare=False)
 
     @property
-    def code(self) -> tuple[str, str]:
-        """All of it that is compiled."""
-        return self.source, self.constants
+    def code(self) -> Code:
+        return Code(self.source, self.constants, self.bindings)
 
     @property
     def settings(self) -> dict[str, int]:
@@ -70,6 +86,7 @@ class Mod:
             "name": self.name,
             "source": self.source,
             "constants": self.constants,
+            "bindings": self.bindings,
             "parameters": dict(self.parameters),
             "meaning": self.meaning,
         }
@@ -79,7 +96,8 @@ class Mod:
         parameters, name = tuple(stored["parameters"].items()), stored["name"]
         if not re.fullmatch(r"\w+", name):  # it becomes a file's name
             raise ValueError("a mod of an odd name")
-        return cls(name, stored["source"], stored["constants"], parameters, stored["meaning"], f"{name}.py")
+        code = Code(stored["source"], stored["constants"], stored.get("bindings", ""))
+        return cls(name, *code, parameters, stored["meaning"], f"{name}.py")
 
 
 def is_parameter(key: object) -> bool:

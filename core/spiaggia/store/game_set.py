@@ -60,5 +60,5 @@ class GameSet:
         if variant.deck.has_own_points:
             parts.append({"points": [card.points for card in variant.deck.cards]})
         if variant.mods:
-            parts.append({"mods": [(*mod.code, mod.parameters) for mod in variant.mods]})
+            parts.append({"mods": [(mod.source, mod.constants, mod.parameters) for mod in variant.mods]})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -118,11 +118,15 @@ class Manifest:
         return replace(self, game_sets=game_sets)
 
     def trusting(self, mods: Iterable[Mod] | None = None) -> Manifest:
-        """With leave to run the code of these mods, or of all that it has."""
-        codes = None if mods is None else {mod.code for mod in mods}
+        """With permission to run these mods, or all that it has. A mod stored without its bindings gets theirs."""
+        codes = None if mods is None else [mod.code for mod in mods]
+
+        def trusted(mod: Mod) -> Mod:
+            same = [mod.code] if codes is None else [code for code in codes if code.may_be(mod.code)]
+            return replace(mod, trusted=bool(same), bindings=same[0].bindings if same else mod.bindings)
 
         def trust(one: GameSet) -> GameSet:
-            mods = tuple(replace(mod, trusted=codes is None or mod.code in codes) for mod in one.variant.mods)
+            mods = tuple(map(trusted, one.variant.mods))
             return replace(one, variant=replace(one.variant, mods=mods)) if mods else one
 
         return replace(self, game_sets=tuple(map(trust, self.game_sets)))
@@ -167,8 +171,9 @@ def _variant_differences(stored: Variant, wanted: Variant) -> Iterator[str]:
         yield f"the deck has other cards ('{stored.deck.name}' there, '{wanted.deck.name}' here)"
     yield from _differing("mods", *(",".join(mod.name for mod in one.mods) or "none" for one in (stored, wanted)))
     for mod, other in zip(stored.mods, wanted.mods, strict=False):
-        if mod.code != other.code:
-            yield f"the mod '{mod.name}' has been edited"
+        if not mod.code.may_be(other.code):
+            edited = "" if mod.source != other.source else ", or something that it reads,"
+            yield f"the mod '{mod.name}'{edited} has been edited"
         for key, value in mod.settings.items():
             yield from _differing(key, value, other.settings.get(key))
     yield from _differing("bots", stored.bot_names, wanted.bot_names)

@@ -15,7 +15,7 @@ from spiaggia.json_types import Json
 from spiaggia.measure.columns import COLUMNS, Table
 from spiaggia.measure.extras import Extras
 from spiaggia.measure.own import OwnSums
-from spiaggia.mods.mod import Mod
+from spiaggia.mods.mod import Code, Mod
 from spiaggia.store.game_set import GameSet, Keep
 from spiaggia.store.manifest import Manifest, OwnMetric, View
 from spiaggia.store.names import MANIFEST, STUDY_FILE, is_own_name
@@ -55,16 +55,16 @@ def manifest_text(manifest: Manifest) -> str:
     first, variants = manifest.first_variant, [game_set.variant for game_set in manifest.game_sets]
     decks = {deck: n for n, deck in enumerate(dict.fromkeys(variant.deck for variant in variants))}
     bots = {bot: n for n, bot in enumerate(dict.fromkeys(bot for variant in variants for bot in variant.bots))}
-    mods: dict[tuple[str, str, str], tuple[int, Mod]] = {}  # each source is written once
+    mods: dict[tuple[str, Code], tuple[int, Mod]] = {}  # each source is written once
     for mod in (mod for variant in variants for mod in variant.mods):
-        mods.setdefault((mod.name, *mod.code), (len(mods), mod))
+        mods.setdefault((mod.name, mod.code), (len(mods), mod))
     arms = [
         {
             "name": game_set.variant.name,
             "changes": game_set.variant.rules.differences(first.rules),
             "deck": decks[game_set.variant.deck],
             "bots": [bots[bot] for bot in game_set.variant.bots],
-            "mods": [[mods[mod.name, *mod.code][0], mod.settings] for mod in game_set.variant.mods],
+            "mods": [[mods[mod.name, mod.code][0], mod.settings] for mod in game_set.variant.mods],
             "seed": game_set.seed,
             "labels": game_set.labels,
             "extras": game_set.extras or "",

@@ -15,6 +15,7 @@ from spiaggia.store.manifest_file import read_manifest
 from spiaggia.store.names import LOCK, MANIFEST, PARTIAL
 from spiaggia.studies.job import Job
 from spiaggia.studies.same_bots import changed_play
+from spiaggia.studies.same_mods import changed_mods, unchecked_sets
 
 RUNS = Path("results", "runs")
 
@@ -46,7 +47,8 @@ def _refusal(path: Path, differences: Sequence[str]) -> InputError:
 def _changed_play(path: Path, stored: Manifest | None, job: Job) -> str | None:
     if stored is None:
         return None
-    return changed_play(Folder(path), with_loaded_bots(stored, job))
+    folder, loaded = Folder(path), with_loaded_bots(stored, job)
+    return changed_play(folder, loaded) or changed_mods(folder, loaded, unchecked_sets(stored))
 
 
 def with_loaded_bots(stored: Manifest, job: Job) -> Manifest:

@@ -20,6 +20,7 @@ from spiaggia.store.writer import StudyWriter
 from spiaggia.studies.job import Machine
 from spiaggia.studies.request import Request
 from spiaggia.studies.same_bots import changed_play
+from spiaggia.studies.same_mods import changed_mods, unchecked_sets
 from spiaggia.studies.side_files import write_missing
 
 
@@ -60,5 +61,8 @@ def repair(path: Path, load_bots: bool, trusted: Sequence[Mod] | None, machine: 
             writer.manifest = manifest.with_bots(functools.cache(lambda bot: _loaded(bot, load_bots, path)))
             if change := changed_play(folder, writer.manifest):
                 raise InputError(f"Nothing was repaired: {change}.")
+        unchecked = set(unchecked_sets(manifest)) & {key.game_set for key in writer.damaged}
+        if change := changed_mods(folder, writer.manifest, sorted(unchecked)):
+            raise InputError(f"Nothing was repaired: {change}. Play the games again into a new folder.")
         with machine.executor(manifest) as execute:
             Runner(writer, execute, machine.engine, machine.progress).play_shards(writer.damaged)

@@ -19,6 +19,7 @@ from spiaggia.studies.analysis.own_metrics import own_metric_notes
 from spiaggia.studies.kinds import kind_named
 from spiaggia.studies.precision import Stop
 from spiaggia.studies.result import Result
+from spiaggia.studies.same_mods import unchecked_mod_notes
 from spiaggia.studies.spec import StudyKind
 
 
@@ -62,6 +63,7 @@ class Summary:
         for mod in {(mod.name, mod.code): mod for variant in reversed(variants) for mod in variant.mods}.values():
             if mod.rule:
                 yield f"The mod {mod.name}: {mod.rule}"
+        yield from unchecked_mod_notes(manifest)
         if obstacle := next(filter(None, map(lanes_obstacle, variants)), None):
             yield Advised("", f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games.")
         yield from self.caveats()

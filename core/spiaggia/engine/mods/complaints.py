@@ -6,19 +6,20 @@ import ast
 import re
 
 from spiaggia.engine.mods.game_type import CLOSING, NAMES, OPENING
-from spiaggia.errors import InputError, did_you_mean
-from spiaggia.mods.module import ModModule, refusal
+from spiaggia.engine.mods.guards.containers import CANNOT_WRITE
+from spiaggia.errors import did_you_mean
+from spiaggia.mods.module import ModModule
+from spiaggia.mods.refusals import Refusal
 
-_CURE = "Compiled code can use numbers, tuples, if, for and while, `game`, and the mod's other functions."
+_CURE = "Compiled code can use numbers, lists, if, for and while, `game`, and the mod's other functions."
 # What Numba says, and what to say instead.
 _KNOWN = {
-    f"{OPENING}(.*?){CLOSING}": r"\1",
     r"name '(\w+)' is not defined": r"'\1' is not defined. Define it, or correct its spelling.",
     r"Untyped global name '(\w+)'": (
-        r"compiled code cannot use '\1'. Use numbers and tuples, game.parameters.NAME for a parameter, and game.memo "
+        r"compiled code cannot use '\1'. Use numbers and lists, game.parameters.NAME for a parameter, and game.memo "
         "for what changes."
     ),
-    r"setitem\(readonly array": "this hook only answers, so it cannot write to game.memo. Do that in an after_ hook.",
+    r"(set|del)item>?\)?\((readonly array|UniTuple|Tuple)|attribute '(append|extend|insert|pop|remove|sort|reverse|clear)' of type (Uni)?Tuple": CANNOT_WRITE,
     r"STORE_GLOBAL": "a hook cannot change a global. Keep what changes in game.memo.",
     r"IMPORT_NAME": "a hook cannot import. Move the import to the top of the file.",
     r"Invalid use of int64 with parameters": "that is a number, not a function. Leave out the brackets.",
@@ -30,33 +31,35 @@ _KNOWN = {
 
 def check_names(module: ModModule) -> None:
     """Misspelt parts of `game`, which Numba would only call unknown."""
-    games = {"game", *(function.__code__.co_varnames[0] for function in module.hooks.values())}
+    games = {"game", *(hook.python.__code__.co_varnames[0] for hook in module.hooks.values())}
     parameters = [name for name, _ in module.parameters]
     for node in ast.walk(module.tree):
         if isinstance(node, ast.Attribute):
             owner, name = ast.unparse(node.value), node.attr
             if owner in games and name not in NAMES:
                 hint = did_you_mean(name, NAMES) or " `spiaggia mod new` lists what it has."
-                raise refusal(module.file, node.lineno, f"game has no '{name}'.{hint}")
+                raise Refusal(node.lineno, f"game has no '{name}'.{hint}")
             if owner.removesuffix(".parameters") in games and isinstance(node.ctx, ast.Store):
                 problem = f"a hook cannot assign to {ast.unparse(node)}. Use an action, or keep a number in game.memo."
-                raise refusal(module.file, node.lineno, problem)
+                raise Refusal(node.lineno, problem)
             if owner.removesuffix(".parameters") in games - {owner} and name not in parameters:
                 hint = did_you_mean(name, parameters) or f' Declare it, as in PARAMETERS = {{"{name}": 1}}.'
-                raise refusal(module.file, node.lineno, f"there is no parameter '{name}'.{hint}")
+                raise Refusal(node.lineno, f"there is no parameter '{name}'.{hint}")
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
             problem = f"{ast.unparse(node)} does nothing. To call it, add brackets: {ast.unparse(node)}()"
-            raise refusal(module.file, node.lineno, problem)
+            raise Refusal(node.lineno, problem)
 
 
-def compile_failure(module: ModModule, error: Exception, hook_line: int) -> InputError:
+def compile_failure(module: ModModule, error: Exception, hook_line: int) -> Refusal:
     text, file = re.sub(r"\x1b\[[0-9;]*m", "", str(error)), re.escape(module.file.replace("\\", "/").rpartition("/")[2])
     place = re.search(rf'{file}(?:", line | \()(\d+)', text)
     name = re.search(r"name '(\w+)'", text)
     line = int(place[1]) if place else (name and module.line_of(name[1])) or hook_line
+    if ours := re.search(rf"{OPENING}(\d*):(.*?){CLOSING}", text):
+        return Refusal(int(ours[1] or line), ours[2])
     for pattern, words in _KNOWN.items():
         if found := re.search(pattern, text):
-            return refusal(module.file, line, found.expand(words))
+            return Refusal(line, found.expand(words))
     lines = (one.strip(" >") for one in text.splitlines() if not one.startswith("Failed in"))
     cause = next((one for one in lines if one and not one.startswith("No implementation")), type(error).__name__)
-    return refusal(module.file, line, f"this cannot be compiled ({cause[:100].rstrip(':.')}). {_CURE}")
+    return Refusal(line, f"this cannot be compiled ({cause[:100].rstrip(':.')}). {_CURE}")

@@ -11,11 +11,15 @@ from spiaggia.engine.setup import EMPTY
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import ModError
 from spiaggia.mods.hooks import Hook
-from spiaggia.mods.loops import EndlessLoop
+from spiaggia.mods.loops import EndlessLoop, HookClock, timed_by
 
 
 class Impossible(Exception):
     """A mod asked for what cannot be. The braces in its text stand for `setup.culprit`."""
+
+
+class LineFault(Exception):
+    """A guard has stopped a mod. Its text begins with the line."""
 
 
 def _position(variant: Variant, seed: int | None, at: Record) -> str:
@@ -28,7 +32,9 @@ def _position(variant: Variant, seed: int | None, at: Record) -> str:
     )
 
 
-def _cause(error: Exception, setup: Record) -> str:
+def _cause(error: Exception, setup: Record, file: str) -> str:
+    if isinstance(error, LineFault):
+        return f"{file}, {error}"
     if isinstance(error, Impossible):
         return str(error).format(int(setup["culprit"]))
     return str(error) if isinstance(error, EndlessLoop) else f"{type(error).__name__}: {str(error)[:200]}"
@@ -38,17 +44,19 @@ def _cause(error: Exception, setup: Record) -> str:
 def faults_explained(variant: Variant, seed: int | None, setups: Sequence[Array], positions: Array) -> Iterator[None]:
     """`setups` has the game's own first, and then any that simulations use. Imagined games have no `seed`."""
     try:
-        yield
+        with timed_by(HookClock(lambda: sum(int(one["hook_calls"].sum()) for one in setups))):
+            yield
     except CancelledError:
         raise
     except Exception as error:
         for number, (setup,) in enumerate(setups):
             if setup["running"]:
-                mod, hook = divmod(int(setup["running"]) - 1, 8)
+                place, hook = divmod(int(setup["running"]) - 1, 8)
+                mod = variant.mods[place]
                 setup["running"] = 0
                 where = "a simulation from " if number or seed is None else ""
                 raise ModError(
-                    f"The mod '{variant.mods[mod].name}' failed in {Hook(hook).word}: {_cause(error, setup)}. "
+                    f"The mod '{mod.name}' failed in {Hook(hook).word}: {_cause(error, setup, mod.file)}. "
                     f"It was in {where}{_position(variant, seed, positions[0])}"
                 ) from None
         raise

@@ -16,7 +16,6 @@ from numba.extending import (
     lower_getattr_generic,
     make_attribute_wrapper,
     models,
-    overload,
     overload_attribute,
     overload_method,
     register_model,
@@ -28,7 +27,6 @@ from spiaggia.engine.scalar.hooks import HOOK_SIGNATURE
 from spiaggia.engine.scalar.position import MEMO
 from spiaggia.engine.setup import name_code
 from spiaggia.game.files.cells import tidy
-from spiaggia.mods import loops
 
 _INLINED = {"forceinline": True}
 _FIELDS = dict(zip(("setup", "at", "log", "mod"), HOOK_SIGNATURE.args, strict=False))
@@ -77,8 +75,9 @@ def game_maker(kind: GameType) -> Any:
     return make_game
 
 
-def _complaint(words: str) -> TypingError:
-    return TypingError(f"{OPENING}{words}{CLOSING}")
+def complaint(words: str, line: int | None = None) -> TypingError:
+    """Without a line, the one that Numba names is used."""
+    return TypingError(f"{OPENING}{line or ''}:{words}{CLOSING}")
 
 
 def _add_method(face: type, name: str, method: Callable[..., Any]) -> None:
@@ -86,11 +85,11 @@ def _add_method(face: type, name: str, method: Callable[..., Any]) -> None:
     def choose(game: GameType, *arguments: Any, **named: Any) -> Callable[..., Any]:
         if not issubclass(game.face, face):
             also = " or score" if face is Luck else ""
-            raise _complaint(
+            raise complaint(
                 f"this hook only answers, so it cannot call game.{name}. Call it from an after_ hook{also}."
             )
         if not all(isinstance(argument, types.Integer) for argument in (*arguments, *named.values())):
-            raise _complaint(f"game.{name} takes whole numbers. Divide with //, or use int().")
+            raise complaint(f"game.{name} takes whole numbers. Divide with //, or use int().")
         return method
 
     overload_method(GameType, name, jit_options=_INLINED)(choose)
@@ -111,7 +110,7 @@ for _face in (Questions, Luck, Actions):
 def _add_naming(what: str) -> None:
     def choose(game, name):  # type: ignore[no-untyped-def]  # Numba wants it annotated like the function below
         if not isinstance(name, types.StringLiteral):
-            raise _complaint(f"game.{what}_named takes a name in quotes.")
+            raise complaint(f"game.{what}_named takes a name in quotes.")
         code, is_series = name_code(tidy(name.literal_value)), what == "series"
         exact, spelled = name_code(name.literal_value), name.literal_value.replace("{", "{{").replace("}", "}}")
         fault = f"the deck has no {what} '{spelled}'; `spiaggia deck show` lists them"
@@ -180,27 +179,3 @@ class _ParameterTyping(AttributeTemplate):
 def _read_parameter(context: Any, builder: Any, kind: _ParametersType, start: Any, name: str) -> Any:
     values = builder.bitcast(start, context.get_value_type(types.int64).as_pointer())
     return builder.load(builder.gep(values, [cgutils.intp_t(kind.names.index(name))]))
-
-
-@intrinsic
-def _call_pause(_: Any, turns: Any, function: Any, line: Any) -> Any:
-    """Take the GIL, and call Python. Its exception, such as Ctrl-C's, leaves through the engine."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        python = context.get_python_api(builder)
-        gil = python.gil_ensure()
-        callee = builder.inttoptr(cgutils.intp_t(id(loops.pause)), python.pyobj)
-        numbers = [python.long_from_longlong(number) for number in args]
-        result = python.call_function_objargs(callee, numbers)
-        for reference in (*numbers, result):
-            python.decref(reference)
-        python.gil_release(gil)
-        with builder.if_then(cgutils.is_null(builder, result), likely=False):
-            context.call_conv.return_exc(builder)
-
-    return types.void(types.int64, types.int64, types.int64), emit
-
-
-@overload(loops.pause)
-def _compiled_pause(turns, function, line):  # type: ignore[no-untyped-def]
-    return lambda turns, function, line: _call_pause(turns, function, line)

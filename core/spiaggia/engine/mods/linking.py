@@ -13,39 +13,52 @@ from numba import types
 from spiaggia.engine.compiling import Record, check_compiler
 from spiaggia.engine.mods.complaints import check_names, compile_failure
 from spiaggia.engine.mods.drivers import driver_for
+from spiaggia.engine.mods.functions import compiled_function
 from spiaggia.engine.mods.game import Actions, Luck, Questions
 from spiaggia.engine.mods.game_type import GameType, game_maker
 from spiaggia.engine.scalar.hooks import HOOK_SIGNATURE
 from spiaggia.mods.hooks import Hook
 from spiaggia.mods.loading import check_leave, module_of
-from spiaggia.mods.mod import Mod
-from spiaggia.mods.module import ModModule, refusal
+from spiaggia.mods.mod import Code, Mod
+from spiaggia.mods.module import ModModule
+from spiaggia.mods.refusals import Refusal, refusals_in
 
 _OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
-_compiled: dict[tuple[str, str], dict[Hook, Any]] = {}  # by code. Nothing is dropped, since setups point into it.
+_compiled: dict[Code, dict[Hook, Any]] = {}  # by code. Nothing is dropped, since setups point into it.
 
 
-def _check_answer(module: ModModule, hook: Hook, returned: Any) -> None:
+def _check_answer(hook: Hook, returned: Any, line: int) -> None:
     if not hook.acts and not isinstance(returned, types.Integer | types.Boolean):
         wanted = "a whole number" if hook is Hook.SCORE else "True or False"
         cure = "Divide with //, or use int()." if isinstance(returned, types.Float) else "End every path with a return."
-        line = module.hooks[hook].__code__.co_firstlineno
-        raise refusal(module.file, line, f"{hook.word} must always return {wanted}. {cure}")
+        raise Refusal(line, f"{hook.word} must always return {wanted}. {cure}")
+
+
+def game_type(module: ModModule, hook: Hook) -> GameType:
+    face = Actions if hook.acts else Luck if hook is Hook.SCORE else Questions
+    return GameType(face, tuple(name for name, _ in module.parameters))
+
+
+def compile_driver(hook: Hook, function: Any, game: GameType) -> Any:
+    driver = numba.njit(HOOK_SIGNATURE, **_OPTIONS)(driver_for(hook, function, game_maker(game)))
+    return driver.overloads[HOOK_SIGNATURE.args]
+
+
+def address_of(driver: Any) -> int:
+    return driver.library.get_pointer_to_function(driver.fndesc.llvm_func_name)
 
 
 def _compile_hook(module: ModModule, hook: Hook) -> Any:
-    face = Actions if hook.acts else Luck if hook is Hook.SCORE else Questions
-    game = GameType(face, tuple(name for name, _ in module.parameters))
+    game, line = game_type(module, hook), module.hooks[hook].node.lineno
     taken = (game, *(types.boolean if name == "usual" else types.int64 for name in hook.arguments[1:]))
-    function = module.namespace[hook.word]
+    function = compiled_function(module.hooks[hook])
     try:
         function.compile(taken)
     except Exception as error:  # Numba's errors have no common class
-        raise compile_failure(module, error, module.hooks[hook].__code__.co_firstlineno) from None
-    _check_answer(module, hook, function.overloads[taken].signature.return_type)
-    driver = numba.njit(HOOK_SIGNATURE, **_OPTIONS)(driver_for(hook, function, game_maker(game)))
-    return driver.overloads[HOOK_SIGNATURE.args]
+        raise compile_failure(module, error, line) from None
+    _check_answer(hook, function.overloads[taken].signature.return_type, line)
+    return compile_driver(hook, function, game)
 
 
 def compiled_hooks(mod: Mod) -> dict[Hook, Any]:
@@ -54,10 +67,9 @@ def compiled_hooks(mod: Mod) -> dict[Hook, Any]:
         if mod.code not in _compiled:
             check_compiler()
             module = module_of(mod)
-            check_names(module)
-            for name, function in module.functions.items():
-                module.namespace[name] = numba.njit(boundscheck=True, forceinline=True, **_OPTIONS)(function)
-            _compiled[mod.code] = {hook: _compile_hook(module, hook) for hook in module.hooks}
+            with refusals_in(module.file):
+                check_names(module)
+                _compiled[mod.code] = {hook: _compile_hook(module, hook) for hook in module.hooks}
         return _compiled[mod.code]
 
 
@@ -65,6 +77,6 @@ def link(setup: Record, mods: Sequence[Mod]) -> None:
     setup["mod_count"] = len(mods)
     for number, mod in enumerate(mods):
         setup["parameters"][number, : len(mod.parameters)] = [value for _, value in mod.parameters]
-        for hook, compiled in compiled_hooks(mod).items():
-            setup["hook_code"][number, hook] = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+        for hook, driver in compiled_hooks(mod).items():
+            setup["hook_code"][number, hook] = address_of(driver)
             setup["hooks"] |= 1 << hook

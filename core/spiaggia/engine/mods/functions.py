@@ -1,0 +1,55 @@
+"""A mod's functions as compiled ones: rewritten, and given the values that they read as constants."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from spiaggia.engine.mods.faults import LineFault
+from spiaggia.engine.mods.guarded import compiled
+from spiaggia.engine.mods.python_calls import compiled_caller, pass_on_fault
+from spiaggia.mods.functions import ModFunction
+from spiaggia.mods.loops import pause
+from spiaggia.mods.rewriting import rewritten
+from spiaggia.mods.rewriting.outside_values import LIST, as_constant
+from spiaggia.mods.rewriting.syntax import PASS_ON_FAULT, PAUSE, REQUIRE_VALUE
+
+
+@intrinsic(prefer_literal=True)
+def _require_value(_: Any, has_value: Any, problem: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        with builder.if_then(builder.not_(args[0]), likely=False):
+            context.call_conv.return_user_exc(builder, LineFault, (problem.literal_value,))
+        return args[0]
+
+    return types.boolean(types.boolean, problem), emit
+
+
+_PROVIDED = {PAUSE: compiled_caller(pause), REQUIRE_VALUE: _require_value, PASS_ON_FAULT: pass_on_fault, LIST: list}
+
+
+def _constant(value: Any) -> Any:
+    if isinstance(value, ModFunction):
+        return compiled_function(value)
+    if value is np.empty or value is np.empty_like:  # whose leftover contents would make games unrepeatable
+        return np.zeros if value is np.empty else np.zeros_like
+    return as_constant(value)
+
+
+@functools.cache
+def compiled_function(function: ModFunction) -> Any:
+    """Numba compiles it once the types of its arguments are known."""
+    node, defined = rewritten(function), dict[str, Any]()
+    constants = {name: _constant(value) for name, value in function.reads.items()}
+    code = compile(ast.Module([node], []), function.python.__code__.co_filename, "exec", dont_inherit=True)
+    exec(code, {"__name__": "spiaggia_mod", **_PROVIDED, **constants}, defined)
+    python = defined[node.name]
+    defaults = {name: _constant(value) for name, value in function.defaults.items()}
+    python.__kwdefaults__ = {name: defaults.pop(name) for name in function.python.__kwdefaults__ or ()} or None
+    python.__defaults__ = tuple(defaults.values()) or None
+    return compiled(python)

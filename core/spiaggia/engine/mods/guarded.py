@@ -1,0 +1,122 @@
+"""Compiling a mod's function with a guard beside each operation. `guards.py` has the guards.
+
+This subclasses the step at which Numba turns typed code into LLVM's. The types are known there, and a guard changes
+neither them nor what Numba emits for the operation itself.
+"""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import compiler, compiler_machinery, ir, lowering, typed_passes, untyped_passes
+from numba.core.dispatcher import Dispatcher
+
+from spiaggia.engine.mods import guards
+from spiaggia.engine.mods.operation import Operation
+
+_MODULAR = (operator.add, operator.sub, operator.mul)  # whose low bits depend only on their operands' low bits
+
+
+def compiled(function: FunctionType) -> Any:
+    """Only compiled code can call the result."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, pipeline_class=_Guarded)(
+        function
+    )
+
+
+class _GuardedLowering(lowering.Lower):
+    def lower_inst(self, statement: Any) -> None:
+        operation = self._operation(statement)
+        if operation:
+            guards.before(operation)
+        super().lower_inst(statement)
+        if operation:
+            guards.after(operation)
+
+    def _operation(self, statement: Any) -> Operation | None:
+        if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+            index = statement.index if isinstance(statement, ir.SetItem) else statement.index_var
+            return Operation(self, operator.setitem, [statement.target, index, statement.value])
+        if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
+            return None
+        value, result = statement.value, statement.target
+        match value.op:
+            case "binop":
+                return Operation(self, value.fn, [value.lhs, value.rhs], result, result.name in self._masked)
+            case "inplace_binop":
+                what = value.fn if self.typeof(value.lhs.name).mutable else value.immutable_fn
+                return Operation(self, what, [value.lhs, value.rhs], result)
+            case "unary":
+                return Operation(self, value.fn, [value.value], result)
+            case "getitem":
+                return Operation(self, operator.getitem, [value.value, value.index], result)
+            case "static_getitem" if value.index_var is not None:
+                return Operation(self, operator.getitem, [value.value, value.index_var], result)
+            case "call" if value.vararg is None:
+                callee, arguments = self.typeof(value.func.name), [*value.args, *(one for _, one in value.kws)]
+                if isinstance(callee, types.BoundFunction):
+                    method = self.func_ir.get_definition(value.func).attr if value.func.is_temp else None
+                    return Operation(self, method, [value.func, *arguments], result)
+                return Operation(self, getattr(callee, "typing_key", callee), arguments, result)
+        return None
+
+    @functools.cached_property
+    def _masked(self) -> set[str]:
+        """The results of which only the low bits are used, as in `(a * b) & 255`. They may pass 64 bits."""
+        masked: set[str] = set()
+        for block in self.blocks.values():
+            for statement in reversed(list(block.find_insts(ir.Assign))):
+                if getattr(statement.value, "op", "") == "binop":
+                    operands = self._masked_by(statement.value, statement.target.name in masked)
+                    masked |= {operand.name for operand in operands if operand.is_temp}
+        return masked
+
+    def _masked_by(self, value: Any, is_masked: bool) -> Iterator[Any]:
+        left, right = (getattr(self.typeof(side.name), "literal_value", -1) for side in (value.lhs, value.rhs))
+        if (value.fn is operator.and_ and max(left, right) >= 0) or (is_masked and value.fn in _MODULAR):
+            yield from (value.lhs, value.rhs)
+        elif value.fn is operator.mod and isinstance(right, int) and right > 0 and right.bit_count() == 1:
+            yield value.lhs
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _LowerWithGuards(typed_passes.NativeLowering):
+    _name = "lower_with_guards"
+
+    @property
+    def lowering_class(self) -> type:
+        return _GuardedLowering
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _GuardInnerFunctions(untyped_passes.MakeFunctionToJitFunction):
+    """An inner function that is passed on, as a `key` is, gets compiled apart. It needs the guards too."""
+
+    _name = "guard_inner_functions"
+
+    def run_pass(self, state: Any) -> bool:
+        assignments = [one for block in state.func_ir.blocks.values() for one in block.find_insts(ir.Assign)]
+        inner = [one for one in assignments if getattr(one.value, "op", "") == "make_function"]
+        changed = super().run_pass(state)
+        for assignment in inner:
+            if isinstance(assignment.value, ir.Global) and isinstance(assignment.value.value, Dispatcher):
+                assignment.value.value = compiled(assignment.value.value.py_func)
+        return changed
+
+
+class _Guarded(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        ours = {
+            typed_passes.NativeLowering: _LowerWithGuards,
+            untyped_passes.MakeFunctionToJitFunction: _GuardInnerFunctions,
+        }
+        pipeline.passes[:] = [(ours.get(step, step), description) for step, description in pipeline.passes]
+        pipeline.finalize()
+        return [pipeline]

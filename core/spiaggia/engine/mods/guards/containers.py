@@ -1,0 +1,125 @@
+"""Lists and arrays. A compiled one holds one type of number, and Numba converts any other without a word."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from spiaggia.engine.mods.operation import Operand, Operation
+from spiaggia.mods.mod import MAX_ITEMS
+
+_NUMBER = types.Integer | types.Boolean | types.Float
+_IN_PLACE = (
+    operator.iadd, operator.isub, operator.imul, operator.itruediv, operator.ifloordiv, operator.imod, operator.ipow,
+    operator.iand, operator.ior, operator.ixor, operator.ilshift, operator.irshift,
+)  # fmt: skip
+_TOO_LONG = f"this goes through more than {MAX_ITEMS:,} items at once, which is the limit. Use fewer"
+
+
+def _can_hold(held: Any, given: Any) -> bool:
+    """Whatever the value."""
+    if not isinstance(held, _NUMBER) or not isinstance(given, _NUMBER):
+        return True
+    return isinstance(held, types.Float) or given == types.boolean or np.can_cast(given.name, held.name)
+
+
+def _loss(held: Any, given: Any) -> str:
+    if held == types.boolean:
+        return "this holds only True and False, so the number would be lost. Begin it with 0 in place of False"
+    if isinstance(given, types.Float):
+        return (
+            "this holds only whole numbers, so the fraction would be lost. Count in halves or hundredths, or use int()"
+        )
+    return f"this holds NumPy's {held}, and the number does not fit. Use int64"
+
+
+def _require_kept(operation: Operation, held: Any, number: int) -> None:
+    """An operand must come through its conversion to the type `held` unchanged."""
+    given = operation.kinds[number]
+    if not _can_hold(held, given):
+        operand, builder = operation.operand(number), operation.builder
+        compare = builder.fcmp_ordered if isinstance(given, types.Float) else builder.icmp_signed
+        back = operation.cast(Operand(held, operation.cast(operand, held)), given)
+        operation.require(compare("==", back, operand.value), _loss(held, given))
+
+
+def _one_item(operation: Operation) -> None:
+    """The item is the last operand."""
+    container, last = operation.kinds[0], len(operation.kinds) - 1
+    is_mask = isinstance(container, types.Array) and container.dtype == types.boolean  # NumPy takes any number for one
+    if isinstance(container, types.DictType):
+        _require_kept(operation, container.key_type, 1)
+        _require_kept(operation, container.value_type if last == 2 else None, last)
+    elif isinstance(container, types.Container | types.Array | types.NumpyFlatType) and not is_mask:
+        _require_kept(operation, getattr(container, "array_type", container).dtype, last)
+
+
+def _many_items(operation: Operation) -> None:
+    """The last operand has the items that go into the first, or is the number that each of an array's items meets."""
+    container, source = operation.kinds[0], operation.kinds[-1]
+    if not isinstance(container, types.Container | types.Array):
+        return
+    is_arithmetic = isinstance(container, types.Array) and operation.what in _IN_PLACE
+    given = types.unliteral(getattr(source, "dtype", source if is_arithmetic else types.none))
+    given = types.float64 if operation.what is operator.itruediv else given
+    is_narrowed = isinstance(container.dtype, types.Integer) and isinstance(given, types.Integer)
+    if not _can_hold(container.dtype, given) and not is_narrowed:
+        operation.refuse(f"{_loss(container.dtype, given)}.")
+
+
+def _range(operation: Operation) -> None:
+    for number in range(len(operation.kinds)):
+        _require_kept(operation, types.int64, number)
+
+
+def _writing(operation: Operation) -> None:
+    """The arrays that are written to come first, but for the `out` of a NumPy function."""
+    written = operation.kinds[operation.what.nin :] if isinstance(operation.what, np.ufunc) else operation.kinds[:1]
+    if any(isinstance(kind, types.Array) and not kind.mutable for kind in written):
+        operation.refuse(CANNOT_WRITE)
+
+
+def length(operation: Operation, operand: Operand) -> Any:
+    return operation.context.get_function(len, types.intp(operand.kind))(operation.builder, [operand.value])
+
+
+def _require_few(operation: Operation, count: Any) -> None:
+    operation.require(operation.builder.icmp_signed("<=", count, count.type(MAX_ITEMS)), _TOO_LONG)
+
+
+def _growing(operation: Operation) -> None:
+    """A loop that adds to a list would fill the memory long before it met the limit on looping."""
+    if isinstance(operation.kinds[0], types.List):
+        _require_few(operation, length(operation, operation.operand(0)))
+
+
+def _repeating(operation: Operation) -> None:
+    if any(isinstance(kind, types.List) for kind in operation.kinds):
+        times = operation.operand(isinstance(operation.kinds[0], types.List))
+        _require_few(operation, operation.cast(times, types.intp))
+
+
+def _whole_range(operation: Operation) -> None:
+    """These functions loop where no pause can be added."""
+    for number, kind in enumerate(operation.kinds):
+        if isinstance(kind, types.RangeType):
+            _require_few(operation, length(operation, operation.operand(number)))
+
+
+CANNOT_WRITE = (
+    "this cannot be changed here. A hook that only answers cannot write to game.memo, and no hook can change a list "
+    "or an array from the top of the file. Keep what changes in game.memo, from an after_ hook."
+)
+_UFUNCS = tuple(function for function in vars(np).values() if isinstance(function, np.ufunc))
+GUARDS = (
+    ((sum, min, max, list, set, sorted, map, filter, "extend", "update"), _whole_range),
+    ((operator.setitem, "append", "insert", "add", "fill", "setdefault", "count", "index", "remove"), _one_item),
+    ((operator.setitem, "extend", "update", *_IN_PLACE), _many_items),
+    ((range,), _range),
+    ((*_IN_PLACE, *_UFUNCS, "fill", "sort", "put", "itemset", np.put, np.putmask, np.fill_diagonal), _writing),
+    (("append", "insert", "extend", operator.iadd, operator.add), _growing),
+    ((operator.mul, operator.imul), _repeating),
+)

@@ -1,0 +1,74 @@
+"""One operation of a mod's function as it is being compiled, and what a guard can do about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from numba import types
+
+from spiaggia.engine.mods.faults import LineFault
+from spiaggia.engine.mods.game_type import complaint
+from spiaggia.engine.mods.python_calls import raise_from_python
+
+
+class Operand(NamedTuple):
+    kind: Any  # its type in Numba
+    value: Any  # in LLVM
+
+
+class Operation:
+    """`what` is a function such as `operator.add` or `sum`, or a method's name, with its owner as the first operand.
+
+    An operation that `may_wrap` has only the low bits of its result used.
+    """
+
+    def __init__(
+        self, lowering: Any, what: Any, variables: Sequence[Any], result: Any = None, may_wrap: bool = False
+    ) -> None:
+        self._lowering, self._variables, self._result = lowering, list(variables), result
+        self.what, self.may_wrap = what, may_wrap
+        self.context, self.builder, self.line = lowering.context, lowering.builder, lowering.loc.line
+        self.kinds = [self._kind(variable) for variable in variables]
+        self.result_kind = self._kind(result) if result else types.none
+
+    def _stored_kind(self, variable: Any) -> Any:
+        kind = self._lowering.typeof(variable.name)
+        return kind.this if isinstance(kind, types.BoundFunction) and isinstance(self.what, str) else kind
+
+    def _kind(self, variable: Any) -> Any:
+        kind = self._stored_kind(variable)
+        return types.unliteral(kind.type if isinstance(kind, types.Optional) else kind)
+
+    def _load(self, variable: Any) -> Operand:
+        stored = Operand(self._stored_kind(variable), self._lowering.loadvar(variable.name))
+        return Operand(self._kind(variable), self.cast(stored, self._kind(variable)))
+
+    def operand(self, number: int) -> Operand:
+        return self._load(self._variables[number])
+
+    def result(self) -> Operand:
+        """Only after the operation."""
+        return self._load(self._result)
+
+    def cast(self, operand: Operand, kind: Any) -> Any:
+        return self.context.cast(self.builder, operand.value, operand.kind, kind)
+
+    def holds(self, test: Callable[..., bool], *operands: Operand) -> Any:
+        """Compile a test that is written in Python, and emit a call of it."""
+        signature = types.boolean(*(operand.kind for operand in operands))
+        return self.context.compile_internal(self.builder, test, signature, [operand.value for operand in operands])
+
+    def refuse(self, problem: str) -> NoReturn:
+        """For what the types alone show to be wrong."""
+        raise complaint(problem, self.line)
+
+    def require(self, condition: Any, problem: str) -> None:
+        """Stop the run unless the condition holds: Python would go on, with a result that compiled code cannot have."""
+        with self.builder.if_then(self.builder.not_(condition), likely=False):
+            raise_from_python(self.context, self.builder, LineFault, f"line {self.line}: {problem}")
+
+    def raise_unless(self, condition: Any, problem: str) -> None:
+        """Where Python raises an exception too, so a mod's `try` may catch it."""
+        with self.builder.if_then(self.builder.not_(condition), likely=False):
+            self.context.call_conv.return_user_exc(self.builder, LineFault, (f"line {self.line}: {problem}",))

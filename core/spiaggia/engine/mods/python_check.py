@@ -1,0 +1,116 @@
+"""The net under the guards: each call of a hook is made twice from one position, compiled and as plain Python."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import io
+import time
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from spiaggia.engine.compiling import Record
+from spiaggia.engine.dealer import Dealer
+from spiaggia.engine.mods.faults import LineFault
+from spiaggia.engine.mods.functions import compiled_function
+from spiaggia.engine.mods.linking import address_of, compile_driver, game_type
+from spiaggia.engine.mods.python_calls import compiled_caller
+from spiaggia.engine.mods.python_game import PythonGame, callable_from_python
+from spiaggia.engine.scalar.position import POSITION
+from spiaggia.engine.support import Engine
+from spiaggia.engine.variant import Variant
+from spiaggia.mods.hooks import Hook
+from spiaggia.mods.loading import module_of
+
+_ENOUGH_CALLS = 100_000  # no game is begun after this many
+_MOST_SECONDS = 20  # in Python; only a mod with long loops needs as many
+_CURE = "Write that part more simply, until this check passes"
+
+
+class Sample(NamedTuple):
+    games: int
+    calls: int
+
+
+@intrinsic
+def _address(_: Any, record: Any) -> Any:
+    return types.int64(record), lambda context, builder, signature, args: builder.ptrtoint(
+        args[0], context.get_value_type(types.int64)
+    )
+
+
+def _difference(python: Record, compiled: Record) -> str:
+    """Between the positions that the two calls have left."""
+    for seat, (ours, theirs) in enumerate(zip(python["mod_points"], compiled["mod_points"], strict=True), 1):
+        if ours != theirs:
+            return f"leaves seat {seat} with {ours} points from the mod, but compiled it leaves {theirs}"
+    for index, (ours, theirs) in enumerate(zip(python["memos"][0], compiled["memos"][0], strict=True)):
+        if ours != theirs:
+            return f"leaves game.memo[{index}] at {ours}, but compiled it leaves {theirs}"
+    return "takes other actions, or draws other random numbers, than it does compiled"
+
+
+class _Comparer:
+    """Takes the place of the mod's hooks in a dealer of its own."""
+
+    def __init__(self, variant: Variant, seed: int) -> None:
+        (mod,) = variant.mods
+        self.dealer, self.calls, self.seconds = Dealer(variant, seed, Engine.SCALAR), 0, 0.0
+        self._module = module = module_of(mod)
+        self._for_python, self._for_compiled = np.zeros(1, POSITION), np.zeros(1, POSITION)
+        self._addresses = self.dealer.setups.ctypes.data, self._for_compiled.ctypes.data
+        self._games, self._compiled, self._drivers = {}, {}, []
+        for hook, function in module.hooks.items():
+            kind = game_type(module, hook)
+            self._games[hook] = PythonGame(kind, self.dealer.setups, self._for_python, dict(mod.parameters))
+            call = "hook(game, *given) is None" if hook.acts else "hook(game, *given)"
+            self._compiled[hook] = callable_from_python(kind, call, compiled_function(function))
+            self._drivers.append(compile_driver(hook, self._stand_in(hook.value), kind))
+            self.dealer.setups["hook_code"][0, 0, hook] = address_of(self._drivers[-1])
+
+    def _stand_in(self, hook: int) -> Any:
+        compare = compiled_caller(self._compare)
+        return numba.njit(lambda game, *given: compare(hook, _address(game._at), *given), no_cpython_wrapper=True)
+
+    def _compare(self, number: int, position: int, *numbers: int) -> int:
+        hook = Hook(number)
+        given = (*numbers[:3], bool(numbers[3])) if hook is Hook.FITS else numbers
+        for copy in (self._for_python, self._for_compiled):
+            ctypes.memmove(copy.ctypes.data, position, POSITION.itemsize)
+        answer = self._compiled[hook](*self._addresses, *given)
+        if self.seconds < _MOST_SECONDS:
+            self._require_same(hook, given, answer)
+        ctypes.memmove(position, self._addresses[1], POSITION.itemsize)
+        return int(answer)
+
+    def _require_same(self, hook: Hook, given: tuple[int, ...], compiled: Any) -> None:
+        function, began = self._module.hooks[hook], time.perf_counter()
+
+        def fault(difference: str, line: int | None = None) -> LineFault:
+            call = f"{hook.word}({', '.join(map(str, ('game', *given)))})"
+            return LineFault(f"line {line or function.node.lineno}: as plain Python, {call} {difference}. {_CURE}")
+
+        try:
+            python = function.python(self._games[hook], *given)
+        except Exception as error:
+            raised = f"raises {type(error).__name__} ({str(error)[:200]}), but compiled it does not"
+            raise fault(raised, self._module.line_that_raised(error)) from None
+        self.calls, self.seconds = self.calls + 1, self.seconds + time.perf_counter() - began
+        if not hook.acts and (python != compiled if hook is Hook.SCORE else bool(python) != bool(compiled)):
+            raise fault(f"gives {python}, but compiled it gives {compiled}")
+        if self._for_python.tobytes() != self._for_compiled.tobytes():
+            raise fault(_difference(self._for_python[0], self._for_compiled[0]))
+
+
+def compare_with_python(variant: Variant, seed: int, games: int) -> Sample:
+    """Raises ModError at the first difference, in up to this many games. The variant must have one mod."""
+    comparer, played = _Comparer(variant, seed), 0
+    with contextlib.redirect_stdout(io.StringIO()):  # what the mod prints has been seen once already
+        while played < games and comparer.calls < _ENOUGH_CALLS and comparer.seconds < _MOST_SECONDS:
+            comparer.dealer.play(played, 1)
+            played += 1
+    return Sample(played, comparer.calls)

@@ -1,0 +1,80 @@
+"""The `game` for a hook that runs as plain Python. Each question and action is passed to the compiled one."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from spiaggia.engine.compiling import Array
+from spiaggia.engine.mods.game_type import GameType
+
+
+@functools.cache
+def _game_finder(kind: GameType) -> Any:
+    @intrinsic
+    def game_at(_: Any, setup: Any, at: Any) -> Any:
+        """The first mod's game, with no log, from the addresses of a setup and a position."""
+
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            game = cgutils.create_struct_proxy(kind)(context, builder)
+            game.setup, game.at = builder.inttoptr(args[0], game.setup.type), builder.inttoptr(args[1], game.at.type)
+            return game._getvalue()
+
+        return kind(types.int64, types.int64), emit
+
+    return game_at
+
+
+@functools.cache
+def callable_from_python(kind: GameType, code: str, hook: Any = None) -> Any:
+    """Compile an expression of `game`, `hook` and `given`, as a function of the two addresses and then of `given`."""
+    names = {"game_at": _game_finder(kind), "hook": hook}
+    exec(f"def function(setup, at, *given):\n    game = game_at(setup, at)\n    return {code}", names)
+    return numba.njit(names["function"])
+
+
+def _whole(number: Any) -> int:
+    if number != int(number):
+        raise TypeError(f"game takes whole numbers, not {number}")
+    return int(number)
+
+
+class _Memo(np.ndarray[Any, Any]):
+    """Its items are Python's integers, which do not wrap as NumPy's do."""
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return found.item() if isinstance(found, np.generic) else found
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.tolist())
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array.item() if return_scalar else np.asarray(array)
+
+
+class PythonGame:
+    def __init__(self, kind: GameType, setups: Array, positions: Array, parameters: Mapping[str, int]) -> None:
+        self._kind, self._addresses = kind, (setups.ctypes.data, positions.ctypes.data)
+        self.parameters, self.memo = SimpleNamespace(**parameters), positions["memos"][0, 0].view(_Memo)
+
+    def __getattr__(self, name: str) -> Any:
+        if isinstance(getattr(self._kind.face, name, None), property):
+            return callable_from_python(self._kind, f"game.{name}")(*self._addresses)
+        return functools.partial(self._call, name)
+
+    def _call(self, method: str, *given: Any, **named: Any) -> Any:
+        values = (*given, *named.values())
+        if method.endswith("_named"):  # whose text must be in the code
+            return callable_from_python(self._kind, f"game.{method}({values[0]!r})")(*self._addresses)
+        labels = [""] * len(given) + [f"{name}=" for name in named]
+        arguments = ", ".join(f"{label}given[{number}]" for number, label in enumerate(labels))
+        return callable_from_python(self._kind, f"game.{method}({arguments})")(*self._addresses, *map(_whole, values))

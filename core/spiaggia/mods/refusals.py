@@ -1,0 +1,24 @@
+"""Refusing a mod, with its file, its line and a cure."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from spiaggia.errors import InputError
+
+
+class Refusal(Exception):
+    """Raised by checks that do not know the file's name. `refusals_in` adds it."""
+
+    def __init__(self, line: int | None, problem: str) -> None:
+        self.line, self.problem = line, problem
+
+
+@contextlib.contextmanager
+def refusals_in(file: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        place = f"{file}, line {refusal.line}" if refusal.line else file
+        raise InputError(f"{place}: {refusal.problem}") from refusal.__cause__

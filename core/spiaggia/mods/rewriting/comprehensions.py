@@ -1,0 +1,157 @@
+"""Comprehensions and generator expressions, spelt out as loops.
+
+Numba cannot compile `sum(... for ...)`, and a comprehension has no room for the limit on looping. So each becomes a
+function, defined just before its statement:
+
+    return any(game.is_special(card) for card in cards)       def loop(source):
+                                                                  for card in source:
+                                                                      item = game.is_special(card)
+                                                                      if item: return True
+                                                                  return False
+                                                              return loop(cards)
+"""
+
+from __future__ import annotations
+
+import ast
+import itertools
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from spiaggia.mods.refusals import Refusal
+from spiaggia.mods.rewriting.syntax import OURS, as_def, expression, names_bound_in, statements
+
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+class _Use(NamedTuple):
+    """What is done with the items, as code. `$` stands for OURS, and `$given` is a start or a default."""
+
+    before: str
+    each: str
+    after: str
+
+
+_LIST = _Use("$items = []", "$items.append($item)", "return $items")
+_DICT = _Use("$items = {}", "$items[$item[0]] = $item[1]", "return $items")
+_SUM = _Use("$total = $given", "$total = $total + $item", "return $total")
+_ANY = _Use("pass", "if $item: return True", "return False")
+_ALL = _Use("pass", "if not $item: return False", "return True")
+_TAKE_LISTS = ("list", "sorted", "set")
+_NO_ITEMS = "raise ValueError('{}() in line {} had nothing to choose from. Give it a default')"
+
+
+def _extreme(sign: str, otherwise: str) -> _Use:
+    each = f"$key = KEY\nif not $found or $key {sign} $best_key: $found = True; $best = $item; $best_key = $key"
+    return _Use("$found = False", each, f"if $found: return $best\n{otherwise}")
+
+
+def _code(code: str, beside: ast.expr, **parts: Any) -> list[ast.stmt]:
+    return statements(code.replace("$", OURS), beside, **parts)
+
+
+def _each_of(items: ast.expr) -> Comprehension:
+    """Any iterable, as a generator expression."""
+    if isinstance(items, ast.GeneratorExp):
+        return items
+    each = expression(f"({OURS}one for {OURS}one in ITEMS)", items, ITEMS=items)
+    assert isinstance(each, ast.GeneratorExp)
+    return each
+
+
+def _as_list(items: ast.SetComp | ast.GeneratorExp) -> ast.ListComp:
+    return ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+
+
+class _Speller(ast.NodeTransformer):
+    def __init__(self, function: ast.FunctionDef, outside: Collection[str]) -> None:
+        self._redefined = {*outside, *names_bound_in(function)}
+        self._names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+        self._numbers = itertools.count()
+        self._waiting: list[ast.stmt] = []  # to be defined before the statement that is being rewritten
+
+    def visit(self, node: ast.AST) -> Any:
+        if not isinstance(node, ast.stmt):
+            return super().visit(node)
+        outer, self._waiting = self._waiting, []
+        self.generic_visit(node)
+        rewritten, self._waiting = [*self._waiting, node], outer
+        return rewritten
+
+    def _define(self, function: ast.FunctionDef, beside: ast.expr) -> ast.expr:
+        """Returns the function's name."""
+        function.name = f"{OURS}function_{next(self._numbers)}"
+        self._waiting += self.visit(function)
+        return expression(function.name, beside)
+
+    def _check_assignments(self, items: Comprehension) -> None:
+        inside = set(ast.walk(items))
+        for node in inside:
+            if isinstance(node, ast.NamedExpr) and any(n.id == node.target.id for n in set(self._names) - inside):
+                problem = f"'{node.target.id}' is set inside a comprehension, and used outside it. Use a for loop."
+                raise Refusal(node.lineno, problem)
+
+    def _loop(self, items: Comprehension, use: _Use, given: ast.expr | None = None, **parts: ast.expr) -> ast.expr:
+        self._check_assignments(items)
+        if isinstance(items, ast.DictComp):
+            body = _code("$item = KEY, VALUE", items, KEY=items.key, VALUE=items.value)
+        else:
+            body = _code("$item = ITEM", items, ITEM=items.elt)
+        body += _code(use.each, items, **parts)
+        for clause in reversed(items.generators):
+            for condition in reversed(clause.ifs):
+                body = _code("if CONDITION: BODY", condition, CONDITION=condition, BODY=body)
+            source = expression(f"{OURS}source", items) if clause is items.generators[0] else clause.iter
+            body = _code("for TARGET in SOURCE: BODY", items, TARGET=clause.target, SOURCE=source, BODY=body)
+        body = [*_code(use.before, items), *body, *_code(use.after, items)]
+        (function,) = _code("def loop($source, $given): BODY", items, BODY=body)
+        assert isinstance(function, ast.FunctionDef)
+        first, second = self.visit(items.generators[0].iter), self.visit(given or expression("0", items))
+        return expression("LOOP(FIRST, SECOND)", items, LOOP=self._define(function, items), FIRST=first, SECOND=second)
+
+    def visit_Lambda(self, node: ast.Lambda) -> ast.expr:
+        return self._define(as_def(node, ""), node)
+
+    def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
+        return self._loop(node, _LIST)
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
+        return expression("set(ITEMS)", node, ITEMS=self.visit(_as_list(node)))
+
+    def visit_DictComp(self, node: ast.DictComp) -> ast.expr:
+        return self._loop(node, _DICT)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.expr:
+        raise Refusal(
+            node.lineno,
+            "compiled code takes (... for ...) only inside sum, any, all, min, max, next, sorted, list or set. "
+            "Put it in square brackets.",
+        )
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        name = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._redefined else ""
+        if not node.args or any(isinstance(argument, ast.Starred) for argument in node.args):
+            return self.generic_visit(node)
+        items, *others = node.args
+        named = {keyword.arg: keyword.value for keyword in node.keywords}
+        is_lazy = isinstance(items, ast.GeneratorExp)
+        if name == "sum" and isinstance(items, ast.GeneratorExp | ast.ListComp) and len(others) + len(named) <= 1:
+            return self._loop(items, _SUM, others[0] if others else named.get("start"))
+        if name in ("any", "all") and not others and not named:
+            return self._loop(_each_of(items), _ANY if name == "any" else _ALL)
+        if name == "next" and is_lazy and len(others) <= 1 and not named:
+            after = "return $given" if others else _NO_ITEMS.format(name, node.lineno)
+            return self._loop(_each_of(items), _Use("pass", "return $item", after), *others)
+        if name in ("min", "max") and (is_lazy or named) and not others and named.keys() <= {"key", "default"}:
+            after = "return $given" if "default" in named else _NO_ITEMS.format(name, node.lineno)
+            key = expression(f"KEY({OURS}item)" if "key" in named else f"{OURS}item", node, KEY=named.get("key"))
+            use = _extreme("<" if name == "min" else ">", after)
+            return self._loop(_each_of(items), use, named.get("default"), KEY=key)
+        if name in _TAKE_LISTS and isinstance(items, ast.GeneratorExp):
+            node.args[0] = _as_list(items)
+        return self.generic_visit(node)
+
+
+def spell_out_comprehensions(function: ast.FunctionDef, outside: Collection[str]) -> None:
+    """`outside` has the names that it reads from its file. Lambdas become functions too, since they may hold loops."""
+    _Speller(function, outside).generic_visit(function)

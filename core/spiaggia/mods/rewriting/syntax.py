@@ -1,0 +1,64 @@
+"""Small tools for building and reading syntax trees."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+OURS = "_spiaggia_"  # begins every name that the rewriting adds
+# The rewritten code calls these, and `engine/mods/` provides them.
+PAUSE, REQUIRE_VALUE, PASS_ON_FAULT = f"{OURS}pause", f"{OURS}require_value", f"{OURS}pass_on_fault"
+
+
+def statements(code: str, beside: ast.stmt | ast.expr, **parts: Any) -> list[ast.stmt]:
+    """Code that has the line of another node. A name in `parts` is replaced by its expression or its statements."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Expr(self, node: ast.Expr) -> Any:
+            filled = self.visit(node.value)
+            return filled if isinstance(filled, list) else ast.copy_location(ast.Expr(filled), node)
+
+        def visit_Name(self, node: ast.Name) -> Any:
+            return parts.get(node.id, node)
+
+    tree = ast.parse(code)
+    for node in ast.walk(tree):
+        ast.copy_location(node, beside)
+    return Filler().visit(tree).body
+
+
+def expression(code: str, beside: ast.stmt | ast.expr, **parts: Any) -> ast.expr:
+    (statement,) = statements(code, beside, **parts)
+    assert isinstance(statement, ast.Expr)
+    return statement.value
+
+
+def as_def(node: ast.FunctionDef | ast.Lambda, name: str) -> ast.FunctionDef:
+    if isinstance(node, ast.FunctionDef):
+        return node
+    (function,) = statements("def function(): return RESULT", node, RESULT=node.body)
+    assert isinstance(function, ast.FunctionDef)
+    function.name, function.args = name, node.args
+    return function
+
+
+def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """All that is inside a node, but for the insides of the functions that it defines."""
+    for child in ast.iter_child_nodes(node):
+        yield child
+        if not isinstance(child, ast.FunctionDef):
+            yield from own_nodes(child)
+
+
+def name_bound_by(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Name):
+        return None if isinstance(node.ctx, ast.Load) else node.id
+    if isinstance(node, ast.arg):
+        return node.arg
+    return node.name if isinstance(node, ast.FunctionDef | ast.MatchAs | ast.MatchStar | ast.ExceptHandler) else None
+
+
+def names_bound_in(node: ast.AST) -> set[str]:
+    """Anywhere inside it, in any scope."""
+    return {name for child in ast.iter_child_nodes(node) for one in ast.walk(child) if (name := name_bound_by(one))}
