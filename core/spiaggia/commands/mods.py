@@ -13,6 +13,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.files.text import write_new
 from spiaggia.mods.loading import load_mod, shipped_names
 from spiaggia.present.text import columns, wrapped
+from spiaggia.store.shell import shell_line
 from spiaggia.story.phrases import counted
 
 _GAMES = 1000
@@ -39,7 +40,8 @@ def new(file: Path | None, model: str | None) -> Printout:
         raise InputError(f"A mod is a Python file, so end '{file}' in .py.")
     file = file.with_suffix(".py")
     write_new(file, text.encode())
-    return Printout(lambda: [f"Wrote {file}. Edit it, then run: spiaggia mod check {file}"])
+    next_step = shell_line(["spiaggia", "mod", "check", str(file)])
+    return Printout(lambda: [f"Wrote {file}. Edit it, then run: {next_step}"])
 
 
 def check(reference: str, given: Mapping[str, object]) -> Printout:

@@ -61,7 +61,7 @@ def _holds(node: ast.expr, code: CodeType) -> bool:
     """Whether all of some code comes from within an expression."""
     start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
     spans = (((line, left), (last, right)) for line, last, left, right in code.co_positions() if right)
-    return all(start <= first and last <= end for first, last in spans)  # type: ignore[operator]
+    return all(start <= first and last <= end for first, last in spans)
 
 
 class FunctionFinder:

@@ -11,8 +11,19 @@ from spiaggia.mods.refusals import Refusal
 
 _LIBRARIES = ("builtins", "math", "numpy", "numba", "operator")  # whose functions a hook may call
 # These reach memory without a check of the index.
-_UNCHECKED = {"as_strided", "carray", "farray", "frombuffer", "ctypes", "unsafe", "take_along_axis"}
-_UNCHECKED_CURE = "could reach memory outside the array. Use an index in square brackets."
+_UNCHECKED = {
+    "as_strided",
+    "carray",
+    "farray",
+    "frombuffer",
+    "ctypes",
+    "unsafe",
+    "take_along_axis",
+    "_setup",
+    "_at",
+    "_log",
+}
+_UNCHECKED_CURE = "could reach memory that is not the mod's. Use game's functions, and indexes in square brackets."
 _TOO_LARGE = "is too large for compiled code, whose integers have 64 bits. Use a smaller number."
 _YIELD = "compiled code cannot use yield. Build a list, and return that."
 _STATEMENTS: dict[type[ast.AST], str] = {

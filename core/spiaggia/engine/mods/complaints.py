@@ -19,7 +19,13 @@ _KNOWN = {
         r"compiled code cannot use '\1'. Use numbers and lists, game.parameters.NAME for a parameter, and game.memo "
         "for what changes."
     ),
-    r"(set|del)item>?\)?\((readonly array|UniTuple|Tuple)|attribute '(append|extend|insert|pop|remove|sort|reverse|clear)' of type (Uni)?Tuple": CANNOT_WRITE,
+    r"(set|del)item\((readonly array|UniTuple|Tuple)": CANNOT_WRITE,
+    r"'(append|extend|insert|pop|remove|sort|reverse|clear)' of type (Uni)?Tuple": CANNOT_WRITE,
+    r"getitem\(Tuple\(": "this list's items are not all alike. Give them one kind, and rows one length.",
+    r"reflected \w+\(.* assigned to variable '(\w+)'": r"compiled code cannot use '\1'. Make it a list.",
+    r">>> \w+\(.*BoundFunction\(.*?'(\w+)'\) for game": r"game.\1 is a function. Call it, with brackets.",
+    r"Variable '(\w+)' is not defined": r"'\1' is read before it is set. Give it a value at the top of the function.",
+    r"encountered: null\(\)": "a name in this inner function may have no value. Give it one at the function's top.",
     r"STORE_GLOBAL": "a hook cannot change a global. Keep what changes in game.memo.",
     r"IMPORT_NAME": "a hook cannot import. Move the import to the top of the file.",
     r"Invalid use of int64 with parameters": "that is a number, not a function. Leave out the brackets.",
@@ -60,6 +66,9 @@ def compile_failure(module: ModModule, error: Exception, hook_line: int) -> Refu
     for pattern, words in _KNOWN.items():
         if found := re.search(pattern, text):
             return Refusal(line, found.expand(words))
+    for node in ast.walk(module.tree):
+        if isinstance(node, ast.NamedExpr) and "Type of variable" in text:
+            return Refusal(node.lineno, "compiled code cannot use := here. Assign the name on a line of its own.")
     lines = (one.strip(" >") for one in text.splitlines() if not one.startswith("Failed in"))
     cause = next((one for one in lines if one and not one.startswith("No implementation")), type(error).__name__)
     return Refusal(line, f"this cannot be compiled ({cause[:100].rstrip(':.')}). {_CURE}")

@@ -16,8 +16,8 @@ from spiaggia.engine.mods.python_calls import compiled_caller, pass_on_fault
 from spiaggia.mods.functions import ModFunction
 from spiaggia.mods.loops import pause
 from spiaggia.mods.rewriting import rewritten
-from spiaggia.mods.rewriting.outside_values import LIST, as_constant
-from spiaggia.mods.rewriting.syntax import PASS_ON_FAULT, PAUSE, REQUIRE_VALUE
+from spiaggia.mods.rewriting.outside_values import as_constant
+from spiaggia.mods.rewriting.syntax import BUILT_INS, PASS_ON_FAULT, PAUSE, REQUIRE_VALUE
 
 
 @intrinsic(prefer_literal=True)
@@ -30,7 +30,7 @@ def _require_value(_: Any, has_value: Any, problem: Any) -> Any:
     return types.boolean(types.boolean, problem), emit
 
 
-_PROVIDED = {PAUSE: compiled_caller(pause), REQUIRE_VALUE: _require_value, PASS_ON_FAULT: pass_on_fault, LIST: list}
+_PROVIDED = {PAUSE: compiled_caller(pause), REQUIRE_VALUE: _require_value, PASS_ON_FAULT: pass_on_fault}
 
 
 def _constant(value: Any) -> Any:
@@ -47,7 +47,7 @@ def compiled_function(function: ModFunction) -> Any:
     node, defined = rewritten(function), dict[str, Any]()
     constants = {name: _constant(value) for name, value in function.reads.items()}
     code = compile(ast.Module([node], []), function.python.__code__.co_filename, "exec", dont_inherit=True)
-    exec(code, {"__name__": "spiaggia_mod", **_PROVIDED, **constants}, defined)
+    exec(code, {"__name__": "spiaggia_mod", **BUILT_INS, **_PROVIDED, **constants}, defined)
     python = defined[node.name]
     defaults = {name: _constant(value) for name, value in function.defaults.items()}
     python.__kwdefaults__ = {name: defaults.pop(name) for name in function.python.__kwdefaults__ or ()} or None

@@ -6,6 +6,7 @@ neither them nor what Numba emits for the operation itself.
 
 from __future__ import annotations
 
+import collections
 import functools
 import operator
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core import compiler, compiler_machinery, ir, lowering, typed_passes, untyped_passes
+from numba.core import compiler, compiler_machinery, ir, ir_utils, lowering, typed_passes, untyped_passes
 from numba.core.dispatcher import Dispatcher
 
 from spiaggia.engine.mods import guards
@@ -28,6 +29,11 @@ def compiled(function: FunctionType) -> Any:
     return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, pipeline_class=_Guarded)(
         function
     )
+
+
+def _method_name(key: Any) -> str:
+    """Numba's key for a method is like "list.append", or a type and a name."""
+    return key[-1] if isinstance(key, tuple) else str(key).rpartition(".")[2]
 
 
 class _GuardedLowering(lowering.Lower):
@@ -61,23 +67,25 @@ class _GuardedLowering(lowering.Lower):
             case "call" if value.vararg is None:
                 callee, arguments = self.typeof(value.func.name), [*value.args, *(one for _, one in value.kws)]
                 if isinstance(callee, types.BoundFunction):
-                    method = self.func_ir.get_definition(value.func).attr if value.func.is_temp else None
-                    return Operation(self, method, [value.func, *arguments], result)
+                    return Operation(self, _method_name(callee.typing_key), [value.func, *arguments], result)
                 return Operation(self, getattr(callee, "typing_key", callee), arguments, result)
         return None
 
     @functools.cached_property
     def _masked(self) -> set[str]:
         """The results of which only the low bits are used, as in `(a * b) & 255`. They may pass 64 bits."""
+        statements = [one for block in self.blocks.values() for one in block.body]
+        mentions = collections.Counter(variable.name for one in statements for variable in one.list_vars())
         masked: set[str] = set()
-        for block in self.blocks.values():
-            for statement in reversed(list(block.find_insts(ir.Assign))):
-                if getattr(statement.value, "op", "") == "binop":
-                    operands = self._masked_by(statement.value, statement.target.name in masked)
-                    masked |= {operand.name for operand in operands if operand.is_temp}
+        for statement in reversed(statements):
+            if isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Expr):
+                operands = self._masked_by(statement.value, statement.target.name in masked)
+                masked |= {operand.name for operand in operands if mentions[operand.name] == 2}  # set, and used here
         return masked
 
     def _masked_by(self, value: Any, is_masked: bool) -> Iterator[Any]:
+        if value.op != "binop":
+            return
         left, right = (getattr(self.typeof(side.name), "literal_value", -1) for side in (value.lhs, value.rhs))
         if (value.fn is operator.and_ and max(left, right) >= 0) or (is_masked and value.fn in _MODULAR):
             yield from (value.lhs, value.rhs)
@@ -102,7 +110,7 @@ class _GuardInnerFunctions(untyped_passes.MakeFunctionToJitFunction):
 
     def run_pass(self, state: Any) -> bool:
         assignments = [one for block in state.func_ir.blocks.values() for one in block.find_insts(ir.Assign)]
-        inner = [one for one in assignments if getattr(one.value, "op", "") == "make_function"]
+        inner = [one for one in assignments if isinstance(one.value, ir.Expr) and one.value.op == "make_function"]
         changed = super().run_pass(state)
         for assignment in inner:
             if isinstance(assignment.value, ir.Global) and isinstance(assignment.value.value, Dispatcher):
@@ -110,11 +118,31 @@ class _GuardInnerFunctions(untyped_passes.MakeFunctionToJitFunction):
         return changed
 
 
+def _keep_store(store: Any, *analysis: Any) -> None:
+    """The last argument is the set of names whose contents Numba takes to be seen from outside."""
+    analysis[-1].add(store.target.name)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _InlineKeepingStores(untyped_passes.InlineClosureLikes):
+    """After inlining, Numba drops a store through a name that is not read again: `for row in rows: row[0] = 1`."""
+
+    _name = "inline_keeping_stores"
+
+    def run_pass(self, state: Any) -> bool:
+        ir_utils.alias_analysis_extensions[ir.SetItem] = _keep_store  # Numba compiles one function at a time
+        try:
+            return super().run_pass(state)
+        finally:
+            del ir_utils.alias_analysis_extensions[ir.SetItem]
+
+
 class _Guarded(compiler.Compiler):
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         ours = {
             typed_passes.NativeLowering: _LowerWithGuards,
+            untyped_passes.InlineClosureLikes: _InlineKeepingStores,
             untyped_passes.MakeFunctionToJitFunction: _GuardInnerFunctions,
         }
         pipeline.passes[:] = [(ours.get(step, step), description) for step, description in pipeline.passes]

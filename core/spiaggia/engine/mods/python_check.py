@@ -26,7 +26,7 @@ from spiaggia.engine.variant import Variant
 from spiaggia.mods.hooks import Hook
 from spiaggia.mods.loading import module_of
 
-_ENOUGH_CALLS = 100_000  # no game is begun after this many
+_ENOUGH_CALLS = 30_000  # no game is begun after this many
 _MOST_SECONDS = 20  # in Python; only a mod with long loops needs as many
 _CURE = "Write that part more simply, until this check passes"
 

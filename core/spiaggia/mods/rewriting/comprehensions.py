@@ -42,8 +42,17 @@ _NO_ITEMS = "raise ValueError('{}() in line {} had nothing to choose from. Give 
 
 
 def _extreme(sign: str, otherwise: str) -> _Use:
-    each = f"$key = KEY\nif not $found or $key {sign} $best_key: $found = True; $best = $item; $best_key = $key"
-    return _Use("$found = False", each, f"if $found: return $best\n{otherwise}")
+    """The first item with the lowest or the highest key."""
+    after = f"""
+if not $items:
+    {otherwise}
+$best = 0
+for $place in $range($len($keys)):
+    if $keys[$place] {sign} $keys[$best]:
+        $best = $place
+return $items[$best]
+"""
+    return _Use("$items = []; $keys = []", "$items.append($item); $keys.append(KEY)", after)
 
 
 def _code(code: str, beside: ast.expr, **parts: Any) -> list[ast.stmt]:
@@ -66,7 +75,6 @@ def _as_list(items: ast.SetComp | ast.GeneratorExp) -> ast.ListComp:
 class _Speller(ast.NodeTransformer):
     def __init__(self, function: ast.FunctionDef, outside: Collection[str]) -> None:
         self._redefined = {*outside, *names_bound_in(function)}
-        self._names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
         self._numbers = itertools.count()
         self._waiting: list[ast.stmt] = []  # to be defined before the statement that is being rewritten
 
@@ -84,15 +92,9 @@ class _Speller(ast.NodeTransformer):
         self._waiting += self.visit(function)
         return expression(function.name, beside)
 
-    def _check_assignments(self, items: Comprehension) -> None:
-        inside = set(ast.walk(items))
-        for node in inside:
-            if isinstance(node, ast.NamedExpr) and any(n.id == node.target.id for n in set(self._names) - inside):
-                problem = f"'{node.target.id}' is set inside a comprehension, and used outside it. Use a for loop."
-                raise Refusal(node.lineno, problem)
-
     def _loop(self, items: Comprehension, use: _Use, given: ast.expr | None = None, **parts: ast.expr) -> ast.expr:
-        self._check_assignments(items)
+        if any(isinstance(node, ast.NamedExpr) for node in ast.walk(items)):
+            raise Refusal(items.lineno, "compiled code cannot use := inside a comprehension. Use a for loop.")
         if isinstance(items, ast.DictComp):
             body = _code("$item = KEY, VALUE", items, KEY=items.key, VALUE=items.value)
         else:
@@ -116,7 +118,7 @@ class _Speller(ast.NodeTransformer):
         return self._loop(node, _LIST)
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
-        return expression("set(ITEMS)", node, ITEMS=self.visit(_as_list(node)))
+        return expression(f"{OURS}set(ITEMS)", node, ITEMS=self.visit(_as_list(node)))
 
     def visit_DictComp(self, node: ast.DictComp) -> ast.expr:
         return self._loop(node, _DICT)

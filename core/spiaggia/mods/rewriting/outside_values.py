@@ -12,8 +12,6 @@ from typing import Any
 
 from spiaggia.mods.rewriting.syntax import OURS, expression, names_bound_in
 
-LIST = f"{OURS}list"  # the built-in, whatever the mod calls `list`
-
 
 def as_constant(value: Any) -> Any:
     """Lists as tuples. One with any fraction holds only fractions, since compiled code cannot index a mixture."""
@@ -37,7 +35,7 @@ class _Namer(ast.NodeTransformer):
         return self._reads.get(node.id) if isinstance(node, ast.Name) else None
 
     def _listed(self, node: ast.expr) -> ast.expr:
-        return expression(f"{LIST}(ITEMS)", node, ITEMS=node) if isinstance(self._example(node), list) else node
+        return expression(f"{OURS}list(ITEMS)", node, ITEMS=node) if isinstance(self._example(node), list) else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         if (path := ast.unparse(node)) in self._reads:

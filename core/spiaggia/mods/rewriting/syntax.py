@@ -9,6 +9,7 @@ from typing import Any
 OURS = "_spiaggia_"  # begins every name that the rewriting adds
 # The rewritten code calls these, and `engine/mods/` provides them.
 PAUSE, REQUIRE_VALUE, PASS_ON_FAULT = f"{OURS}pause", f"{OURS}require_value", f"{OURS}pass_on_fault"
+BUILT_INS = {f"{OURS}{function.__name__}": function for function in (len, list, range, set)}  # a mod may reuse a name
 
 
 def statements(code: str, beside: ast.stmt | ast.expr, **parts: Any) -> list[ast.stmt]:

@@ -24,7 +24,7 @@ def _bound(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 def _surely_bound(node: ast.AST) -> set[str]:
-    """By a simple statement, or by the head of a loop, a case or a handler. `:=` may be skipped, so it is left out."""
+    """By a simple statement, or by the head of a loop or of a case."""
     match node:
         case ast.Assign(targets=targets):
             return _bound(part for target in targets for part in ast.walk(target))
@@ -38,11 +38,8 @@ def _surely_bound(node: ast.AST) -> set[str]:
 def _local_names(function: ast.FunctionDef) -> set[str]:
     nodes = list(own_nodes(function))
     declared = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
-    return _bound(nodes) - declared
-
-
-def _deleted(function: ast.FunctionDef) -> set[str]:
-    return _bound(node for node in ast.walk(function) if isinstance(getattr(node, "ctx", None), ast.Del))
+    inline = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}  # Numba cannot compile their flags
+    return _bound(nodes) - declared - inline
 
 
 class _Finder:
@@ -50,16 +47,12 @@ class _Finder:
 
     def __init__(self, function: ast.FunctionDef) -> None:
         self.doubtful: set[ast.Name] = set()
-        self._deleted = _deleted(function)
         self._statement(function, set())
 
     def _block(self, block: list[ast.stmt], lacking: set[str]) -> set[str]:
         for statement in block:
             lacking = self._statement(statement, lacking)
         return lacking
-
-    def _given(self, lacking: set[str], names: set[str]) -> set[str]:
-        return lacking - (names - self._deleted)
 
     def _read(self, node: ast.AST, lacking: set[str]) -> None:
         """The expressions of a statement, without the statements inside it."""
@@ -72,21 +65,21 @@ class _Finder:
         self._read(node, lacking)
         match node:
             case ast.FunctionDef():
-                self._block(node.body, self._given(lacking | _local_names(node), _bound(ast.walk(node.args))))
+                self._block(node.body, (lacking | _local_names(node)) - _bound(ast.walk(node.args)))
             case ast.If():
                 return self._block(node.body, lacking) | self._block(node.orelse, lacking)
             case ast.For() | ast.While():
-                self._block(node.body, self._given(lacking, _surely_bound(node)))
+                self._block(node.body, lacking - _surely_bound(node))
                 self._block(node.orelse, lacking)
                 return lacking
             case ast.Match():
                 for case in node.cases:
-                    self._read(case, self._given(lacking, _surely_bound(case)))
-                    self._block(case.body, self._given(lacking, _surely_bound(case)))
+                    self._read(case, lacking - _surely_bound(case))
+                    self._block(case.body, lacking - _surely_bound(case))
             case ast.Try():
                 for block in (node.body, *(handler.body for handler in node.handlers), node.orelse, node.finalbody):
                     self._block(block, lacking)
-        return set() if isinstance(node, _LEAVING) else self._given(lacking, _surely_bound(node))
+        return set() if isinstance(node, _LEAVING) else lacking - _surely_bound(node)
 
 
 class _Flagger(ast.NodeTransformer):
@@ -110,23 +103,15 @@ class _Flagger(ast.NodeTransformer):
             return expression(f"{node.id} if {self._check(node)} else {node.id}", node)  # which keeps its type
         return node
 
-    def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
-        self.generic_visit(node)
-        if node.target.id in self._names:
-            return expression(f"(ASSIGNED, {_flag(node.target.id)} := True)[0]", node, ASSIGNED=node)
-        return node
-
     def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.stmt | ast.match_case):
             return super().visit(node)
-        bound, deleted = _surely_bound(node), _bound(getattr(node, "targets", ()))
+        bound = _surely_bound(node)
         self.generic_visit(node)
         match node:
             case ast.For() | ast.match_case():
                 node.body[:0] = self._set_flags(bound, True, node.body[0])
                 return node
-            case ast.Delete():
-                return [node, *self._set_flags(deleted, False, node)]
             case ast.AugAssign(target=ast.Name() as target) if target in self._doubtful:
                 return [*statements(self._check(target), node), node]
             case ast.Nonlocal():

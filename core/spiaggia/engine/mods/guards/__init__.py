@@ -10,7 +10,7 @@ from numba import types
 from spiaggia.engine.mods.guards import arithmetic, comparisons, containers, indexes
 from spiaggia.engine.mods.operation import Operation
 
-_GUARDS = (*arithmetic.GUARDS, *comparisons.GUARDS, *containers.GUARDS, *indexes.GUARDS)
+_GUARDS = (*containers.GUARDS, *arithmetic.GUARDS, *comparisons.GUARDS, *indexes.GUARDS)
 
 
 def before(operation: Operation) -> None:

@@ -22,18 +22,18 @@ def _all_whole(operation: Operation, count: int) -> bool:
     return len(operation.kinds) == count and all(isinstance(kind, WHOLE) for kind in operation.kinds)
 
 
-def _widened(builder: Any, operand: Operand) -> Any:
+def widened(builder: Any, operand: Operand) -> Any:
     return (builder.sext if getattr(operand.kind, "signed", False) else builder.zext)(operand.value, _EXACT)
 
 
 def _exact(operation: Operation, number: int) -> Any:
-    return _widened(operation.builder, operation.operand(number))
+    return widened(operation.builder, operation.operand(number))
 
 
 def _require_fit(operation: Operation, exact: Any) -> None:
     kind, builder = operation.result_kind, operation.builder
     if isinstance(kind, types.Integer) and not operation.may_wrap:
-        kept = _widened(builder, Operand(kind, builder.trunc(exact, ir.IntType(kind.bitwidth))))
+        kept = widened(builder, Operand(kind, builder.trunc(exact, ir.IntType(kind.bitwidth))))
         problem = _TOO_LARGE if kind == types.int64 else f"this does not fit NumPy's {kind}. Use int() on each number"
         operation.require(builder.icmp_signed("==", kept, exact), problem)
 
@@ -68,8 +68,8 @@ def _division(operation: Operation) -> None:
         _require_fit(operation, builder.select(by_minus_one, builder.neg(_exact(operation, 0)), _EXACT(0)))
 
 
-def _power_fits(base: int, exponent: int) -> bool:
-    return exponent <= 1 or math.pow(abs(float(base)), float(exponent)) < _LIMIT
+def _power_fits(base: float, exponent: float) -> bool:
+    return exponent <= 1 or math.pow(abs(base), exponent) < _LIMIT
 
 
 def _power(operation: Operation) -> None:
@@ -77,7 +77,8 @@ def _power(operation: Operation) -> None:
         is_natural = operation.builder.icmp_signed(">=", _exact(operation, 1), _EXACT(0))
         problem = "a whole number to a negative power is a fraction. Give the base a decimal point, as in 2.0 ** n"
         operation.require(is_natural, problem)
-        operation.require(operation.holds(_power_fits, operation.operand(0), operation.operand(1)), _TOO_LARGE)
+        numbers = (Operand(types.float64, operation.cast(operation.operand(n), types.float64)) for n in (0, 1))
+        operation.require(operation.holds(_power_fits, *numbers), _TOO_LARGE)
 
 
 def _inversion(operation: Operation) -> None:

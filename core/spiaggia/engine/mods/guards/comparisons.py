@@ -1,4 +1,4 @@
-"""Comparisons that can never be true, and so are surely not what was meant."""
+"""A number never equals text, so comparing the two is surely not what was meant."""
 
 from __future__ import annotations
 
@@ -9,22 +9,14 @@ from numba import types
 
 from spiaggia.engine.mods.operation import Operation
 
-_NUMBER = types.Number | types.Boolean
-
 
 def _refuse_mismatch(operation: Operation, left: Any, right: Any) -> None:
     for one, other in ((left, right), (right, left)):
-        if isinstance(one, types.UnicodeType) and isinstance(other, _NUMBER | types.Array):
+        if isinstance(one, types.UnicodeType) and isinstance(other, types.Number | types.Boolean | types.Array):
             operation.refuse(
                 "this compares a number with text, and they are never equal. Series and figures are numbers: "
                 'use game.series_named("luna") or game.figure_named("lido").'
             )
-        if isinstance(one, types.Callable) and isinstance(other, _NUMBER):
-            operation.refuse("this compares a function with a number. To call it, add brackets and its arguments.")
-        if isinstance(one, types.List | types.BaseTuple) and isinstance(other, _NUMBER):
-            operation.refuse("this compares a number with a list, and they are never equal. Use `in`, or len().")
-        if isinstance(one, types.List) and isinstance(other, types.BaseTuple):
-            operation.refuse("this compares a list with a tuple, or with one from the top of the file. Use list().")
 
 
 def _equality(operation: Operation) -> None:

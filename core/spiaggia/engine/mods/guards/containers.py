@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from spiaggia.engine.mods.guards.arithmetic import widened
 from spiaggia.engine.mods.operation import Operand, Operation
 from spiaggia.mods.mod import MAX_ITEMS
 
@@ -33,7 +34,7 @@ def _loss(held: Any, given: Any) -> str:
         return (
             "this holds only whole numbers, so the fraction would be lost. Count in halves or hundredths, or use int()"
         )
-    return f"this holds NumPy's {held}, and the number does not fit. Use int64"
+    return f"the number does not fit in this, which holds {held}. Use a smaller one"
 
 
 def _require_kept(operation: Operation, held: Any, number: int) -> None:
@@ -41,9 +42,12 @@ def _require_kept(operation: Operation, held: Any, number: int) -> None:
     given = operation.kinds[number]
     if not _can_hold(held, given):
         operand, builder = operation.operand(number), operation.builder
-        compare = builder.fcmp_ordered if isinstance(given, types.Float) else builder.icmp_signed
-        back = operation.cast(Operand(held, operation.cast(operand, held)), given)
-        operation.require(compare("==", back, operand.value), _loss(held, given))
+        converted = Operand(held, operation.cast(operand, held))
+        if isinstance(given, types.Float):
+            is_kept = builder.fcmp_ordered("==", operation.cast(converted, given), operand.value)
+        else:
+            is_kept = builder.icmp_signed("==", widened(builder, converted), widened(builder, operand))
+        operation.require(is_kept, _loss(held, given))
 
 
 def _one_item(operation: Operation) -> None:
@@ -55,6 +59,11 @@ def _one_item(operation: Operation) -> None:
         _require_kept(operation, container.value_type if last == 2 else None, last)
     elif isinstance(container, types.Container | types.Array | types.NumpyFlatType) and not is_mask:
         _require_kept(operation, getattr(container, "array_type", container).dtype, last)
+
+
+def _membership(operation: Operation) -> None:
+    if isinstance(operation.kinds[0], types.Set):
+        _one_item(operation)
 
 
 def _many_items(operation: Operation) -> None:
@@ -117,6 +126,7 @@ _UFUNCS = tuple(function for function in vars(np).values() if isinstance(functio
 GUARDS = (
     ((sum, min, max, list, set, sorted, map, filter, "extend", "update"), _whole_range),
     ((operator.setitem, "append", "insert", "add", "fill", "setdefault", "count", "index", "remove"), _one_item),
+    ((operator.contains, "discard"), _membership),
     ((operator.setitem, "extend", "update", *_IN_PLACE), _many_items),
     ((range,), _range),
     ((*_IN_PLACE, *_UFUNCS, "fill", "sort", "put", "itemset", np.put, np.putmask, np.fill_diagonal), _writing),
