@@ -8,6 +8,7 @@ import unicodedata
 from spiaggia.game.limits import MAX_NAME_LENGTH
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+UNCALCULATED = "#UNSAVED!"  # the text given to a formula with no stored value; it has the form of a formula's error
 
 _BLANKS = ("-", "--", "–", "—", "n/a", "n.d.", "none", "null", "nan")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))

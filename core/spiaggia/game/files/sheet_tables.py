@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import pairwise, zip_longest
 
-from spiaggia.game.files.cells import is_formula_error, letters, tidy
+from spiaggia.game.files.cells import UNCALCULATED, is_formula_error, letters, tidy
 from spiaggia.game.files.sheet_report import Place, SheetReport, column_letters, listed_rows, of_sheet
 from spiaggia.game.files.sheets import Sheet
 from spiaggia.game.limits import MAX_COLUMNS
@@ -144,12 +144,23 @@ def report_ignored_columns(table: Table, spellings: Collection[str], report: She
     """Name each unknown column that has a title or a value. `spellings` are of the headings that it may stand for."""
     for column, (title, heading) in enumerate(zip(table.titles, table.headings, strict=True)):
         where = f"column {column_letters(column)}{of_sheet(table.sheet.name)}"
-        if not heading and tidy(title):
+        if title == UNCALCULATED:
+            _report_uncalculated(table, column, report)
+        elif not heading and tidy(title):
             meant = get_close_matches(letters(title), spellings, n=1, cutoff=_SLIP_LIKENESS)
             hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
             report.warn(f"Ignored {where}, {quoted(' '.join(title.split()))}: it changes no result.{hint}")
         elif not heading and any(tidy(row.at(column)) for row in table.rows):
             report.warn(f"Ignored {where}, which has no heading: it changes no result.")
+
+
+def _report_uncalculated(table: Table, column: int, report: SheetReport) -> None:
+    """Once for a column, since a workbook that lacks one formula's value lacks them all."""
+    report.problem(
+        Place(table.sheet.name, None, column, table.heading(column)),
+        "a formula has no stored value. Recalculate the workbook in Excel or LibreOffice and save it, "
+        "or type the values.",
+    )
 
 
 def check_doubled_columns(table: Table, report: SheetReport) -> None:
@@ -170,9 +181,11 @@ def check_open_quotes(table: Table, report: SheetReport) -> None:
 
 
 def check_cells(row: Row, report: SheetReport) -> None:
-    """For a row that is to be read: a failed formula under a heading, or a cell that is under none."""
+    """For a row that is to be read: a formula with no value under a heading, or a cell that is under none."""
     for column, cell in enumerate(row.cells):
-        if row.table.heading(column) and is_formula_error(cell):
+        if row.table.heading(column) and cell == UNCALCULATED:
+            _report_uncalculated(row.table, column, report)
+        elif row.table.heading(column) and is_formula_error(cell):
             report.problem(row.place(column), f"{quoted(cell)} is a formula's error. Mend it, or type the value.")
         elif column >= len(row.table.titles) and cell.strip():
             problem = f"{quoted(cell)} lies past the header's last column. Remove the extra cell."

@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -115,9 +116,12 @@ def _survey(content: bytes, path: Path) -> dict[str, Survey]:
 def _cells(sheet: Any, survey: Survey) -> list[list[str]]:
     """The sheet's text. A cell merged down a column repeats in every row that it covers."""
     rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), error in survey.errors.items():
-        if top < len(rows) and left < len(rows[top]):
-            rows[top][left] = error
+    if survey.texts:  # The reader leaves out the last rows and columns if it finds no value in them.
+        rows += [[] for _ in range(survey.rows - len(rows))]
+        rows = [row + [""] * (survey.columns - len(row)) for row in rows]
+    for ((top, left), (bottom, right)), text in survey.texts.items():
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = [text] * (right + 1 - left)
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or survey.merged:
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
@@ -126,4 +130,7 @@ def _cells(sheet: Any, survey: Survey) -> list[list[str]]:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
