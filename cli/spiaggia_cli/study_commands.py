@@ -165,7 +165,7 @@ def train(
 def playtests(
     options: Options,
     sheet: Annotated[
-        Path, typer.Argument(metavar="SHEET", help="CSV, xlsx or ods, with a row for each round and seat.")
+        Path, typer.Argument(metavar="SHEET", help="CSV, xlsx or ods, with a row or a column for each player.")
     ],
     vs: Rivals = None,
     template: Annotated[bool, typer.Option("--template", help="Write SHEET as a new, empty sheet to fill in.")] = False,

@@ -7,6 +7,7 @@ MAX_COLUMNS = 256
 MAX_NAME_LENGTH = 100
 MAX_CARDS = 64  # a set of cards is one 64-bit mask
 MAX_FIGURES = 32
+MAX_ROUND_MINUTES = 180  # on a score sheet
 MAX_VARIANTS = 20_000  # in one study, counting each deck and seating
 MAX_THREADS = 1024
 MAX_GAMES = 10**12

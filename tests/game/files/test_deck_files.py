@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deck_sheets import CARDS, CLEAN, ROWS, edited, ods, text, workbook
+from deck_sheets import CARDS, CLEAN, ROWS, SAMPLES, edited, ods, text, workbook
 from pages import blocks
 from spiaggia.errors import InputError
 from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
@@ -119,6 +119,12 @@ REFUSED = {
         ROWS, finish=lambda sheet: sheet.write_formula("G3", "=NA()", None, "#N/A")
     ),
     "row 3, column A .series.: '#RIF!' is a formula's": edited((3, 0, "#RIF!")),
+    "column H .points.: a formula has no stored value": (SAMPLES / "uncalculated.xlsx").read_bytes(),
+    "column G .photo.: a formula has no stored": workbook(ROWS, finish=lambda sheet: sheet.write("G3", "=G2")),
+    "column H: a formula has no stored": workbook(ROWS, finish=lambda sheet: sheet.write("H1", '="points"')),
+    "column F .corner4.: a formula has no": ods(
+        ROWS, f'<table:table-row>{LIDO * 5}<table:table-cell table:formula="of:=[.A1]"/></table:table-row>'
+    ),
     "'Sheet2' is hidden": workbook([["Leggimi"]], ROWS, finish=lambda sheet: sheet.hide()),
     "old .xls": b"\xd0\xcf\x11\xe0",
 }

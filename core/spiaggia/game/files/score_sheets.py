@@ -1,47 +1,38 @@
-"""Score sheets of real games: a row for each round and seat."""
+"""Score sheets of real games, read into rounds, and written with a row for each round and seat."""
 
 from __future__ import annotations
 
 import csv
 import io
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 from spiaggia.errors import InputError
-from spiaggia.game.files.cells import commented_text, is_total_label, letters, name_in, tidy
-from spiaggia.game.files.sheet_report import SheetReport
-from spiaggia.game.files.sheet_tables import (
-    Row,
-    Vocabulary,
-    check_cells,
-    check_doubled_columns,
-    check_open_quotes,
-    find_tables,
-    report_ignored_columns,
-    report_unread,
-)
+from spiaggia.game.files.running_totals import GameScores, Steps, look_like_running_totals, shown_by_totals
+from spiaggia.game.files.score_cells import Cell, is_empty, read_answers, read_minutes, read_whole
+from spiaggia.game.files.score_columns import Scores, score_tables
+from spiaggia.game.files.score_rows import Entry, SeatedGame, seated_games
+from spiaggia.game.files.sheet_report import Place, SheetReport, listed_rows
 from spiaggia.game.files.sheets import read_sheets
 from spiaggia.game.files.text import write_new
 from spiaggia.game.limits import MAX_CARDS
-from spiaggia.game.rules import SETTINGS
-from spiaggia.game.settings import quoted
 
 COLUMNS = ("game", "round", "seat", "score", "cards", "locked", "minutes")
-_NEEDED = COLUMNS[:4]
-_SPELLINGS = {
-    "game": "game match partita incontro",
-    "round": "round hand mano manche giro turno smazzata",
-    "seat": "seat player posto giocatore posizione",
-    "score": "score points punti punteggio",
-    "cards": "cards cardsinpile carte carteprese prese mazzetto",
-    "locked": "locked stalemate bloccato bloccata blocco stallo",
-    "minutes": "minutes min mins time minuti durata tempo",
-}
-_HEADINGS = {spelling: heading for heading, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_YES, _NO = ("yes", "y", "true", "1", "x", "si", "s", "vero"), ("no", "n", "false", "0", "falso")
-_CURE = "The header needs the columns game, round, seat and score (or partita, mano, posto, punti)."
+_MOST_POINTS = 99_999
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where and how a round was written down."""
+
+    place: Place = field(default=Place(""))
+    names: tuple[str, ...] = ()  # by seat; none if the sheet numbers the seats
+    piles: tuple[int | None, ...] = ()  # the cards, by seat
+    scores: Scores | None = None  # None if nothing settles it, and they are taken for the round's own
 
 
 @dataclass(frozen=True)
@@ -50,131 +41,137 @@ class PlayedRound:
 
     game: str
     number: int
-    scores: tuple[int, ...]  # by seat
+    scores: tuple[int, ...]  # the round's own, by seat
     cards: int | None = None  # in all the piles
     locked: bool | None = None
     minutes: float | None = None
+    source: Source = field(default=Source(), compare=False)
 
 
-def _heading(title: str) -> str:
-    word = letters(re.sub(r"\(.*\)", "", title))
-    return _HEADINGS.get(word) or _HEADINGS.get(re.sub("^(?:numero|num|no|n)|(?:number|no|id)$", "", word), "")
+def scores_by_game(rounds: Iterable[PlayedRound]) -> dict[str, GameScores]:
+    games: dict[str, dict[int, tuple[int, ...]]] = {}
+    for one in rounds:
+        games.setdefault(one.game, {})[one.number] = one.scores
+    return {label: [game[number] for number in sorted(game)] for label, game in games.items()}
 
 
-_VOCABULARY = Vocabulary(lambda titles: list(map(_heading, titles)), lambda headings: set(_NEEDED) <= set(headings))
-
-
-def _whole(row: Row, heading: str, low: int, high: int, report: SheetReport) -> int | None:
-    text = name_in(row.cell(heading)).replace("−", "-")
-    found = re.fullmatch(
-        r"(?:(?:seat|player|posto|giocatore|round|mano|[pg#]) ?)?([-+]?[0-9]{1,6})(?:[.,]0{0,2}|[°ºªoa])?", text
-    )
-    if found and low <= int(found[1]) <= high:
-        return int(found[1])
-    if text:
-        report.problem(
-            row.place_of(heading), f"{quoted(text)} is not a whole number from {low:,} to {high:,}. Correct it."
-        )
-    return None
-
-
-def _locked(row: Row, report: SheetReport) -> bool | None:
-    word = letters(name_in(row.cell("locked")).removesuffix(".0"))
-    if word not in (*_YES, *_NO, ""):
-        report.problem(
-            row.place_of("locked"), f"{quoted(row.cell('locked'))} is neither yes nor no. Write one of them."
-        )
-    return word in _YES if word else None
-
-
-def _minutes(row: Row, report: SheetReport) -> float | None:
-    text = re.sub(r" ?(?:min(?:ut[ei]s?|s)?\.?|')$", "", name_in(row.cell("minutes")))
-    if clock := re.fullmatch(r"(?:0?0:)?([0-9]{1,2}):([0-5][0-9])", text):
-        minutes = int(clock[1]) + int(clock[2]) / 60
-    else:
-        minutes = float(text.replace(",", ".")) if re.fullmatch(r"[0-9]{1,3}(?:[.,][0-9]+)?", text) else 0
-    if text and not minutes:
-        report.problem(row.place_of("minutes"), f"{quoted(text)} is not a round's minutes. Write a number, as in 12.5.")
-    return minutes or None
-
-
-def _by_round(rows: Iterable[Row], report: SheetReport) -> dict[tuple[str, int], dict[int, Row]]:
-    """A game or a round that is left empty is that of the row above."""
-    rounds: dict[tuple[str, int], dict[int, Row]] = {}
-    game, number, sheets = "", None, dict[str, int]()
-    for row in rows:
-        if commented_text(row.first_cell) is not None and not re.fullmatch(r"#\d+", tidy(row.first_cell)):
-            report.skip(row.place(), "commented out")
-        elif any(is_total_label(row.cell(heading)) for heading in _NEEDED[:3]):
-            report.skip(row.place(), "totals")
-        elif any(name_in(row.cell(heading)) for heading in _NEEDED):
-            check_cells(row, report)
-            game = re.sub(r"[.,]0+$", "", name_in(row.cell("game"))) or game
-            number = _whole(row, "round", 1, SETTINGS["rounds"].high, report) or number
-            seat, sheet = _whole(row, "seat", 1, SETTINGS["players"].high, report), row.table.sheet.name
-            label = f"{game} of {sheet}" if sheets.setdefault(sheet, len(sheets)) else game
-            if not game or not number or not name_in(row.cell("seat")):
-                report.problem(row.place(), "a row needs a game, a round and a seat. Fill them in.")
-            elif seat and rounds.setdefault((label, number), {}).setdefault(seat, row) != row:
-                report.problem(row.place(), f"game {game}, round {number}, seat {seat} is there twice. Keep one.")
-    return rounds
-
-
-def _agreed(values: Sequence[object], rows: Sequence[Row], heading: str, report: SheetReport) -> object:
+def _round_cells(entries: Sequence[Entry], heading: str) -> list[Cell]:
     """What is about the whole round may be written on any of its rows, or on all."""
-    given = [value for value in values if value is not None]
+    return list(dict.fromkeys(Cell.under(entry.score.row, heading) for entry in entries))
+
+
+def _agreed(cells: Sequence[Cell], values: Mapping[Cell, _Value], report: SheetReport) -> _Value | None:
+    given = [values[cell] for cell in cells if cell in values]
     if len(set(given)) > 1:
-        report.problem(
-            rows[0].place_of(heading), f"the rows of this round differ in {heading}. It is the whole round's."
-        )
+        place = cells[0].place
+        report.problem(place, f"the rows of this round differ in {place.heading}. It is the whole round's.")
     return given[0] if given else None
 
 
-def _played(game: str, number: int, by_seat: dict[int, Row], players: int, report: SheetReport) -> PlayedRound | None:
-    rows = [by_seat[seat] for seat in sorted(by_seat)]
-    if not any(name_in(row.cell("score")) for row in rows):  # as in a template
-        return None
-    if lacking := [
-        seat for seat in range(1, players + 1) if seat not in by_seat or not name_in(by_seat[seat].cell("score"))
-    ]:
+def _locked(rounds: Sequence[Sequence[Entry]], report: SheetReport) -> list[bool | None]:
+    cells = [_round_cells(entries, "locked") for entries in rounds]
+    answers = read_answers([cell for its_cells in cells for cell in its_cells], report)
+    locked = [_agreed(its_cells, answers, report) for its_cells in cells]
+    empty = [index for index, its_cells in enumerate(cells) if all(map(is_empty, its_cells))]
+    if empty and set(answers.values()) == {True}:
+        report.warn("No round says no under locked, so the rounds where it is empty are read as not locked.")
+        for index in empty:
+            locked[index] = False
+    return locked
+
+
+def _minutes(rounds: Sequence[Sequence[Entry]], report: SheetReport) -> list[float | None]:
+    cells = [_round_cells(entries, "minutes") for entries in rounds]
+    minutes = read_minutes([cell for its_cells in cells for cell in its_cells], report)
+    return [_agreed(its_cells, minutes, report) for its_cells in cells]
+
+
+def _cards(entries: Sequence[Entry], piles: Sequence[int | None], report: SheetReport) -> int | None:
+    """In all the piles. Where a row is a whole round, its cell under `cards` has them all."""
+    row = entries[0].score.row
+    if None not in piles:
+        return sum(filter(None, piles))
+    if "seat" not in row.table.headings and (whole := Cell.under(row, "cards")).text:
+        return read_whole(whole, 0, MAX_CARDS, report)
+    return None
+
+
+def _as_written(games: Sequence[SeatedGame], report: SheetReport) -> list[PlayedRound]:
+    """In the sheet's order, with any running totals still in them."""
+    written = [(game, number, entries) for game in games for number, entries in game.rounds.items()]
+    written.sort(key=lambda one: min(entry.position for entry in one[2]))
+    by_round = [entries for _, _, entries in written]
+    rounds = []
+    for (game, number, entries), locked, minutes in zip(
+        written, _locked(by_round, report), _minutes(by_round, report), strict=True
+    ):
+        scores = tuple(read_whole(entry.score, -_MOST_POINTS, _MOST_POINTS, report) or 0 for entry in entries)
+        piles = tuple(read_whole(entry.cards, 0, MAX_CARDS, report) for entry in entries)
+        source = Source(entries[0].score.row.place(), game.names, piles)
+        rounds.append(PlayedRound(game.label, number, scores, _cards(entries, piles, report), locked, minutes, source))
+    if partial := [one.source.place for one in rounds if one.cards is None and any(one.source.piles)]:
+        report.warn(f"Left out the cards of the rounds at {listed_rows(partial)}: a seat has none. Write 0 if so.")
+    return rounds
+
+
+def _kinds_of_scores(
+    games: Sequence[SeatedGame], scores: Mapping[str, GameScores], report: SheetReport
+) -> dict[str, Scores]:
+    """Of the games where something settles it: the header, else the game's totals, else the whole sheet's scores."""
+    kinds = {game.label: game.scores or shown_by_totals(scores[game.label], game.totals) for game in games}
+    settled = {label: kind for label, kind in kinds.items() if kind}
+    open_games = [game for game in games if game.label not in settled]
+    open_scores = [scores[game.label] for game in open_games]
+    steps, others_are_running = Steps.of(open_scores), set(settled.values()) == {Scores.RUNNING}
+    if look_like_running_totals(open_scores) or (others_are_running and not steps.falls):
+        return settled | {game.label: Scores.RUNNING for game in open_games}
+    if steps.mostly_rise:
         report.problem(
-            rows[0].place(), f"game {game}, round {number} has no score for seat {lacking[0]}. Write 0 for none."
+            next(_falls(open_games, scores)).place,
+            "the scores nearly always rise, as running totals do, but this one falls. Correct it, or add "
+            "'(running total)' or '(round score)' to the heading.",
         )
-    cards = [_whole(row, "cards", 0, MAX_CARDS, report) for row in rows]
-    locked = _agreed([_locked(row, report) for row in rows], rows, "locked", report)
-    minutes = _agreed([_minutes(row, report) for row in rows], rows, "minutes", report)
-    scores = tuple(_whole(row, "score", -99_999, 99_999, report) or 0 for row in rows)
-    return PlayedRound(game, number, scores, None if None in cards else sum(filter(None, cards)), locked, minutes)  # type: ignore[arg-type]
+    return settled
+
+
+def _falls(games: Iterable[SeatedGame], scores: Mapping[str, GameScores]) -> Iterator[Cell]:
+    for game in games:
+        for number, (before, after) in zip(sorted(game.rounds)[1:], pairwise(scores[game.label]), strict=True):
+            yield from (entry.score for seat, entry in enumerate(game.rounds[number]) if after[seat] < before[seat])
+
+
+def _with_own_scores(
+    rounds: Sequence[PlayedRound], kinds: Mapping[str, Scores], report: SheetReport
+) -> list[PlayedRound]:
+    """Each running total less the one before."""
+    written, own = {(one.game, one.number): one.scores for one in rounds}, []
+    for one in rounds:
+        kind, scores = kinds.get(one.game), one.scores
+        if kind is Scores.RUNNING and one.number > 1:
+            if before := written.get((one.game, one.number - 1)):
+                scores = tuple(total - earlier for total, earlier in zip(scores, before, strict=True))
+            else:
+                problem = f"game {one.game} has running totals, but no round {one.number - 1} to take from these."
+                report.problem(one.source.place, f"{problem} Add it, or delete the game's later rounds.")
+        own.append(replace(one, scores=scores, source=replace(one.source, scores=kind)))
+    return own
 
 
 def read_score_sheet(path: Path) -> tuple[list[PlayedRound], list[str]]:
     """The rounds, and warnings of whatever was ignored, skipped or assumed."""
     sheets, report = read_sheets(path), SheetReport()
     try:
-        found = find_tables(sheets, _VOCABULARY)
-        tables = [table for table in found if _VOCABULARY.is_complete(table.headings)]
-        if not tables:
-            lacking = [heading for heading in _NEEDED if not found or heading not in found[0].headings]
-            raise InputError(f"there is no column for {', '.join(lacking)}. {_CURE}")
-        report_unread(sheets, found, tables, report)
-        for table in tables:
-            check_doubled_columns(table, report)
-            check_open_quotes(table, report)
-            report_ignored_columns(table, _HEADINGS, report)
-        by_round = _by_round((row for table in tables for row in table.rows), report)
-        players: dict[str, int] = {}
-        for (game, _), by_seat in by_round.items():
-            players[game] = max(players.get(game, 2), *by_seat)
-        played = [_played(game, number, by_seat, players[game], report) for (game, number), by_seat in by_round.items()]
+        games = seated_games(score_tables(sheets, report), report)
+        written = _as_written(games, report)
+        report.raise_problems()
+        rounds = _with_own_scores(written, _kinds_of_scores(games, scores_by_game(written), report), report)
         report.raise_problems()
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    rounds = list(filter(None, played))
     if not rounds:
-        raise InputError(f"{path} has no scores yet. Fill in a row for each round and seat.")
-    if {one.locked for one in rounds} == {True, None}:
-        report.warn("No round says no under locked, so the rounds where it is empty are read as not locked.")
-        rounds = [replace(one, locked=bool(one.locked)) for one in rounds]
+        raise InputError(
+            " ".join([f"{path} has no scores yet. Fill in each player's, round by round.", *report.skipped])
+        )
     return rounds, report.warnings
 
 
@@ -184,19 +181,23 @@ def sheet_csv(rows: Iterable[Sequence[object]], *, header: bool = True) -> str:
     return text.getvalue()
 
 
+def sheet_workbook(rows: Iterable[Sequence[object]]) -> bytes:
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet("scores")
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate([COLUMNS, *rows]):
+            sheet.write_row(number, 0, row)
+    return content.getvalue()
+
+
 def write_score_sheet(path: Path, rows: Sequence[Sequence[object]]) -> None:
     """A new file, with a cell for each of COLUMNS in each row."""
     if path.suffix.lower() == ".csv":
         write_new(path, sheet_csv(rows).encode())
     elif path.suffix.lower() == ".xlsx":
-        import xlsxwriter
-
-        content = io.BytesIO()
-        with xlsxwriter.Workbook(content, {"in_memory": True}) as workbook:
-            sheet = workbook.add_worksheet("scores")
-            sheet.freeze_panes(1, 0)
-            for number, row in enumerate([COLUMNS, *rows]):
-                sheet.write_row(number, 0, row)
-        write_new(path, content.getvalue())
+        write_new(path, sheet_workbook(rows))
     else:
         raise InputError(f"Cannot tell a format from the name {path}. End it in .csv or .xlsx.")

@@ -87,7 +87,7 @@ def _short_time(days: str, number_format: str) -> str | None:
         return None
     minutes, seconds = divmod(round(float(days) * 24 * 60 * 60), 60)
     if "s" in units:
-        return f"{minutes}:{seconds:02}"
+        return f"{minutes}:{seconds:02}" if minutes < 60 else None
     return None if seconds else f"{minutes // 60}:{minutes % 60:02}"
 
 

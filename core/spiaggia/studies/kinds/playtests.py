@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -13,6 +14,7 @@ import pyarrow.parquet as pq
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.game.arguments import path_argument
+from spiaggia.game.files.score_limits import Limits, check_limits
 from spiaggia.game.files.score_sheets import PlayedRound, read_score_sheet
 from spiaggia.json_types import Json
 from spiaggia.measure import plausibility
@@ -31,11 +33,18 @@ from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.result import NoResult, Result, estimate_rows
 from spiaggia.studies.rivals import read_rivals
+from spiaggia.studies.sheet_reading import SheetReading, sheet_design, stored_rounds
 from spiaggia.studies.spec import Plan, Spec, StudyKind, check_size
 
 _NAMES = ("points", "spread", "scoreless", "first_seat_lead", "cards", "locked")  # of the features, in JSON
 _FEWEST_GAMES, _MOST_ROUNDS = 200, 300_000  # simulated: to play, and to read
 _NOTABLE = 0.1  # a gap in the points a round that a sheet should be able to show
+_FASTEST_PACE = 0.5  # seconds a move that people could keep up
+
+
+def _warn(path: Path, warnings: Sequence[str]) -> None:
+    for warning in warnings:
+        logging.getLogger("spiaggia").warning("%s: %s", path, warning)
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,7 @@ class PlaytestsSpec(Spec):
     def read(cls, options: GivenOptions) -> PlaytestsSpec:
         path = options.directory / path_argument(options.raw.get("sheet"), "sheet")
         rounds, warnings = read_score_sheet(path)
-        for warning in warnings:
-            logging.getLogger("spiaggia").warning("%s: %s", path, warning)
+        _warn(path, warnings)
         base, sizes = VariantDraft.read(options), sorted({len(one.scores) for one in rounds})
         players = base.settings.get("players", sizes[0] if len(sizes) == 1 else None)
         if players not in sizes:
@@ -65,12 +73,16 @@ class PlaytestsSpec(Spec):
                 raise InputError(
                     f"--vs {variant.name} changes the players, but the sheet has {players}. Leave that out."
                 )
-        return cls(tuple(one for one in rounds if len(one.scores) == players), variants)
+        tested = tuple(one for one in rounds if len(one.scores) == players)
+        try:
+            _warn(path, check_limits(tested, [Limits(one.rules, one.deck, bool(one.mods)) for one in variants]))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        return cls(tested, variants)
 
     def plan(self, seed: int) -> Plan:
-        """The design keeps the sheet."""
         game_sets = tuple(GameSet(one, seed, {"variant": one.name}, keep=Keep.ROUNDS) for one in self.variants)
-        return Plan(game_sets, {"sheet": [astuple(one) for one in self.rounds]})
+        return Plan(game_sets, sheet_design(self.rounds))
 
 
 def _observed(rounds: Sequence[PlayedRound]) -> Floats:
@@ -129,6 +141,7 @@ class PlaytestsResult(Result):
     real_rounds: int
     means: Floats  # the sheet's
     candidates: tuple[Candidate, ...]  # the baseline first
+    reading: SheetReading
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
@@ -137,7 +150,7 @@ class PlaytestsResult(Result):
         shards = [shard for shard in reader.common_shards(range(len(manifest.game_sets))) if shard not in spoilt]
         if not shards:
             return NoResult(("variants",))
-        rounds = [PlayedRound(*one) for one in manifest.design["sheet"]]
+        rounds = stored_rounds(manifest.design)
         observed, candidates = _observed(rounds), []
         for number, game_set in enumerate(manifest.game_sets):
             simulated, numbers, moves = _simulated(reader, number, shards)
@@ -151,7 +164,8 @@ class PlaytestsResult(Result):
                 Candidate(game_set.name, plausibility.fit(observed, pools), _pace(rounds, observed, simulated, moves))
             )
         games, real = reader.tally(0, shards).games, len({one.game for one in rounds})
-        return cls(games, real, len(rounds), plausibility.sheet_means(observed), tuple(candidates))
+        means = plausibility.sheet_means(observed)
+        return cls(games, real, len(rounds), means, tuple(candidates), SheetReading.of(manifest.design))
 
     @property
     def _ranked(self) -> list[Candidate]:
@@ -194,6 +208,7 @@ class PlaytestsResult(Result):
             "rounds": self.real_rounds,
             "means": means,
             "games_to_test": self._games_to_test,
+            **self.reading.to_json(),
         }
         return {"sheet": sheet, "variants": variants}
 
@@ -209,14 +224,15 @@ class PlaytestsResult(Result):
         return f"{name.lower()} is {mean:.3g} on the sheet, where such sheets have {interval(one)}"
 
     def findings(self) -> Iterator[str]:
-        best, games = self._ranked[0], counted(self.real_games, "game")
+        best = self._ranked[0]
+        games_are = counted(self.real_games, "game") + (" is" if self.real_games == 1 else " are")
         plausible = [one for one in self._ranked if one.fit.plausible]
         if plausible:
-            yield f"The sheet's {games} are plausible under {'; '.join(one.name for one in plausible)}." + (
+            yield f"The sheet's {games_are} plausible under {'; '.join(one.name for one in plausible)}." + (
                 f" The likeliest is {best.name}." if len(plausible) > 1 else ""
             )
         else:
-            yield f"The sheet's {games} are plausible under none of these. Try other readings, or --vs bots=casual."
+            yield f"The sheet's {games_are} plausible under none of these. Try other readings, or --vs bots=casual."
         for one in self._ranked[len(plausible) :]:
             yield f"Not plausible under {one.name}: {self._why_not(one)}."
         for one in plausible[1:]:
@@ -232,11 +248,20 @@ class PlaytestsResult(Result):
                 f"Too few games for a close test: it takes about {needed:,} to show a gap of "
                 f"{_NOTABLE:.0%} in the points."
             )
-        if best.pace:
+        if best.pace and best.pace.value < _FASTEST_PACE:
+            yield (
+                f"The sheet's minutes make under {_FASTEST_PACE} seconds a move, which is faster than people play. "
+                "If its times are hours and minutes, head their column 'time (h:mm)'."
+            )
+        elif best.pace:
             yield (
                 f"Under {best.name}, the sheet's minutes make {written(best.pace)} seconds a move. "
                 f"Give other commands --seconds-per-move {best.pace.value:.1f}."
             )
+        yield from self.reading.findings()
+
+    def notes(self) -> Iterator[str]:
+        return self.reading.notes()
 
     def tables(self) -> Iterator[TextTable]:
         rows = [

@@ -1,0 +1,218 @@
+"""The header of a score sheet, which has either a row for each seat or a column for each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from spiaggia.errors import InputError
+from spiaggia.game.files.cells import (
+    commented_text,
+    is_formula_error,
+    is_number,
+    is_total_label,
+    letters,
+    name_in,
+    tidy,
+)
+from spiaggia.game.files.score_cells import number_in
+from spiaggia.game.files.sheet_report import SheetReport
+from spiaggia.game.files.sheet_tables import (
+    Table,
+    Vocabulary,
+    check_doubled_columns,
+    check_open_quotes,
+    find_tables,
+    report_ignored_columns,
+    report_unread,
+)
+from spiaggia.game.files.sheets import Sheet
+
+# Where a header has two spellings of one heading, the column whose spelling is in the earlier group is read.
+_SPELLINGS = {
+    "game": ["game match partita incontro"],
+    "round": ["round hand mano manche giro turno smazzata"],
+    "seat": ["seat posto", "player giocatore posizione", "name playername nome nomegiocatore giocatrice"],
+    "score": [
+        "score points punti punteggio",
+        "roundscore roundpoints puntimano puntidellamano",
+        "runningtotal runningscore cumulative cumulativescore progressivo totaleprogressivo",
+        "total totalscore totalpoints totale puntitotali",
+    ],
+    "cards": ["cards cardsinpile carte carteprese prese mazzetto"],
+    "locked": ["locked stalemate bloccato bloccata blocco stallo"],
+    "minutes": ["minutes min mins time minuti durata tempo"],
+}
+_HEADINGS = {
+    spelling: (heading, rank)
+    for heading, groups in _SPELLINGS.items()
+    for rank, group in enumerate(groups)
+    for spelling in group.split()
+}
+_NEEDED = ("round", "seat", "score")
+_NOT_A_PLAYER = re.compile(
+    r"(?:unnamed|column|colonna)\d*|n|no|nr|id|index|row|riga|notes?|comments?|comment[io]|date|data|day|giorno|year"
+    "|anno|hour|ora|table|tavolo|players|giocatori|winner|vincitore|dealer|mazziere|starter|moves|mosse|turns|turni"
+    "|average|mean|media|max|margin|diff|difference|differenza|scarto|seconds|secondi"
+)
+_RUNNING = re.compile(r"\b(?:running|cumul|progressiv)")
+_OF_THE_ROUND = re.compile(r"\bround[ _]?(?:score|points)|\bpunti[ _]?(?:della )?mano|\((?:per )?(?:round|mano)\)")
+_SCORE_WORDS = re.compile(r"\(.*\)|\b(?:running|round|total[ei]?|tot|score|points|punti|punteggio)\b", re.IGNORECASE)
+_CARDS_WORDS = re.compile(r"\b(?:cards|carte|prese)\b", re.IGNORECASE)
+_CURE = (
+    "The header needs the columns game, round, seat and score (or partita, mano, posto, punti), "
+    "or else game, round and a column for each player."
+)
+
+
+class Scores(Enum):
+    """What a sheet's numbers are."""
+
+    OF_THE_ROUND = auto()
+    RUNNING = auto()
+
+
+@dataclass(frozen=True)
+class PlayerColumns:
+    """Where one player's cells are, in a table with a column for each player."""
+
+    name: str
+    score: int
+    cards: int | None
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    table: Table
+    players: tuple[PlayerColumns, ...]  # none if it has a row for each seat
+    scores: Scores | None  # if its header says
+
+
+def _heading(title: str) -> tuple[str, int]:
+    """With the rank of its spelling."""
+    word = letters(re.sub(r"\(.*\)", "", title))
+    bare = re.sub("^(?:numero|num|no|n)|(?:number|no|id)$", "", word)
+    return _HEADINGS.get(word) or _HEADINGS.get(bare, ("", 0))
+
+
+def _headings_of(titles: Sequence[str]) -> list[str]:
+    found = list(map(_heading, titles))
+    best_ranks = dict(sorted(found, reverse=True))
+    return [heading if rank == best_ranks[heading] else "" for heading, rank in found]
+
+
+def _may_be_a_player(title: str) -> bool:
+    name = name_in(_SCORE_WORDS.sub("", title))
+    is_marked = commented_text(title) is not None or is_formula_error(title)
+    return bool(name) and not is_marked and not is_total_label(name) and not _NOT_A_PLAYER.fullmatch(letters(name))
+
+
+def _wide_headings_of(titles: Sequence[str]) -> list[str]:
+    """Each title that may be a player's is headed `score`, but only in a row that names the round."""
+    headings = [
+        "" if heading == "score" and is_total_label(title) else heading
+        for title, heading in zip(titles, _headings_of(titles), strict=True)
+    ]
+    if "round" not in headings or "seat" in headings or "score" in headings:
+        return [""] * len(titles)
+    return [
+        heading or ("score" if _may_be_a_player(title) else "") for title, heading in zip(titles, headings, strict=True)
+    ]
+
+
+def _has_seat_rows(headings: Collection[str]) -> bool:
+    return set(_NEEDED) <= set(headings)
+
+
+def _has_player_columns(headings: Collection[str]) -> bool:
+    return list(headings).count("score") >= 2
+
+
+def score_tables(sheets: Sequence[Sheet], report: SheetReport) -> list[ScoreTable]:
+    """Those with a row for each seat or, if there are none, those with a column for each."""
+    found = find_tables(sheets, Vocabulary(_headings_of, _has_seat_rows))
+    tables = [table for table in found if _has_seat_rows(table.headings)]
+    if tables:
+        report_unread(sheets, found, tables, report)
+        return [_with_seat_rows(table, report) for table in tables]
+    wide = find_tables(sheets, Vocabulary(_wide_headings_of, _has_player_columns))
+    tables = [table for table in wide if _has_player_columns(table.headings)]
+    if tables:
+        report_unread(sheets, wide, tables, report)
+        return [_with_player_columns(table, report) for table in tables]
+    lacking = [heading for heading in _NEEDED if not found or heading not in found[0].headings]
+    raise InputError(f"there is no column for {', '.join(lacking)}. {_CURE}")
+
+
+def _with_seat_rows(table: Table, report: SheetReport) -> ScoreTable:
+    check_doubled_columns(table, report)
+    _check_columns(table, report)
+    return ScoreTable(table, (), _said_by([table.titles[table.headings.index("score")]]))
+
+
+def _with_player_columns(table: Table, report: SheetReport) -> ScoreTable:
+    scores: dict[str, int] = {}
+    cards: dict[str, int] = {}
+    columns = [column for column, heading in enumerate(table.headings) if heading == "score"]
+    for column in sorted(columns, key=lambda column: _is_a_total(table.titles[column])):
+        title = table.titles[column]
+        name = tidy(_player_name(title))
+        if not _holds_numbers(table, column) or (name in scores and _is_a_total(title)):
+            continue
+        chosen = cards if _CARDS_WORDS.search(title) else scores
+        if chosen.setdefault(name, column) != column:
+            report.problem(table.place(column), "a second column for this player. Rename or delete one of them.")
+    scores = {name: column for name, column in scores.items() if not _is_sum(table, column, scores.values())}
+    players = tuple(
+        PlayerColumns(_player_name(table.titles[column]), column, cards.get(name))
+        for name, column in sorted(scores.items(), key=lambda player: player[1])
+    )
+    headings = ["" if heading == "score" else heading for heading in table.headings]
+    check_doubled_columns(replace(table, headings=headings), report)
+    for player in players:
+        headings[player.score] = "score"
+        if player.cards is not None:
+            headings[player.cards] = "pile"
+    table = replace(table, headings=headings)
+    _check_columns(table, report)
+    return ScoreTable(table, players, _said_by([table.titles[player.score] for player in players]))
+
+
+def _check_columns(table: Table, report: SheetReport) -> None:
+    check_open_quotes(table, report)
+    report_ignored_columns(
+        table, [spelling for spelling, (heading, _) in _HEADINGS.items() if heading not in table.headings], report
+    )
+
+
+def _player_name(title: str) -> str:
+    return " ".join(_CARDS_WORDS.sub("", _SCORE_WORDS.sub("", title)).split()).strip(" -:")
+
+
+def _is_a_total(title: str) -> bool:
+    return is_total_label(title) or bool(_RUNNING.search(tidy(title)))
+
+
+def _holds_numbers(table: Table, column: int) -> bool:
+    """In half its filled cells at least, so that a mistyped score does not hide its player."""
+    cells = [row.at(column) for row in table.rows if name_in(row.at(column))]
+    numbers = sum(is_number(tidy(cell).lstrip("+−")) or is_formula_error(cell) for cell in cells)
+    return numbers > 0 and 2 * numbers >= len(cells)
+
+
+def _is_sum(table: Table, column: int, columns: Collection[int]) -> bool:
+    """Whether a column adds up the other `columns`, in too many rows for chance."""
+    others = [other for other in columns if other != column]
+    totals = {row: total for row in table.rows if (total := number_in(row.at(column)))}
+    if len(others) < 2 or len(totals) < 3:
+        return False
+    return all(total == sum(number_in(row.at(other)) or 0 for other in others) for row, total in totals.items())
+
+
+def _said_by(titles: Sequence[str]) -> Scores | None:
+    text = tidy(" ".join(titles))
+    if _RUNNING.search(text):
+        return Scores.RUNNING
+    return Scores.OF_THE_ROUND if _OF_THE_ROUND.search(text) else None
