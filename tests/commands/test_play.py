@@ -7,6 +7,7 @@ import typer
 from typer.testing import CliRunner
 
 from helpers import barren_deck, dealt_table, variant
+from spiaggia.commands.play.saving import GameSaver
 from spiaggia.errors import InputError
 from spiaggia.game.files.decks import save_deck
 from spiaggia.game.files.score_sheets import read_score_sheet
@@ -159,3 +160,46 @@ def test_games_are_saved_as_a_score_sheet(tmp_path):
     rounds, warnings = read_score_sheet(tmp_path / "ours.csv")
     assert [one.game for one in rounds] == list("111222") and not warnings
     assert f"total {sum(one.scores[0] for one in rounds[3:])}" in shown
+
+
+@pytest.mark.parametrize("name", ["ours.csv", "ours.xlsx"])
+def test_saving_again_brings_the_game_up_to_date(tmp_path, name):
+    once, often = tmp_path / f"once-{name}", tmp_path / name
+    run(FIRST_MOVES, "--seed", 3, "--save", once)
+    shown = run((f"save {often}\n" + "1\n" * 10) * 50, "--seed", 3, "--save", often)
+    assert shown.count("Saved as game") == 1 and read_score_sheet(often) == read_score_sheet(once)
+
+
+def moves_of_round_one():
+    return run(FIRST_MOVES, "--seed", 3).partition("=== Round 2")[0].count("\n> ")
+
+
+def test_a_saved_round_that_is_taken_back_leaves_the_sheet(tmp_path):
+    sheet = tmp_path / "ours.csv"
+    run(FIRST_MOVES, "--seed", 4, "--save", sheet)
+    earlier = sheet.read_bytes()
+    shown = run("1\n" * moves_of_round_one() + f"save {sheet}\nundo\n", "--seed", 3, "--save", sheet)
+    assert "Saved as game 2" in shown and sheet.read_bytes() == earlier
+
+
+def test_saving_again_keeps_what_was_typed_into_the_sheet_since(tmp_path):
+    live, sheet = dealt_table(variant(), seed=3), tmp_path / "ours.csv"
+    saver = GameSaver(live)
+    for _ in range(2):
+        while not live.round_over:
+            live.make(live.legal_moves()[0])
+        saver.save(sheet)
+        sheet.write_text(sheet.read_text().replace(",\n", ",12\n", 1))
+        live.start_round()
+    assert [(one.game, one.minutes) for one in read_score_sheet(sheet)[0]] == [("1", 12), ("1", None)]
+
+
+def test_an_undo_says_so_when_cards_were_seen():
+    said = set()
+    for moves in [*range(1, 7), moves_of_round_one()]:
+        shown = run("1\n" * moves + "undo\n", "--seed", 3)
+        since = shown.partition("Taken back.")[0].split("\n> ")[-2]
+        were_seen = bool(re.search(r"You drew|refilled|Seat \d laid|You were dealt", since))
+        assert ("You have seen cards" in shown) == were_seen
+        said.add(were_seen)
+    assert said == {True, False}

@@ -8,20 +8,22 @@ import textwrap
 from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from spiaggia.bots.flaws import assumed_note
 from spiaggia.bots.observation import Move
 from spiaggia.bots.person import Person
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import make_bot
-from spiaggia.commands.play.saving import save_game
+from spiaggia.commands.play.saving import GameSaver
 from spiaggia.engine.live_game import LiveGame
 from spiaggia.engine.python_bots import python_move
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import SpiaggiaError
 from spiaggia.game.rules import format_value
 from spiaggia.present.text import terminal_width
-from spiaggia.story.narrator import Narrator, Step
+from spiaggia.story.layout import Layout
+from spiaggia.story.narrator import Deed, Narrator, Step
 from spiaggia.story.phrases import card_names, result_words, seat_name
 from spiaggia.story.rules_text import rules_text
 from spiaggia.story.scores import round_scores
@@ -53,6 +55,14 @@ class _Undo(Exception):
     """The game is to be played again, up to an earlier choice."""
 
 
+class _Made(NamedTuple):
+    """A person's move."""
+
+    move: Move
+    was_asked: bool
+    reveals: int  # how often hidden cards had been shown before it
+
+
 class Sitting:
     def __init__(
         self, variant: Variant, seed: int, game: int, say: Callable[[str], None], sheet: Path | None, *, auto: bool
@@ -60,12 +70,15 @@ class Sitting:
         self.live, self.game, self._say, self._sheet, self._auto = LiveGame(variant, seed), game, say, sheet, auto
         self.people = [seat for seat, bot in enumerate(variant.bots, 1) if isinstance(bot, Person)]
         self.viewer = self.people[0] if len(self.people) == 1 else _ONLOOKER
-        self._made: list[tuple[Move, bool]] = []  # the people's moves, and whether each was asked for
+        self._made: list[_Made] = []
         self._done = 0  # how many of them the game has come to
         self._repeating = False  # whether the game is being played again, in silence, after an undo
         self._at_keyboard = self.viewer
         self._untold: list[Step] = []
         self._detail: list[Step] = []
+        self._in_view: set[int] = set()
+        self._reveals = 0  # how often hidden cards have been shown in this game
+        self._saver = GameSaver(self.live)
 
     def say(self, *lines: str) -> None:
         for line in () if self._repeating else lines:
@@ -84,7 +97,7 @@ class Sitting:
                 self.say("You left the game.")
             break
         if self._sheet:
-            self.say(save_game(self.live, self._sheet))
+            self.say(self._saver.save(self._sheet))
 
     def _welcome(self) -> None:
         live, variant = self.live, self.live.variant
@@ -103,7 +116,8 @@ class Sitting:
         self.say("A star marks a joker corner. Type help for the rules and the commands.")
 
     def _play_game(self) -> None:
-        live, deck, self._done = self.live, self.live.variant.deck, 0
+        live, deck = self.live, self.live.variant.deck
+        self._done = self._reveals = 0
         self._untold.clear()
         live.start_game(self.game - 1)
         while not live.game_over:
@@ -114,7 +128,9 @@ class Sitting:
             )
             if self.viewer != _ONLOOKER:
                 self.say(f"You were dealt {card_names(deck, live.hand(self.viewer))}.")
-            Narrator(live, self._untold.append, viewer=self.viewer)
+            self._in_view = self._cards_in_view(Layout.of(live))
+            self._reveals += 1
+            Narrator(live, self._hear, viewer=self.viewer)
             live.settle()
             while not live.round_over:
                 live.make(self._next_move())
@@ -123,6 +139,18 @@ class Sitting:
             for seat, (score, total) in enumerate(zip(round_scores(live), live.totals, strict=True), 1):
                 self.say(f"{seat_name(seat, self.viewer):6}  {score}, total {total}")
         self.say("", result_words(live.totals, self.viewer, live.rules.teams))
+
+    def _cards_in_view(self, layout: Layout) -> set[int]:
+        on_table = {card for slot in layout.table for card in (slot.card, *slot.attached) if card is not None}
+        return on_table.union(*layout.piles, *(layout.hands[seat - 1] for seat in self.people))
+
+    def _hear(self, step: Step) -> None:
+        self._untold.append(step)
+        in_view = self._cards_in_view(step.layout)
+        # A card that captures is shown, and leaves the table, within one step.
+        if in_view - self._in_view or (step.deed is Deed.MOVE and step.mover not in self.people):
+            self._reveals += 1
+        self._in_view = in_view
 
     def _tell(self) -> None:
         """What has happened since the last time: people's turns in full, and each bot's in a line."""
@@ -143,11 +171,11 @@ class Sitting:
         if self._done == len(self._made):
             moves, after_undo, self._repeating = live.legal_moves(), self._repeating, False
             is_asked = after_undo or not self._auto or len(moves) > 1
-            self._made.append((self._ask() if is_asked else moves[0], is_asked))
-        if self._made[self._done][1]:
+            self._made.append(_Made(self._ask() if is_asked else moves[0], is_asked, self._reveals))
+        if self._made[self._done].was_asked:
             self._detail.clear()
         self._done += 1
-        return self._made[self._done - 1][0]
+        return self._made[self._done - 1].move
 
     def _read_answer(self) -> str:
         try:
@@ -215,16 +243,18 @@ class Sitting:
                 self.say("That is not one of your moves.")
 
     def _undo(self) -> None:
-        asked = [index for index, (_, was_asked) in enumerate(self._made) if was_asked]
+        asked = [index for index, made in enumerate(self._made) if made.was_asked]
         if not asked:
             self.say("There is nothing to take back yet.")
             return
-        del self._made[asked[-1] :]
         self.say("Taken back.")
+        if self._reveals > self._made[asked[-1]].reveals:
+            self.say("You have seen cards that were hidden at that choice, and they are not shuffled again.")
+        del self._made[asked[-1] :]
         raise _Undo
 
     def _save(self, name: str) -> None:
         try:
-            self.say(save_game(self.live, Path(name)) if name else "Name the file too, as in: save scores.csv")
+            self.say(self._saver.save(Path(name)) if name else "Name the file too, as in: save scores.csv")
         except SpiaggiaError as error:
             self.say(str(error))
