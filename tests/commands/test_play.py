@@ -203,3 +203,7 @@ def test_an_undo_says_so_when_cards_were_seen():
         assert ("You have seen cards" in shown) == were_seen
         said.add(were_seen)
     assert said == {True, False}
+
+
+def test_a_file_name_that_the_system_refuses_does_not_end_the_game():
+    assert "won with" in run(f"save {'x' * 300}.csv\n{FIRST_MOVES}", "--seed", 3, "--rounds", 1)

@@ -256,5 +256,5 @@ class Sitting:
     def _save(self, name: str) -> None:
         try:
             self.say(self._saver.save(Path(name)) if name else "Name the file too, as in: save scores.csv")
-        except SpiaggiaError as error:
+        except (SpiaggiaError, OSError) as error:
             self.say(str(error))

@@ -92,19 +92,19 @@ class _Sorter:
         self._round: int | None = None
 
     def take(self, row: Row, table: ScoreTable, entries: Sequence[Entry]) -> None:
+        labels = [row.cell(heading) for heading in ("game", "round", "seat")]
+        has_scores = any(entry.score.text for entry in entries)
         if commented_text(row.first_cell) is not None and not re.fullmatch(r"#\d+", tidy(row.first_cell)):
             self._report.skip(row.place(), "commented out")
-        elif any(is_total_label(row.cell(heading)) for heading in ("game", "round", "seat")):
+        elif any(map(is_total_label, labels)):
             self._report.skip(row.place(), "totals")
             self._keep_totals(row, entries)
-        elif table.players and not any(entry.score.text for entry in entries):
+        elif table.players and not has_scores:  # a title, or a round that is yet to be played
             check_cells(row, self._report)
             self._note_label(row)
             if number_in(row.cell("round")) is None:
                 self._report.skip(row.place(), "no scores")
-        elif any(name_in(row.cell(heading)) for heading in ("game", "round", "seat")) or any(
-            entry.score.text for entry in entries
-        ):
+        elif has_scores or any(map(name_in, labels)):
             check_cells(row, self._report)
             self._add(row, table, entries)
 
