@@ -8,6 +8,7 @@ import os
 import secrets
 import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -23,7 +24,7 @@ _BAD_PLACE = (
     errno.EACCES, errno.EEXIST, errno.EINVAL, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.ENOENT,
     errno.ENOTDIR, errno.EPERM, errno.EROFS,
 )  # fmt: skip
-_WORKSHOP, _LOCK = ".spiaggia-{}.partial", "lock"
+_WORKSHOP, _SCRATCH, _LOCK = ".spiaggia-{}.partial", "spiaggia-query-{}", "lock"
 _ABANDONED_SECONDS = 3600
 
 _temporaries: set[Path] = set()
@@ -123,19 +124,28 @@ def _is_abandoned(workshop: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _workshop_in(folder: Path) -> Iterator[Path]:
-    """A hidden folder to write in. Those that killed processes left here go first."""
+def _workshop_in(folder: Path, name: str, mode: int = 0o777) -> Iterator[Path]:
+    """A new folder, with a token in the braces of `name`. Those that killed processes left here go first."""
     from filelock import FileLock
 
-    for other in list(folder.glob(_WORKSHOP.format("[0-9a-f]" * 8))):
+    for other in list(folder.glob(name.format("[0-9a-f]" * 8))):
         with contextlib.suppress(OSError):  # which a lock's Timeout is
             if _is_abandoned(other):
                 _discard(other)
-    with temporary(folder / _WORKSHOP.format(secrets.token_hex(4))) as workshop, contextlib.ExitStack() as held:
-        workshop.mkdir()
+    with temporary(folder / name.format(secrets.token_hex(4))) as workshop, contextlib.ExitStack() as held:
+        workshop.mkdir(mode)
         with contextlib.suppress(OSError):  # where nobody can lock, nobody takes it for abandoned
             held.enter_context(FileLock(workshop / _LOCK, timeout=0))
         yield workshop
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private folder in the system's temporary one. It goes when the block ends, or after a kill with the next."""
+    with _workshop_in(Path(tempfile.gettempdir()), _SCRATCH, 0o700) as workshop:
+        scratch = workshop / "files"
+        scratch.mkdir()
+        yield scratch
 
 
 @contextlib.contextmanager
@@ -147,7 +157,7 @@ def written_whole(target: Path, check: Callable[[], object]) -> Iterator[BinaryI
     check()
     with contextlib.suppress(FileExistsError):
         target.parent.mkdir(parents=True)
-    with _workshop_in(target.parent) as workshop:
+    with _workshop_in(target.parent, _WORKSHOP) as workshop:
         partial = workshop / "partial"
         with partial.open("xb") as file:
             yield file
