@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from spiaggia.present.blocks import Page, TextTable
+from spiaggia.present.text import plain
 
 # An underscore between letters is plain already. The last two would start a link on GitHub.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -14,7 +15,7 @@ _LIST_MARK = re.compile(r"^(\d*)([-+=.)])(?= |$|[-=])")
 
 def escaped(text: str) -> str:
     """One line that Markdown shows as it is, in a paragraph, a heading, a list or a cell."""
-    return _LIST_MARK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return _LIST_MARK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", plain(" ".join(text.split()))))
 
 
 def _row(cells: Iterable[str]) -> str:
@@ -37,7 +38,8 @@ def _blocks(page: Page) -> Iterator[str]:
     if page.notes:
         yield from ("## Notes", *map(escaped, page.notes))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", page.command))])
-    yield from ("## Make it again", f"{fence}sh\n{page.command}\n{fence}")
+    command = "\t".join(map(plain, page.command.split("\t")))  # a tab is harmless, and SQL may hold one
+    yield from ("## Make it again", f"{fence}sh\n{command}\n{fence}")
 
 
 def page_markdown(page: Page) -> str:

@@ -27,7 +27,7 @@ def _bars(bars: Bars, unicode: bool) -> tuple[str, list[str]]:
 def _table_lines(table: TextTable, unicode: bool) -> Iterator[str]:
     header, rows = list(table.header), [list(row) for row in table.rows[:_MOST_ROWS]]
     numeric = [
-        "interval" not in name and all(re.match(r"[-+]?\d|$", row[n]) and "(" not in row[n] for row in rows)
+        name != "95% interval" and all(re.match(r"[-+]?\d|$", row[n]) and "(" not in row[n] for row in rows)
         for n, name in enumerate(header)
     ]
     if table.bars:
