@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import json
+import operator
 import platform
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -76,8 +78,13 @@ class Manifest:
     def games_wanted(self) -> int:
         return sum(map(self.games_of, range(len(self.game_sets))))
 
-    def own_sums(self, number: int) -> dict[str, OwnSums]:
-        return {name: metric.by_set[number] for name, metric in self.own_metrics.items() if number in metric.by_set}
+    def own_sums(self, *numbers: int) -> dict[str, OwnSums]:
+        """Pooled over these sets, for the metrics that they all have."""
+        return {
+            name: functools.reduce(operator.add, (metric.by_set[number] for number in numbers))
+            for name, metric in self.own_metrics.items()
+            if all(number in metric.by_set for number in numbers)
+        }
 
     def games_of(self, number: int) -> int:
         if self.game_sets[number].thinned:

@@ -114,7 +114,7 @@ def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,))
         tally, numbers = Tally(), [block * count + place for block in blocks]
         for number in numbers:
             tally.add(reader.tally(number, shards))
-        own = manifest.own_sums(numbers[0]) if len(numbers) == 1 else {}
+        own = manifest.own_sums(*numbers)
         return Measurements(tally, manifest.game_sets[numbers[0]].variant, view.seconds_per_move, own)
 
     outcomes = []
