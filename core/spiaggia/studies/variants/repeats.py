@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate
-from spiaggia.measure.metric import Metric
+from spiaggia.measure.metric import Metric, Topic
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.over_repeats import Holding, OverRepeats, over_repeats
 from spiaggia.measure.seats import Verdict
@@ -95,9 +95,9 @@ def _change_claim(metric: Metric, difference: Estimate) -> str | None:
 
 
 def _findings(
-    repeats: Sequence[VariantOutcome], scope: Scope, ranked: Sequence[str], confidence: Sequence[Confidence]
+    repeats: Sequence[VariantOutcome], scope: Scope, asked: Sequence[str], confidence: Sequence[Confidence]
 ) -> Iterator[Finding]:
-    """For one variant, from its outcome in each repeat."""
+    """For one variant, from its outcome in each repeat. The user `asked` for some metrics beyond the scope's."""
 
     def error(one: VariantOutcome, name: str, paired: bool) -> float:
         """A spread's interval is no guide to its standard error."""
@@ -106,14 +106,14 @@ def _findings(
         multiplier = confidence[paired].multiplier(one.games, min(one.games, GROUPS))
         return (one.differences if paired else one.metrics)[name].half_width / multiplier
 
-    for name in dict.fromkeys((*scope.followed, *ranked)):
+    for name in dict.fromkeys((*scope.followed, *asked)):
         if all(name in one.metrics for one in repeats):
             claims = [_level_claim(name, one) for one in repeats if name in scope.followed]
             over = over_repeats(
                 [one.metrics[name] for one in repeats], [error(one, name, False) for one in repeats], claims
             )
             yield Finding(repeats[0].name, METRICS[name], False, over)
-    for name in dict.fromkeys((*scope.followed, "margin", *ranked)):
+    for name in dict.fromkeys((*scope.followed, "margin", *asked)):
         if all(name in one.differences for one in repeats):
             differences = [one.differences[name] for one in repeats]
             claims = [_change_claim(METRICS[name], difference) for difference in differences]
@@ -152,14 +152,16 @@ class Repeats:
         if len(repeats) < 2:
             return None
         ranked, confidence = [view.rank] if view.rank else [], confidences(reader.manifest)
-        findings = (
-            found for its in zip(*by_repeat, strict=True) for found in _findings(its, scope, ranked, confidence)
-        )
+        asked = [*ranked, *reader.manifest.own_metrics]
+        findings = (found for its in zip(*by_repeat, strict=True) for found in _findings(its, scope, asked, confidence))
         return cls(scope, tuple(repeats), tuple(outcome.name for outcome in by_repeat[0]), tuple(findings))
 
     @property
     def key(self) -> str:
         return f"{self.scope.noun}s"
+
+    def _is_told(self, metric: Metric) -> bool:
+        return metric.name in self.scope.told or metric.topic is Topic.OWN
 
     def _about(self, repeat: Repeat) -> Json:
         return (
@@ -176,11 +178,15 @@ class Repeats:
         """For one variant: its own figures if it is the baseline, else its differences."""
         compared, count = variant != self.variants[0], len(self.repeats)
         for finding in self.findings:
-            over = finding.over
-            has_news = (
-                over.claim and (over.least or over.most or not compared) and finding.metric.name in self.scope.told
-            )
-            if (finding.variant, finding.difference) == (variant, compared) and has_news:
+            over, metric = finding.over, finding.metric
+            if (finding.variant, finding.difference) != (variant, compared) or not self._is_told(metric):
+                continue
+            is_own = metric.topic is Topic.OWN
+            if is_own and not over.claim:
+                about = f"with {variant} the change in {metric.phrase}" if compared else metric.phrase
+                verdict = over.verdict.format(self.scope.noun)
+                yield f"Over {count} {self.scope.plural}, {about} runs from {finding.range}: {verdict}."
+            elif over.claim and (over.least or over.most or not compared or is_own):
                 about = f"with {variant} “{over.claim}”" if compared else f"“{over.claim}”"
                 verdict = over.verdict.format(self.scope.noun)
                 if over.verdict is Holding.TOO_FEW and not over.dissenting:
@@ -203,7 +209,9 @@ class Repeats:
             own = [
                 one
                 for one in self.findings
-                if (one.variant, one.difference) == (variant, False) and one.metric.name in self.scope.told[1:]
+                if (one.variant, one.difference) == (variant, False)
+                and self._is_told(one.metric)
+                and one.metric.name != "seat_spread"
             ]
             rows = [
                 (repeat.name, f"{repeat.games:,}", *(one.metric.written(one.over.estimates[number]) for one in own))
@@ -222,7 +230,8 @@ class Repeats:
         """`others` are the variants to set against the baseline, in order."""
         found = {(finding.variant, finding.metric.name, finding.difference): finding.over for finding in self.findings}
         dots = f"Each dot is one of the {self.scope.plural}, and its line a 95% interval."
-        for metric in map(METRICS.__getitem__, self.scope.told):
+        levels = (one for one in self.findings if (one.variant, one.difference) == (self.variants[0], False))
+        for metric in filter(self._is_told, (one.metric for one in levels)):
             groups = defaultdict(list)
             for repeat, estimate in zip(
                 self.repeats, found[self.variants[0], metric.name, False].estimates, strict=True
@@ -236,11 +245,16 @@ class Repeats:
                 unit=metric.unit,
                 line=Line(0, "fair") if metric.signed else None,
             )
-            if others:
+            changes = {
+                variant: found[variant, metric.name, True].estimates
+                for variant in others[:MOST_ROWS]
+                if (variant, metric.name, True) in found  # a user's metric may have no value there
+            }
+            if changes:
                 yield Strips(
                     title=f"{metric.label}: change over {self.scope.plural}",
                     caption=dots + cut_short(len(others)),
-                    groups={variant: found[variant, metric.name, True].estimates for variant in others[:MOST_ROWS]},
+                    groups=changes,
                     axis=axis_title(metric, difference=True),
                     unit=metric.unit,
                     line=NO_CHANGE,
