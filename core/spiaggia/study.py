@@ -55,8 +55,8 @@ class Study:
         from spiaggia.studies.analysis.query import run_query
 
         options = GivenOptions.of({"games": games, "variant": variant})
-        with run_query([self._opened.reader], typed_argument(sql, "sql", str), options) as rows:
-            return rows.read_all()
+        with run_query([self._opened.reader], typed_argument(sql, "sql", str), options) as answer:
+            return answer.rows.read_all()
 
     def replay(self, game: int, variant: str | int | None = None, *, round: int | None = None) -> Json:
         """A game move by move, checked against its stored rows. Games count from 1."""

@@ -14,9 +14,11 @@ from spiaggia.json_types import Json
 from spiaggia.present.blocks import TextTable
 from spiaggia.present.destination import check_destination, whole_file
 from spiaggia.present.markdown import table_markdown
-from spiaggia.present.table_files import Format, format_of, with_plain_types
+from spiaggia.present.table_files import Format, format_of
 from spiaggia.present.text import columns
 from spiaggia.story.phrases import counted
+from spiaggia.studies.analysis.plain_types import with_plain_types
+from spiaggia.studies.analysis.played_again import PILE
 from spiaggia.studies.analysis.query import run_query
 from spiaggia.studies.export import write_rows
 from spiaggia.studies.options import GivenOptions
@@ -69,19 +71,23 @@ def query(
     home, format_ = studies[0].path, to and format_of(to, italian)
     if to:
         check_destination(home, to, overwrite)
-    with run_query([study._opened.reader for study in studies], sql, GivenOptions.of(given)) as answer:
-        rows = with_plain_types(answer)
+    readers = [study._opened.reader for study in studies]
+    with run_query(readers, sql, GivenOptions.of(given), with_plain_types) as (asked, rows):
         if to and format_ is Format.MARKDOWN:
             text = table_markdown(TextTable("", rows.schema.names, _cells(_whole(rows))))
             with whole_file(home, to, overwrite) as file:
                 file.write(f"{text}\n".encode())
         elif to and format_:
-            write_rows(home, rows, "query", to, format_, overwrite)
+            masks = [PILE] if PILE in rows.schema.names and asked.gives_piles() else []
+            write_rows(home, rows, "query", to, format_, overwrite, masks)
         if to:
             return Printout(lambda: [f"Wrote {to}"], lambda: {"file": str(to)})
         table, total = (_whole(rows), 0) if as_json else _head(rows, _SHOWN)
 
     def lines() -> Iterator[str]:
+        if asked.statement.is_explain:  # whose last column is a drawing of the plan
+            yield from table.columns[-1].to_pylist()
+            return
         sides = "".join("l" if kind == pa.string() else "r" for kind in table.schema.types)
         yield from columns(table.column_names, _cells(table), sides)
         if total > _SHOWN:

@@ -23,11 +23,17 @@ class OwnSums:
     most: float
 
     @classmethod
-    def of(cls, games: int, numbers: Values, values: Floats) -> OwnSums:
-        """`numbers` are games, from 1."""
-        groups = (numbers - 1) % GROUPS
-        sums, counts = (np.bincount(groups, weights, GROUPS).astype(np.float64) for weights in (values, None))
-        return cls(games, sums, counts, *(float(end(values)) if len(values) else 0.0 for end in (np.min, np.max)))
+    def empty(cls, games: int) -> OwnSums:
+        return cls(games, np.zeros(GROUPS), np.zeros(GROUPS), 0.0, 0.0)
+
+    def with_values(self, numbers: Values, values: Floats) -> OwnSums:
+        """`numbers` are games, from 1. Values are added one by one, so it does not matter how they are batched."""
+        groups, sums = (numbers - 1) % GROUPS, self.sums.copy()
+        np.add.at(sums, groups, values)
+        least, most = float(values.min()), float(values.max())
+        if self.valued:
+            least, most = min(least, self.least), max(most, self.most)
+        return OwnSums(self.games, sums, self.counts + np.bincount(groups, minlength=GROUPS), least, most)
 
     def __add__(self, other: OwnSums) -> OwnSums:
         if not self.valued or not other.valued:

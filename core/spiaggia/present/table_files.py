@@ -6,7 +6,7 @@ import codecs
 import functools
 import json
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,7 +20,8 @@ from spiaggia.game.files.cells import FORMULA_STARTS
 from spiaggia.present.blocks import Cell, Row
 
 SHEET_ROWS = 1_048_575  # under the heading
-_MASKS = frozenset({"pile"})  # 64 bits, which is more than a double or a spreadsheet's number holds
+_SHEET_COLUMNS = 16_384
+_SHEET_WHOLE = 10**15  # from which a spreadsheet rounds a whole number
 _CELL_LETTERS = 32_767
 _PER_MOVE = ("moves", "turns")
 _GROUP_ROWS = 250_000
@@ -84,40 +85,21 @@ def _column(cells: Iterable[Cell]) -> pa.Array:
     return pa.array(values, pa.string() if all(value is None for value in values) else None)
 
 
-def with_plain_types(reader: pa.RecordBatchReader) -> pa.RecordBatchReader:
-    """A query's answer as whole numbers, doubles, truths and text, which every format has."""
-    if len(set(reader.schema.names)) < len(reader.schema.names):
-        raise InputError("Two columns of the answer have one name. Rename one with AS.")
+def write_table(
+    reader: pa.RecordBatchReader, file: BinaryIO, format_: Format, title: str, masks: Collection[str]
+) -> None:
+    """`file` is from `whole_file`, so scratch files may lie beside it.
 
-    def plain(kind: pa.DataType) -> pa.DataType:
-        if pa.types.is_decimal(kind):
-            return pa.float64() if kind.scale else pa.int64()
-        is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
-        return kind if is_plain else pa.string()
-
-    def converted(column: pa.Array, kind: pa.DataType) -> pa.Array:
-        if kind == pa.string() and column.type != kind:
-            return pa.array([None if value is None else str(value) for value in column.to_pylist()], kind)
-        try:
-            return column.cast(kind)
-        except pa.ArrowInvalid:
-            raise InputError("A number in the answer is too large for 64 bits. Add ::DOUBLE to it.") from None
-
-    schema = pa.schema([(field.name, plain(field.type)) for field in reader.schema])
-    batches = (pa.record_batch(list(map(converted, batch.columns, schema.types)), schema=schema) for batch in reader)
-    return pa.RecordBatchReader.from_batches(schema, batches)
-
-
-def write_table(reader: pa.RecordBatchReader, file: BinaryIO, format_: Format, title: str) -> None:
-    """`file` is from `whole_file`, so scratch files may lie beside it."""
+    `masks` are columns of 64 bits, which is more than a double or a spreadsheet's number holds.
+    """
     if format_ is Format.JSONL:
-        write_jsonl(reader, file)
+        write_jsonl(reader, file, masks)
     elif format_ is Format.PARQUET:
-        write_parquet(reader, file, in_haste=title in _PER_MOVE)
+        write_parquet(reader, file, masks, in_haste=title in _PER_MOVE)
     elif format_ is Format.XLSX:
-        write_xlsx(reader, file, title, Path(file.name).parent)
+        write_xlsx(reader, file, title, Path(file.name).parent, masks)
     else:
-        write_csv(reader, file, format_ is Format.ITALIAN_CSV)
+        write_csv(reader, file, format_ is Format.ITALIAN_CSV, masks)
 
 
 def _texts(column: pa.Array, write: Callable[[Any], str]) -> pa.Array:
@@ -148,15 +130,31 @@ def _csv_cell(value: Any, italian: bool) -> str:
     return "" if value is None else repr(value).replace(".", "," if italian else ".")
 
 
-def write_csv(reader: pa.RecordBatchReader, file: BinaryIO, italian: bool) -> None:
+def _italian_whole_numbers(column: pa.Array, is_mask: bool) -> pa.Array:
+    """Those that a spreadsheet would round get an apostrophe, and so does every mask."""
+    digits = column.cast(pa.string())
+    if is_mask:
+        return _joined("'", digits).fill_null("")
+    is_long = pc.greater_equal(pc.abs(column.cast(pa.float64(), safe=False)), _SHEET_WHOLE)
+    if pc.any(is_long).as_py():
+        digits = pc.if_else(is_long, _joined("'", digits), digits)
+    return digits.fill_null("")
+
+
+def write_csv(reader: pa.RecordBatchReader, file: BinaryIO, italian: bool, masks: Collection[str] = ()) -> None:
     separator, end = (";", "\r\n") if italian else (",", "\n")
     names, cell = reader.schema.names, functools.partial(_csv_cell, italian=italian)
     # Excel reads accents as UTF-8 only after a byte order mark.
     file.write(codecs.BOM_UTF8 * italian + (separator.join(map(cell, names)) + end).encode())
     for batch in reader:
-        columns = [_texts(column, cell) for column in batch.columns]
-        if italian:
-            columns = [_joined("'", c) if name in _MASKS else c for name, c in zip(names, columns, strict=True)]
+        columns = [
+            _italian_whole_numbers(column, name in masks)
+            if italian and pa.types.is_integer(column.type)
+            else _texts(column, cell)
+            for name, column in zip(names, batch.columns, strict=True)
+        ]
+        if len(columns) == 1:  # since readers skip an empty line
+            columns = [pc.if_else(pc.equal(columns[0], ""), '""', columns[0])]
         _write_lines(file, _joined(*columns[:-1], _joined(columns[-1], end), separator=separator))
 
 
@@ -164,14 +162,17 @@ def _json_value(value: Any) -> str:
     return "null" if isinstance(value, float) and not math.isfinite(value) else json.dumps(value)
 
 
-def write_jsonl(reader: pa.RecordBatchReader, file: BinaryIO) -> None:
+def write_jsonl(reader: pa.RecordBatchReader, file: BinaryIO, masks: Collection[str]) -> None:
     for batch in reader:
         parts, opening = [], "{"
         for name, column in zip(batch.schema.names, batch.columns, strict=True):
-            quote = '"' * (name in _MASKS)
-            parts += [f"{opening}{json.dumps(name)}:{quote}", _texts(column, _json_value)]
-            opening = f"{quote},"
-        _write_lines(file, _joined(*parts, opening[:-1] + "}\n"))
+            if name in masks:
+                values = _joined('"', column.cast(pa.string()), '"').fill_null("null")
+            else:
+                values = _texts(column, _json_value)
+            parts += [f"{opening}{json.dumps(name)}:", values]
+            opening = ","
+        _write_lines(file, _joined(*parts, "}\n"))
 
 
 def _leaps(before: pa.RecordBatch, after: pa.RecordBatch) -> bool:
@@ -179,7 +180,9 @@ def _leaps(before: pa.RecordBatch, after: pa.RecordBatch) -> bool:
     return abs(after["game"][0].as_py() - before["game"][-1].as_py()) > _WIDEST_STEP
 
 
-def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO, *, in_haste: bool = False) -> None:
+def write_parquet(
+    reader: pa.RecordBatchReader, file: BinaryIO, masks: Collection[str], *, in_haste: bool = False
+) -> None:
     """Batches are gathered into large row groups, since the writer keeps each group's metadata to the end.
 
     `in_haste`, numbers are stored as deltas and not compressed, which takes half the time and half as much room again.
@@ -194,7 +197,7 @@ def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO, *, in_haste: boo
         compression="none" if in_haste else "zstd",
         write_statistics=["game"] if in_haste else True,
         write_batch_size=16384,
-        use_dictionary=[name for name in reader.schema.names if name not in (*counting, *_MASKS)],
+        use_dictionary=[name for name in reader.schema.names if name not in (*counting, *masks)],
         column_encoding=counting,
         write_page_checksum=True,
         data_page_version="1.0",
@@ -208,32 +211,48 @@ def write_parquet(reader: pa.RecordBatchReader, file: BinaryIO, *, in_haste: boo
         writer.write_table(pa.Table.from_batches(group, reader.schema))
 
 
+def _is_sheet_number(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return isinstance(value, int) and abs(value) < _SHEET_WHOLE
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
+    if len(text) > _CELL_LETTERS:
+        raise InputError(f"A text is longer than the {_CELL_LETTERS:,} letters that a cell holds. Write a .csv.")
+    if text.startswith("<r>"):  # XlsxWriter would copy it into the sheet as XML
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    elif text:
+        sheet.write_string(row, column, text, *style)
+
+
 def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value)
-    elif isinstance(value, int | float):
+    elif _is_sheet_number(value):
         sheet.write_number(row, column, value)
-    elif value and len(value) > _CELL_LETTERS:
-        raise InputError(f"A name is longer than the {_CELL_LETTERS:,} letters that a cell holds. Write a .csv.")
-    elif value and value.startswith("<r>"):  # XlsxWriter would copy it into the sheet as XML
-        sheet.write_rich_string(row, column, value[0], value[1], value[2:])
-    elif value:
-        sheet.write_string(row, column, value)
+    elif value is not None:
+        _write_text(sheet, row, column, str(value))
 
 
-def write_xlsx(reader: pa.RecordBatchReader, file: BinaryIO, title: str, scratch: Path) -> None:
+def write_xlsx(
+    reader: pa.RecordBatchReader, file: BinaryIO, title: str, scratch: Path, masks: Collection[str] = ()
+) -> None:
     import xlsxwriter
 
-    workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True})
-    sheet, names, row = workbook.add_worksheet(title), reader.schema.names, 0
+    names, row = reader.schema.names, 0
+    if len(names) > _SHEET_COLUMNS:
+        raise InputError(f"The table has {len(names):,} columns, and a sheet holds {_SHEET_COLUMNS:,}. Write a .csv.")
+    workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
+    sheet, bold = workbook.add_worksheet(title), workbook.add_format({"bold": True})
     for column, field in enumerate(reader.schema):
-        is_text = field.name in _MASKS or pa.types.is_string(field.type)
+        is_text = field.name in masks or pa.types.is_string(field.type)
         style = workbook.add_format({"num_format": "@"}) if is_text else None
         sheet.set_column(column, column, max(22 if is_text else 10, len(field.name) + 4), style)
-    sheet.write_row(0, 0, names, workbook.add_format({"bold": True}))
+        _write_text(sheet, 0, column, field.name, bold)
     sheet.freeze_panes(1, 0)
     for batch in reader:
-        columns = (c.cast(pa.string()) if n in _MASKS else c for n, c in zip(names, batch.columns, strict=True))
+        columns = (c.cast(pa.string()) if n in masks else c for n, c in zip(names, batch.columns, strict=True))
         for values in zip(*(column.to_pylist() for column in columns), strict=True):
             row += 1
             for column, value in enumerate(values):

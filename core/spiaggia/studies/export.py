@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,7 +18,7 @@ from spiaggia.present.markdown import page_markdown
 from spiaggia.present.table_files import Format, arrow_table, check_sheet, format_of, within_a_sheet, write_table
 from spiaggia.store.folder import ShardKey
 from spiaggia.store.reader import StudyReader
-from spiaggia.studies.analysis.played_again import GameTable, Replayer, parse_games, stored_stretches
+from spiaggia.studies.analysis.played_again import PILE, GameTable, Replayer, parse_games, stored_stretches
 from spiaggia.studies.job import Machine
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.summary import Summary
@@ -74,11 +74,19 @@ def _game_table(reader: StudyReader, table: GameTable, options: GivenOptions) ->
     return pa.RecordBatchReader.from_batches(rows.schema, kept)
 
 
-def write_rows(study: Path, rows: pa.RecordBatchReader, name: str, to: Path, format_: Format, overwrite: bool) -> None:
+def write_rows(
+    study: Path,
+    rows: pa.RecordBatchReader,
+    name: str,
+    to: Path,
+    format_: Format,
+    overwrite: bool,
+    masks: Collection[str],
+) -> None:
     if format_ is Format.XLSX:
         rows = within_a_sheet(name, rows)
     with whole_file(study, to, overwrite) as file:
-        write_table(rows, file, format_, name)
+        write_table(rows, file, format_, name, masks)
 
 
 def export(
@@ -102,4 +110,4 @@ def export(
     rows = open_table(reader, table, summary, options)
     if format_ is Format.XLSX and name in _STORED and not options.raw.keys() & {"games", "variant"}:
         check_sheet(name, reader.row_count(Table(name)))
-    write_rows(reader.path, rows, name, to, format_, overwrite)
+    write_rows(reader.path, rows, name, to, format_, overwrite, [PILE] if name == Table.ROUNDS else [])

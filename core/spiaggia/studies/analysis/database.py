@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import logging
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from spiaggia.errors import InputError
 from spiaggia.game.rules import format_value
+from spiaggia.json_types import Json
 from spiaggia.measure.columns import Table
 from spiaggia.present.blocks import Row
 from spiaggia.present.table_files import arrow_table
 from spiaggia.store.folder import ShardKey
 from spiaggia.store.manifest import Manifest
-from spiaggia.studies.analysis.played_again import GameTable, Replayer, Stretch
+from spiaggia.studies.analysis.connection import Connection, Limits, Reshape, explained
+from spiaggia.studies.analysis.played_again import PILE, GameTable, Replayer, Stretch, stretches_within
+from spiaggia.studies.analysis.statement import Statement
 from spiaggia.studies.kinds.cards import card_rows
-from spiaggia.whole_files import temporary
+from spiaggia.whole_files import scratch_folder
 
 SAMPLE_GAMES = 20_000  # of each variant, where moves are needed and no games are named
 TABLES = (*GameTable, "cards", "variants")
 _LABELS = ("variant", "deck", "seating")
+_ANY_GAME = 987_654_321_987  # a number that no query would hold
+_DISTINCT_ON_OTHERS = re.compile(r"\bdistinct\s+on\b(?!\s*\(\s*game\s*[,)])", re.IGNORECASE)
 _TYPES = {
     GameTable.GAMES: "game BIGINT, seat INT, bot TEXT, score INT, win DOUBLE",
     GameTable.TURNS: (
@@ -61,6 +65,9 @@ class Source:
     @property
     def games(self) -> int:
         return sum(len(stretch.games) for stretch in self.stretches)
+
+    def within(self, games: range) -> Source:
+        return replace(self, stretches=stretches_within(self.stretches, games))
 
     def files(self, table: GameTable) -> list[Path]:
         keys = (ShardKey(number, games.start // self.manifest.shard_games) for number, games in self.stretches)
@@ -113,59 +120,103 @@ def _select(source: Source, files: Iterable[Path], labels: Sequence[str]) -> str
     )
 
 
-@contextlib.contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except duckdb.Error as error:
-        cause = str(error).partition("\n\nLINE")[0].strip()[:400].rstrip(".")
-        raise InputError(f"The query fails: {cause}. docs/analysis.md lists the tables and their columns.") from None
+def _scan_filters(steps: Iterable[Json]) -> Iterator[list[str]]:
+    """The filters on each table that these steps of a plan read, as in `seat=1`."""
+    for step in steps:
+        details = step.get("extra_info", {})
+        if "Table" in details:
+            filters = details.get("Filters", [])
+            yield [re.sub(r"[() ]", "", text) for text in ([filters] if isinstance(filters, str) else filters)]
+        yield from _scan_filters(step.get("children", ()))
 
 
 class Query:
-    """One SELECT. Making one checks it against empty tables, and finds which it `needs`."""
+    """One statement that reads. Making one checks it against empty tables, and finds which it `needs`."""
 
     def __init__(self, sql: str, manifests: Sequence[Manifest], described_tables: Mapping[str, pa.Table]) -> None:
-        self.sql, self._described = sql, described_tables
-        with _explained():
-            kinds = [statement.type for statement in duckdb.extract_statements(sql)]
-            pivots = [kind for kind in kinds[:-1] if kind == duckdb.StatementType.CREATE and "pivot" in sql.lower()]
-            if kinds != [*pivots, duckdb.StatementType.SELECT]:
-                raise InputError("Give one SELECT, as in: SELECT seat, avg(win) FROM games GROUP BY seat")
-            rounds = dict.fromkeys(name for manifest in manifests for name in manifest.columns[Table.ROUNDS])
-            types = {"game": "BIGINT", "pile": "BIGINT", "end": "TEXT"}
-            used = {"variant", *(name for manifest in manifests for name in manifest.game_sets[0].labels)}
-            labels = ", ".join(f"{name} TEXT" for name in ("folder", *filter(used.__contains__, _LABELS)))
-            columns = _TYPES | {GameTable.ROUNDS: ", ".join(f'"{name}" {types.get(name, "INT")}' for name in rounds)}
-            self._empty = {table: f"CREATE TABLE {table} ({labels}, {columns[table]})" for table in GameTable}
-            self.columns = self._bind(list(GameTable))
-        self.needs = [table for table in GameTable if not self._binds_without(table)]
-
-    def _connect(self, scratch: Path | None = None) -> duckdb.DuckDBPyConnection:
-        config = {"autoinstall_known_extensions": "false", "temp_directory": str(scratch or "")}
-        connection = duckdb.connect(config=config)  # type: ignore[arg-type]
-        connection.execute("SET python_enable_replacements = false; SET enable_progress_bar = false")
-        for name, table in self._described.items():
-            connection.register(name, table)
-        return connection
-
-    def _bind(self, tables: Sequence[GameTable]) -> list[str]:
-        with self._connect() as connection:
-            for table in tables:
-                connection.execute(self._empty[table])
-            return connection.sql(self.sql).columns
-
-    def _binds_without(self, table: GameTable) -> bool:
-        try:
-            self._bind([other for other in GameTable if other is not table])
-        except duckdb.Error:
-            return False
-        return True
+        self.statement, self._described = Statement.read(sql), described_tables
+        rounds = dict.fromkeys(name for manifest in manifests for name in manifest.columns[Table.ROUNDS])
+        types = {"game": "BIGINT", PILE: "BIGINT", "end": "TEXT"}
+        used = {"variant", *(name for manifest in manifests for name in manifest.game_sets[0].labels)}
+        labels = ", ".join(f"{name} TEXT" for name in ("folder", *filter(used.__contains__, _LABELS)))
+        columns = _TYPES | {GameTable.ROUNDS: ", ".join(f'"{name}" {types.get(name, "INT")}' for name in rounds)}
+        self._empty = {table: f"CREATE TABLE {table} ({labels}, {columns[table]})" for table in GameTable}
+        with self._on_empty_tables() as connection, explained():
+            self.needs = self._needs(connection)
 
     @contextlib.contextmanager
-    def run(self, sources: Sequence[Source], *, announce: bool = False) -> Iterator[pa.RecordBatchReader]:
+    def _connected(self, setup: Iterable[str], limits: Limits, scratch: Path | None = None) -> Iterator[Connection]:
+        with contextlib.closing(Connection(limits, scratch)) as connection:
+            for name, table in self._described.items():
+                connection.register(name, table)
+            with explained():
+                for statement in setup:
+                    connection.execute(statement)
+            yield connection
+
+    def _on_empty_tables(self) -> contextlib.AbstractContextManager[Connection]:
+        return self._connected(self._empty.values(), Limits())
+
+    def _needs(self, connection: Connection) -> list[GameTable]:
+        try:
+            connection.column_types(self.statement.text)
+        except duckdb.BinderException:
+            if not self.statement.has_open_pivot:
+                raise
+            # Empty tables give a PIVOT no columns, so any table that it names may be needed. `sum(turns)` is no table.
+            return [table for table in GameTable if re.search(rf"(?i)(?<!\w\()\b{table}\b", self.statement.text)]
+        return [table for table in GameTable if not self._binds_without(table, connection)]
+
+    def _binds_without(self, table: GameTable, connection: Connection) -> bool:
+        connection.execute(f"DROP TABLE {table}")
+        try:
+            connection.column_types(self.statement.text)
+        except duckdb.Error:
+            return False
+        finally:
+            connection.execute(self._empty[table])
+        return True
+
+    def gives_piles(self) -> bool:
+        """Whether the answer's `pile` comes from that of `rounds`: if so, its type changes when that one's does."""
+        with self._on_empty_tables() as connection:
+            try:
+                usual = connection.column_types(self.statement.text)
+                connection.execute(f"ALTER TABLE rounds ALTER {PILE} TYPE HUGEINT")
+                changed = connection.column_types(self.statement.text)
+            except duckdb.Error:
+                return False
+        return (usual.get(PILE), changed.get(PILE)) == ("BIGINT", "HUGEINT")
+
+    def keeps_games_apart(self) -> bool:
+        """Whether it is sure that the answer's rows for each game depend on that game alone.
+
+        It is sure if DuckDB, asked for one game's rows, plans to read only that game from every table. There are two
+        exceptions: it wrongly plans so for any DISTINCT ON, and no plan shows how an open PIVOT finds its columns.
+        """
+        text = self.statement.text
+        if self.statement.has_open_pivot or _DISTINCT_ON_OTHERS.search(text):
+            return False
+        with self._on_empty_tables() as connection:
+            # With statistics, the plan would leave the empty tables out.
+            connection.execute("SET disabled_optimizers = 'statistics_propagation'")
+
+            def scans(condition: str) -> list[list[str]]:
+                [(_, plan)] = connection.execute(f"EXPLAIN (FORMAT JSON) FROM ({text}\n) WHERE {condition}")
+                return list(_scan_filters(json.loads(plan)))
+
+            try:
+                for_all, for_one = scans("true"), scans(f"game = {_ANY_GAME}")
+            except duckdb.Error:
+                return False
+        return 0 < len(for_one) == len(for_all) and all(f"game={_ANY_GAME}" in filters for filters in for_one)
+
+    @contextlib.contextmanager
+    def run(
+        self, sources: Sequence[Source], limits: Limits, reshape: Reshape | None, *, announce: bool = False
+    ) -> Iterator[pa.RecordBatchReader]:
         """Games that are played again wait in temporary files, so that memory stays flat."""
-        with temporary(Path(tempfile.mkdtemp(prefix="spiaggia-"))) as scratch, self._connect(scratch) as connection:
+        with scratch_folder() as scratch:
             selects: dict[GameTable, list[str]] = {table: [] for table in self.needs}
             for number, source in enumerate(sources):
                 again = [table for table in self.needs if table not in source.stored]
@@ -176,18 +227,10 @@ class Query:
                 for table in self.needs:
                     paths = [files[table]] if table in files else source.files(table)
                     selects[table].append(_select(source, paths, pq.read_schema(paths[0]).names))
-            with _explained():
-                for table, parts in selects.items():
-                    connection.execute(f"CREATE VIEW {table} AS {' UNION ALL BY NAME '.join(parts)}")
-                rows = pa.RecordBatchReader.from_stream(connection.sql(self.sql))
-            yield pa.RecordBatchReader.from_batches(rows.schema, _explained_batches(rows))
-
-
-def _explained_batches(rows: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
-    try:
-        yield from rows
-    except (OSError, pa.ArrowException, duckdb.Error) as error:
-        raise InputError(f"The query fails: {str(error).partition('LINE')[0].strip()[:400]}") from None
+            views = [f"CREATE VIEW {table} AS {' UNION ALL BY NAME '.join(parts)}" for table, parts in selects.items()]
+            # A query that reads no games may list their tables, as SHOW TABLES does.
+            with self._connected(views or self._empty.values(), limits, scratch) as connection:
+                yield connection.rows(self.statement.text, reshape)
 
 
 def _write_again(source: Source, tables: Sequence[GameTable], folder: Path) -> dict[GameTable, Path]:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pyarrow as pa
 
 from spiaggia.bots.random import RandomBot
@@ -140,33 +139,6 @@ def _called(function: Callable[..., Any], tables: _Tables) -> pa.Table:
         raise InputError(f"it raised {type(error).__name__}: {str(error)[:200]}. {cure}") from error
 
 
-def _summed(schema: pa.Schema, batches: Iterable[pa.RecordBatch], games: int) -> OwnSums:
-    names = {name.lower(): name for name in schema.names}
-    if not {"game", "value"} <= names.keys():
-        raise InputError(
-            f"it must give the columns game and value, but gives {', '.join(schema.names)[:100]}. Add AS value."
-        )
-    kinds = [schema.field(names[name]).type for name in ("game", "value")]
-    is_number = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
-    if not pa.types.is_integer(kinds[0]) or not any(check(kinds[1]) for check in is_number):
-        raise InputError(f"game must be a whole number and value a number, not {kinds[0]} and {kinds[1]}.")
-    seen, total = np.zeros(games, bool), OwnSums.of(games, np.zeros(0, np.int64), np.zeros(0))
-    for batch in batches:
-        rows = batch.select([names["game"], names["value"]]).drop_null()
-        numbers, values = rows[0].cast(pa.int64()).to_numpy(), rows[1].cast(pa.float64(), safe=False).to_numpy()
-        for strange in numbers[(numbers < 1) | (numbers > games)][:1]:
-            raise InputError(f"it gives a value for game {strange}, which was not played. Take game from a table.")
-        order = np.argsort(numbers)
-        numbers, values = numbers[order], values[order]
-        for twice in (*numbers[1:][np.diff(numbers) == 0][:1], *numbers[seen[numbers - 1]][:1]):
-            raise InputError(f"it gives two values for game {twice}. Give one for each, as with GROUP BY game.")
-        for odd in numbers[~(np.abs(values) < 1e50)][:1]:
-            raise InputError(f"its value for game {odd} is not a finite number. Give NULL to leave a game out.")
-        seen[numbers - 1] = True
-        total += OwnSums.of(games, numbers, values)
-    return total
-
-
 class OwnMeasurer:
     """Making one tries each metric on a few games, so that a bad one is refused before any long play."""
 
@@ -183,6 +155,7 @@ class OwnMeasurer:
         self, definition: Definition, folder: Folder, manifest: Manifest, number: int, games: int, *, is_stored: bool
     ) -> OwnSums:
         from spiaggia.studies.analysis.database import SAMPLE_GAMES, Query, Source, described, kept_tables
+        from spiaggia.studies.analysis.own_sums import query_sums, table_sums
         from spiaggia.studies.analysis.played_again import Replayer, Stretch
 
         games, size = min(games, self._most_games.get(definition.name, games)), manifest.shard_games
@@ -194,14 +167,13 @@ class OwnMeasurer:
                 answer = _called(definition.function, tables := _Tables(source))
                 per_move = bool(tables.made.keys() & {"moves", "turns"})
                 self._most_games.setdefault(definition.name, SAMPLE_GAMES if per_move else _FUNCTION_GAMES)
-                return _summed(answer.schema, answer.to_batches(), games)
+                return table_sums(answer, games)
             query = Query(
                 definition.sql, [manifest], {table: described([source], table) for table in ("cards", "variants")}
             )
             if any(table.is_per_move for table in query.needs):
                 self._most_games[definition.name] = SAMPLE_GAMES
-            with query.run([source]) as rows:
-                return _summed(rows.schema, rows, games)
+            return query_sums(query, source)
         except InputError as error:
             raise InputError(f"The metric {definition.name}: {error}") from error.__cause__
 

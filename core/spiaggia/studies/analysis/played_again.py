@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -33,6 +33,7 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
 from spiaggia.studies.replay import find_game_set
 
+PILE = "pile"  # the column of `rounds` that is a mask of 64 bits
 _ROUNDS_A_CHUNK = 768
 
 
@@ -65,16 +66,30 @@ def parse_games(raw: object) -> range:
     return range(start - 1, stop)
 
 
+def stretches_within(stretches: Iterable[Stretch], games: range) -> list[Stretch]:
+    return [
+        Stretch(number, within)
+        for number, its_games in stretches
+        if (within := range(max(its_games.start, games.start), min(its_games.stop, games.stop)))
+    ]
+
+
+def _sets_of_variant(manifest: Manifest, name: str) -> list[int]:
+    """A variant's sets on every deck and at every table of players, unless `name` is that of just one of them."""
+    found = find_game_set(manifest, name)
+    game_set = manifest.game_sets[found]
+    numbers = [number for number, one in enumerate(manifest.game_sets) if one.variant.name == game_set.variant.name]
+    is_variants_number = name != game_set.name and found == numbers[0]
+    return numbers if name == game_set.variant.name or is_variants_number else [found]
+
+
 def stored_stretches(reader: StudyReader, games: range | None, variant: str | None) -> list[Stretch]:
     """Those of the games, and of the variant, that the folder holds."""
     manifest = reader.manifest
-    numbers = range(len(manifest.game_sets)) if variant is None else [find_game_set(manifest, variant)]
-    stretches = [
-        Stretch(number, within)
-        for number in numbers
-        for stored in reader.stored_ranges(number)
-        if (within := range(max(stored.start, games.start), min(stored.stop, games.stop)) if games else stored)
-    ]
+    numbers = range(len(manifest.game_sets)) if variant is None else _sets_of_variant(manifest, variant)
+    stretches = [Stretch(number, stored) for number in numbers for stored in reader.stored_ranges(number)]
+    if games:
+        stretches = stretches_within(stretches, games)
     if not stretches:
         raise InputError(f"'{reader.path}' holds none of those games. Choose others, or carry its command on.")
     return stretches

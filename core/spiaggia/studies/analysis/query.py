@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import logging
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -13,12 +14,18 @@ from spiaggia.execute.runner import Progress
 from spiaggia.game.files.text import decode, read_bytes
 from spiaggia.measure.columns import Table
 from spiaggia.store.reader import StudyReader
+from spiaggia.studies.analysis.connection import Limits, Reshape
 from spiaggia.studies.analysis.database import SAMPLE_GAMES, Query, Source, described, kept_tables
 from spiaggia.studies.analysis.played_again import Replayer, parse_games, stored_stretches
 from spiaggia.studies.job import Machine
 from spiaggia.studies.options import GivenOptions
 
 _LOG = logging.getLogger("spiaggia")
+
+
+class Answer(NamedTuple):
+    query: Query
+    rows: pa.RecordBatchReader
 
 
 def sql_text(given: str, options: GivenOptions) -> str:
@@ -36,7 +43,9 @@ def _source(reader: StudyReader, games: range | None, options: GivenOptions, pro
 
 
 @contextlib.contextmanager
-def run_query(readers: Sequence[StudyReader], sql: str, options: GivenOptions) -> Iterator[pa.RecordBatchReader]:
+def run_query(
+    readers: Sequence[StudyReader], sql: str, options: GivenOptions, reshape: Reshape | None = None
+) -> Iterator[Answer]:
     """Every table holds the same games, so that they can be joined."""
     if len({reader.folder.path.resolve() for reader in readers}) < len(readers):
         raise InputError("A folder is named twice. Keep one.")
@@ -59,5 +68,5 @@ def run_query(readers: Sequence[StudyReader], sql: str, options: GivenOptions) -
             reader.files(Table(table))  # which refuses a damaged table
         if reader.faults or not reader.manifest.finished:
             _LOG.warning("'%s' is unfinished or damaged, and the query sees only its sound games.", reader.path)
-    with query.run(sources, announce=True) as rows:
-        yield rows
+    with query.run(sources, Limits(Machine.read(options).threads), reshape, announce=True) as rows:
+        yield Answer(query, rows)
