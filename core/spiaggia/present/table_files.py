@@ -98,8 +98,10 @@ def write_table(
         write_parquet(reader, file, masks, in_haste=title in _PER_MOVE)
     elif format_ is Format.XLSX:
         write_xlsx(reader, file, title, Path(file.name).parent, masks)
+    elif format_ is Format.ITALIAN_CSV:
+        write_csv(reader, file, italian=True, masks=masks)
     else:
-        write_csv(reader, file, format_ is Format.ITALIAN_CSV, masks)
+        write_csv(reader, file, italian=False)
 
 
 def _texts(column: pa.Array, write: Callable[[Any], str]) -> pa.Array:
