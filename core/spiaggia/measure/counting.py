@@ -7,9 +7,9 @@ import numpy as np
 from spiaggia.engine import outcome
 from spiaggia.measure.batch import Batch, Values
 from spiaggia.measure.extras import Extras
-from spiaggia.measure.formulas import SAMPLE, SAMPLED
+from spiaggia.measure.formulas import SAMPLE
 from spiaggia.measure.metrics import METRICS
-from spiaggia.measure.tally import GAMES, GROUPS, Tally, fold
+from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Tally, fold
 
 
 def _histogram(rows: Values) -> Values:

@@ -12,10 +12,9 @@ from spiaggia.engine.variant import Variant
 from spiaggia.measure.batch import Batch, Values, over_rounds
 from spiaggia.measure.estimates import Floats, Measure, ratio
 from spiaggia.measure.seats import Spread
-from spiaggia.measure.tally import GAMES, GROUPS, Sums, Tally
+from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Sums, Tally
 
 SAMPLE = 2048  # sampled counters cover this many games, the first
-SAMPLED = "sampled"  # the counter of those games
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,7 @@ class Counter:
 ROUNDS = Counter(
     "rounds", lambda batch: over_rounds(batch.played), applies=lambda variant: bool(variant.rules.target_score)
 )
+SAMPLED_ROUNDS = replace(ROUNDS, name="sampled_rounds", sampled=True)
 
 
 @dataclass(frozen=True)
@@ -43,17 +43,20 @@ class Evidence:
     sums: Sums
     variant: Variant
     seconds_per_move: float
+    sampled: bool  # whether the games and the rounds are those of the sample
 
     def __getitem__(self, counter: Counter) -> Floats:
         return self.sums[counter.name].astype(np.float64) if counter.applies(self.variant) else np.zeros(GROUPS)
 
     @property
     def games(self) -> Floats:
-        return self.sums[SAMPLED if SAMPLED in self.sums else GAMES].astype(np.float64)
+        return self.sums[SAMPLED if self.sampled else GAMES].astype(np.float64)
 
     @property
     def rounds(self) -> Floats:
-        return self[ROUNDS] if ROUNDS.applies(self.variant) else self.games * self.variant.rules.rounds
+        if not ROUNDS.applies(self.variant):
+            return self.games * self.variant.rules.rounds
+        return self[SAMPLED_ROUNDS if self.sampled else ROUNDS]
 
     def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0) -> Measure:
         return ratio(top, bottom, int(self.games.sum()), most, least=least)
@@ -68,10 +71,14 @@ Bound: TypeAlias = Callable[[Variant], float]  # a value that the metric cannot 
 
 @dataclass(frozen=True)
 class Formula:
-    """For a metric of each seat, `measure` gives a list."""
+    """For a metric of each seat, `measure` gives a list. A sampled one that reads the rounds lists SAMPLED_ROUNDS."""
 
     counters: tuple[Counter, ...]
     measure: Callable[[Evidence], Quantity | Sequence[Quantity]]
+
+    def __post_init__(self) -> None:
+        if len({counter.sampled for counter in self.counters}) > 1:
+            raise ValueError("A formula's counters must cover the same games. Make them all sampled, or none.")
 
     @property
     def sampled(self) -> bool:
@@ -79,10 +86,14 @@ class Formula:
 
     def evidence(self, tally: Tally, variant: Variant, seconds_per_move: float) -> Evidence | None:
         """None if no game has the counters."""
-        names = [counter.name for counter in (*self.counters, ROUNDS) if counter.applies(variant)]
-        sums = tally.covering([*names, SAMPLED] if self.sampled else names)
-        evidence = Evidence(sums, variant, seconds_per_move) if sums else None
+        counters = self.counters if self.sampled else (*self.counters, ROUNDS)
+        sums = tally.covering([SAMPLED, *(counter.name for counter in counters if counter.applies(variant))])
+        evidence = Evidence(sums, variant, seconds_per_move, self.sampled) if sums else None
         return evidence if evidence and evidence.games.any() else None
+
+
+def _with_rounds(counter: Counter) -> tuple[Counter, Counter]:
+    return counter, SAMPLED_ROUNDS if counter.sampled else ROUNDS
 
 
 def per_game(counter: Counter, most: Bound) -> Formula:
@@ -95,7 +106,7 @@ def per_round(counter: Counter, most: Bound, jump: Bound = lambda variant: 0) ->
     def measure(e: Evidence) -> Measure:
         return replace(e.ratio(e[counter], e.rounds, most(e.variant)), jump=float(jump(e.variant) / e.rounds.sum()))
 
-    return Formula((counter,), measure)
+    return Formula(_with_rounds(counter), measure)
 
 
 def per(counter: Counter, each: Counter, most: Bound) -> Formula:
@@ -107,7 +118,7 @@ def share_of_games(counter: Counter) -> Formula:
 
 
 def share_of_rounds(counter: Counter) -> Formula:
-    return Formula((counter,), lambda e: e.share(e[counter], e.rounds))
+    return Formula(_with_rounds(counter), lambda e: e.share(e[counter], e.rounds))
 
 
 def share_of(counter: Counter, whole: Counter) -> Formula:

@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
-from spiaggia.measure.formulas import SAMPLED, Quantity
+from spiaggia.measure.formulas import Quantity
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.own import OwnSums
 from spiaggia.measure.sameness import rescored
+from spiaggia.measure.sampled_rounds import with_sampled_rounds
 from spiaggia.measure.seats import Spread
-from spiaggia.measure.tally import Tally
+from spiaggia.measure.tally import SAMPLED, Tally
 
 
 def estimate_of(quantity: Quantity, confidence: Confidence, baseline: Quantity | None = None) -> Estimate:
@@ -33,8 +34,9 @@ class Measurements:
         self.quantities: dict[str, Quantity] = {}
         self.coverage: dict[str, int] = {}
         games, sampled = tally.games, int(tally[SAMPLED].sum())
+        completed = with_sampled_rounds(tally, variant)
         for metric in METRICS:
-            evidence = metric.formula.evidence(tally, variant, seconds_per_move)
+            evidence = metric.formula.evidence(completed, variant, seconds_per_move)
             covered = int(evidence.games.sum()) if evidence else 0
             if not covered or covered < (sampled if metric.formula.sampled else games):
                 self.coverage[metric.name] = covered

@@ -16,6 +16,7 @@ from spiaggia.measure.batch import over_rounds
 from spiaggia.measure.estimates import ENOUGH_GAMES, Measure, mean
 from spiaggia.measure.formulas import (
     ROUNDS,
+    SAMPLED_ROUNDS,
     Counter,
     Evidence,
     Formula,
@@ -286,7 +287,7 @@ METRICS = Metrics(
         "longest_wait",
         "Longest wait",
         "Minutes of the longest stretch of others' moves in a round; the mean over seats and rounds. Sampled.",
-        Formula((WAITS,), _longest_wait),
+        Formula((WAITS, SAMPLED_ROUNDS), _longest_wait),
         better=Better.LOWER,
         counts="minutes",
     ),

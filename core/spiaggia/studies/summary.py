@@ -17,6 +17,7 @@ from spiaggia.store.shell import how_to_mend
 from spiaggia.story.phrases import counted
 from spiaggia.studies.analysis.own_metrics import own_metric_notes
 from spiaggia.studies.kinds import kind_named
+from spiaggia.studies.miscounted import miscount_warnings
 from spiaggia.studies.precision import Stop
 from spiaggia.studies.result import Result
 from spiaggia.studies.spec import StudyKind
@@ -50,6 +51,7 @@ class Summary:
             more = f", and {counted(len(others), 'more fault')}" if others else ""
             cure = "Put its own manifest.json back." if reader.doubts_manifest else how_to_mend(reader.path)
             yield f"Damaged: {first.message}{more}. The figures use only tallies that passed their checks. {cure}"
+        yield from miscount_warnings(reader)
 
     def notes(self) -> Iterator[str]:
         manifest = self.reader.manifest

@@ -14,6 +14,7 @@ from spiaggia.measure.estimates import Confidence, Estimate
 from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.units import Unit
+from spiaggia.studies.miscounted import CURE
 from spiaggia.studies.options import real_number
 
 SEATS = "seats"  # the largest gap between a seat's win share and the fair share
@@ -23,6 +24,7 @@ _FORM = re.compile(r"([\w -]+?)\s*(<=?|>=?|=)\s*([^<>=]+)")
 
 class Status(StrEnum):
     MISSED = "missed"
+    NOT_MEASURED = "not measured"
     TOO_CLOSE = "too close to call"
     MET = "met"
 
@@ -49,7 +51,13 @@ class Goal(NamedTuple):
         limits = f"{low} to {high}" if low and high else f"over {low}" if low else f"under {high}"
         return f"{METRICS[self.name].phrase} {limits}{unit}"
 
+    def is_left_out(self, measured: Measurements) -> bool:
+        """Whether an earlier release played the games, without counting what the goal needs."""
+        return measured.coverage.get(self.name) == 0
+
     def estimate(self, measured: Measurements) -> Estimate:
+        if self.is_left_out(measured):
+            raise InputError(f"An earlier release began this tune, and stored too little for {self.name}. {CURE}")
         if self.name != SEATS and self.name not in measured.quantities:
             raise InputError(f"No game of {measured.variant.name} gives {self.name} a value, so it cannot be a goal.")
         if self.name != SEATS:
@@ -67,7 +75,9 @@ class Goal(NamedTuple):
         excess = max(0 if self.low is None else self.low - value, 0 if self.high is None else value - self.high, 0)
         return math.log1p(excess / (abs((self.high or 0) - (self.low or 0)) or 0.001))
 
-    def status(self, estimate: Estimate) -> Status:
+    def status(self, estimate: Estimate | None) -> Status:
+        if estimate is None:
+            return Status.NOT_MEASURED
         if not self.miss(estimate.low) and not self.miss(estimate.high):
             return Status.MET
         under = self.low is not None and estimate.high < self.low

@@ -22,6 +22,7 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.story.phrases import counted
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.search import Choices, Tried
+from spiaggia.studies.miscounted import misleading_metrics
 from spiaggia.studies.result import NoResult, Result, estimate_rows
 from spiaggia.studies.spec import Product
 from spiaggia.studies.spelling import label
@@ -58,22 +59,23 @@ class Candidate:
 
     changes: Mapping[str, Value]
     games: int
-    goals: tuple[tuple[Goal, Estimate], ...]
+    goals: tuple[tuple[Goal, Estimate | None], ...]  # None where the metric is left out
 
     @property
     def name(self) -> str:
         return label(self.changes) or "no change"
 
     @property
-    def miss(self) -> float:
-        return sum(goal.miss(estimate.value) for goal, estimate in self.goals)
+    def miss(self) -> float | None:
+        misses = [goal.miss(estimate.value) for goal, estimate in self.goals if estimate]
+        return sum(misses) if len(misses) == len(self.goals) else None
 
     @property
     def status(self) -> Status:
         return Status.of_all(goal.status(estimate) for goal, estimate in self.goals)
 
     @property
-    def estimates(self) -> dict[str, Estimate]:
+    def estimates(self) -> dict[str, Estimate | None]:
         return {goal.name: estimate for goal, estimate in self.goals}
 
     def to_json(self) -> Json:
@@ -82,13 +84,17 @@ class Candidate:
                 "goal": str(goal),
                 "metric": goal.name,
                 "unit": goal.unit.value,
-                "estimate": estimate.to_json(),
+                "estimate": estimate.to_json() if estimate else None,
                 "status": goal.status(estimate).value,
             }
             for goal, estimate in self.goals
         ]
         changes = {key: list(value) if isinstance(value, tuple) else value for key, value in self.changes.items()}
         return {"name": self.name, "changes": changes, "games": self.games, "miss": self.miss, "goals": goals}
+
+
+def _cell(goal: Goal, estimate: Estimate | None) -> str:
+    return f"{written(estimate, goal.unit)}, {goal.status(estimate)}" if estimate else goal.status(estimate).value
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,7 @@ class TuneResult(Result):
     trade_offs: tuple[Candidate, ...]
     trials: tuple[Candidate, ...]
     choices: Choices
+    misled: bool  # whether an earlier release may have made them on wrong figures
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
@@ -115,7 +122,8 @@ class TuneResult(Result):
 
         def judge(tried: Tried) -> Candidate:
             measured = measure(tried)
-            return Candidate(tried.changes, measured.tally.games, tuple((g, g.estimate(measured)) for g in goals))
+            judged = tuple((goal, None if goal.is_left_out(measured) else goal.estimate(measured)) for goal in goals)
+            return Candidate(tried.changes, measured.tally.games, judged)
 
         return cls(
             games=manifest.games,
@@ -125,6 +133,7 @@ class TuneResult(Result):
             trade_offs=tuple(judge(tried) for tried in choices.trade_offs if reader.has_games(tried.arm)),
             trials=tuple(judge(tried) for tried in choices.trials if reader.has_games(tried.arm)),
             choices=choices,
+            misled=bool(misleading_metrics(reader)),
         )
 
     def to_json(self) -> Json:
@@ -142,20 +151,18 @@ class TuneResult(Result):
     def findings(self) -> Iterator[str]:
         winner, changes, exhausted = self.winner, len(self.winner.changes), self.choices.exhausted
         which = f"{winner.name} ({counted(changes, 'change')})" if changes else "the starting rules, unchanged"
-        yield {
-            Status.MET: f"The goals are met by {which}.",
-            Status.TOO_CLOSE: (
-                f"The best found is {which}, but it is too close to a goal to call. Run it with --precision."
-            ),
-            Status.MISSED: (
-                f"Nothing tried meets the goals. The closest is {which}. Allow more changes, or loosen a goal."
-            ),
-        }[winner.status]
+        if winner.status is Status.MET:
+            yield f"The goals are met by {which}."
+        elif self.misled or winner.status is Status.NOT_MEASURED:
+            yield f"The search chose {which}, but the goals are not shown to be met."
+        elif winner.status is Status.TOO_CLOSE:
+            yield f"The best found is {which}, but it is too close to a goal to call. Run it with --precision."
+        else:
+            yield f"Nothing tried meets the goals. The closest is {which}. Allow more changes, or loosen a goal."
         for goal, estimate in winner.goals:
-            yield (
-                f"On {winner.games:,} fresh games, “{goal}” is {goal.status(estimate)}: {written(estimate, goal.unit)}."
-            )
-        for (goal, estimate), hints in zip(winner.goals, self.choices.hints, strict=False):
+            figure = f": {written(estimate, goal.unit)}" if estimate else ""
+            yield f"On {winner.games:,} fresh games, “{goal}” is {goal.status(estimate)}{figure}."
+        for (goal, estimate), hints in zip(winner.goals, () if self.misled else self.choices.hints, strict=False):
             if hints:
                 flags = " ".join(f"--allow {hint}" for hint in hints)
                 yield f"Other changes were seen to bring “{goal}” closer, each on its own. Try: {flags}"
@@ -168,31 +175,30 @@ class TuneResult(Result):
         return coverage_notes([self.outcome.coverage])
 
     def tables(self) -> Iterator[TextTable]:
-        rows = [
-            [str(len(one.changes)), one.name, *(f"{written(e, goal.unit)}, {goal.status(e)}" for goal, e in one.goals)]
-            for one in self.trade_offs
-        ]
+        rows = [[str(len(one.changes)), one.name, *(_cell(*pair) for pair in one.goals)] for one in self.trade_offs]
         header = ("Changes", "Best found", *(str(goal).capitalize() for goal, _ in self.winner.goals))
         yield TextTable("Trade-offs", header, rows, "The closest to the goals for each number of changes.")
         yield seats_table(self.outcome, f"Seats with {self.winner.name}, on fresh deals")
 
     def charts(self) -> Iterator[Chart]:
-        for number, (goal, _) in enumerate(self.winner.goals if self.trade_offs else ()):
-            yield Intervals(
-                title=f"Goal: {goal}",
-                caption=f"The best found for each number of changes. {WHISKERS}",
-                rows=[(candidate.name, candidate.goals[number][1]) for candidate in self.trade_offs],
-                axis={Unit.SHARE: "Percent", Unit.GAP: "Percentage points", Unit.PLAIN: ""}[goal.unit],
-                unit=goal.unit,
-                bars=True,
+        for goal, _ in self.winner.goals:
+            if rows := [(one.name, estimate) for one in self.trade_offs if (estimate := one.estimates[goal.name])]:
+                yield Intervals(
+                    title=f"Goal: {goal}",
+                    caption=f"The best found for each number of changes. {WHISKERS}",
+                    rows=rows,
+                    axis={Unit.SHARE: "Percent", Unit.GAP: "Percentage points", Unit.PLAIN: ""}[goal.unit],
+                    unit=goal.unit,
+                    bars=True,
+                )
+        if points := [(len(trial.changes), trial.miss) for trial in self.trials if trial.miss is not None]:
+            yield Scatter(
+                title="Every set of changes tried",
+                caption="Each circle is a trial. At zero, its estimates meet every goal.",
+                points=points,
+                across="Changes to the rules",
+                up="Distance from the goals",
             )
-        yield Scatter(
-            title="Every set of changes tried",
-            caption="Each circle is a trial. At zero, its estimates meet every goal.",
-            points=[(len(trial.changes), trial.miss) for trial in self.trials],
-            across="Changes to the rules",
-            up="Distance from the goals",
-        )
         yield seats_chart(self.outcome, ": best found")
         yield from play_charts(self.outcome, self.seconds_per_move, ": best found")
 
