@@ -29,7 +29,7 @@ def kinds(summary):
 
 def test_a_target_that_nobody_reaches_changes_no_figure(command):
     said = command("compare --vs target_score=400 --games 5000 --json").json()
-    baseline, targeted = said["variants"]
+    targeted = said["variants"][1]
     assert targeted["metrics"]["longest_wait"]["value"] == pytest.approx(5.30, abs=0.005)
     assert not any(difference["value"] for difference in targeted["differences"].values())
     assert not said["warnings"] and "made no difference" in said["findings"][0]

@@ -15,6 +15,14 @@ from spiaggia.studies.kinds import kind_names
 FOLDERS = sorted(path.parent for path in DATA.glob("format-*/*/manifest.json"))
 each_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: f"{path.parent.name}/{path.name}")
 
+# What the rules of these folders allow some metric, such as 224 moves a round. Their releases' intervals went beyond.
+LIMITS = [pytest.approx(limit) for limit in (0, 0.25, 0.5, 1, 24, 48, 56, 152, 224, 456, 224 * 5 / 60)]
+
+
+def is_cut_to_a_limit(key, found, recorded):
+    moved_inward = (key == "low" and found > recorded) or (key == "high" and found < recorded)
+    return moved_inward and abs(found) in LIMITS
+
 
 def assert_holds(found, recorded, place="summary"):
     """Keys may have been added since, and sentences reworded."""
@@ -23,7 +31,9 @@ def assert_holds(found, recorded, place="summary"):
             assert key in found, f"{place} has lost {key}"
             if key == "clear":  # which may name newer metrics too
                 assert set(found[key]) >= set(value), place
-            elif key not in ("folder", "findings", "notes", "warnings"):
+            elif is_cut_to_a_limit(key, found[key], value):
+                continue
+            elif key not in ("folder", "findings", "notes", "warnings", "text"):
                 assert_holds(found[key], value, f"{place}.{key}")
     elif isinstance(recorded, list):
         for one, other in zip(found, recorded, strict=True):

@@ -1,6 +1,11 @@
-"""Values that a variant's metrics cannot pass. With too few games for an interval, these stand in."""
+"""What a variant's rules and deck allow. No interval passes these values, and with too few games they stand in for one.
+
+They are for one round, unless they say otherwise.
+"""
 
 from __future__ import annotations
+
+from collections import Counter
 
 from spiaggia.engine.setup import PLACES
 from spiaggia.engine.variant import Variant
@@ -11,12 +16,18 @@ def cards(variant: Variant) -> int:
     return len(variant.deck.cards)
 
 
-def most_moves(variant: Variant) -> int:
-    return variant.most_moves
+def side_size(variant: Variant) -> int:
+    """The players who share each win."""
+    return variant.rules.players // variant.rules.sides
 
 
-def most_turns(variant: Variant) -> int:
-    return variant.most_turns
+def fewest_rounds(variant: Variant) -> int:
+    """In a game."""
+    return 1 if variant.rules.target_score else variant.rules.rounds
+
+
+def most_rescues(variant: Variant) -> int:
+    return 0 if variant.rules.stalemate == "end_round" else variant.rules.max_rescues
 
 
 def futile_swaps(variant: Variant) -> int:
@@ -28,26 +39,153 @@ def futile_turns(variant: Variant) -> int:
     return futile_swaps(variant) * variant.rules.players * variant.rules.patience
 
 
+def _most_moves_between_redeals(variant: Variant) -> int:
+    """Each card has four corners to fill. A card that is not recycled is laid only once."""
+    return cards(variant) * (4 if variant.rules.recycle else 1)
+
+
+def most_moves(variant: Variant) -> int:
+    """A redeal undoes up to three moves in each slot."""
+    redeals = most_rescues(variant) if variant.rules.stalemate == "redeal_table" else 0
+    return _most_moves_between_redeals(variant) + 3 * variant.rules.table_size * redeals
+
+
+def most_turns(variant: Variant) -> int:
+    return (most_moves(variant) + most_rescues(variant) + 1) * variant.rules.players * variant.rules.patience
+
+
+def _most_laid(variant: Variant, first_hand: int) -> int:
+    """In a turn that begins with a hand of this size. A mod may draw cards during a wave."""
+    rules, corners = variant.rules, 4 * variant.rules.table_size
+    limits = [_most_moves_between_redeals(variant)]
+    if rules.turn_limit:
+        limits.append(rules.turn_limit)
+    if rules.replace == "end_of_turn":
+        limits.append(corners)
+    if rules.wave_limit and rules.draw == "after_card":
+        limits.append(rules.wave_limit)
+    if rules.wave_limit and rules.replace != "at_once":
+        limits.append(rules.wave_limit * corners)
+    if rules.wave_limit and not variant.mods:
+        limits.append(first_hand + (rules.wave_limit - 1) * rules.hand_size)
+    return min(limits)
+
+
+def _has_prizes(variant: Variant) -> bool:
+    return 0 < variant.rules.prize_at <= _most_laid(variant, variant.rules.hand_size)
+
+
+def _largest_hand(variant: Variant) -> int:
+    if variant.mods:
+        return PLACES
+    return variant.rules.hand_size + (1 if _has_prizes(variant) and variant.rules.prize_to == "hand" else 0)
+
+
+def longest_turn(variant: Variant) -> int:
+    return _most_laid(variant, _largest_hand(variant))
+
+
+def most_prizes(variant: Variant) -> int:
+    return most_moves(variant) // variant.rules.prize_at if _has_prizes(variant) else 0
+
+
+def most_captures(variant: Variant) -> int:
+    if variant.rules.recycle:
+        return cards(variant)
+    fewest_corners = min(len(card.corner_figures) for card in variant.deck.cards)
+    return cards(variant) // (1 + fewest_corners)
+
+
+def largest_pile(variant: Variant) -> int:
+    prizes = most_prizes(variant) if variant.rules.prize_to == "pile" else 0
+    return min(cards(variant), most_captures(variant) + prizes)
+
+
+def fewest_choices(variant: Variant) -> int:
+    """At a decision."""
+    return 2 if variant.rules.play == "optional" else 1
+
+
 def most_choices(variant: Variant) -> int:
-    return 4 * variant.rules.table_size * (PLACES if variant.mods else variant.rules.hand_size + 1) + 1
+    """At a decision."""
+    return 4 * variant.rules.table_size * _largest_hand(variant) + (1 if variant.rules.play == "optional" else 0)
 
 
-def highest_score(variant: Variant) -> int:
-    """For one player in a game."""
-    rules = variant.rules
-    a_card = dearest_card(variant) + rules.series_points + rules.photo_points
-    bonuses = sum(rules.order_bonus) + sum(rules.seat_bonus)
-    return rules.rounds * (cards(variant) * a_card + bonuses) - lowest_score(variant)
+def most_powers_earned(variant: Variant) -> int:
+    jokers = {card.centre for card in variant.deck.cards if card.special}
+    can_meet = any(jokers.intersection(card.corners) for card in variant.deck.cards)
+    return most_moves(variant) if variant.rules.joker_power and can_meet else 0
+
+
+def most_powers_spent(variant: Variant) -> int:
+    """A mod may give powers."""
+    return most_moves(variant) if variant.mods else most_powers_earned(variant)
+
+
+def most_tipo_points(variant: Variant) -> int:
+    """Like the other sources' points, for all the seats together."""
+    usual = variant.rules.tipo_points
+    return sum(usual if card.points is None else card.points for card in variant.deck.cards if not card.special)
+
+
+def most_special_points(variant: Variant) -> int:
+    usual = variant.rules.special_points
+    return sum(usual if card.points is None else card.points for card in variant.deck.cards if card.special)
+
+
+def most_series_points(variant: Variant) -> int:
+    lengths = Counter(card.series for card in variant.deck.cards if card.series).values()
+    return variant.rules.series_points * sum(length // variant.rules.series_size for length in lengths)
+
+
+def most_photo_points(variant: Variant) -> int:
+    halves = Counter(card.photo for card in variant.deck.cards)
+    pairs = sum(min(halves[f"{beach}a"], halves[f"{beach}b"]) for beach in variant.deck.beaches)
+    return variant.rules.photo_points * pairs
+
+
+def most_mod_points(variant: Variant) -> int:
+    """For one seat, either way."""
+    return MAX_MOD_POINTS if variant.mods else 0
+
+
+def _deck_points(variant: Variant) -> int:
+    return sum(most(variant) for most in (most_tipo_points, most_special_points, most_series_points, most_photo_points))
+
+
+def _handicaps(variant: Variant) -> tuple[int, ...]:
+    return variant.rules.seat_bonus or (0,) * variant.rules.players
+
+
+def lowest_scores(variant: Variant) -> list[int]:
+    """Each seat's, in a game."""
+    order, fines = min(variant.rules.order_bonus, default=0), variant.rules.rounds * most_mod_points(variant)
+    return [fewest_rounds(variant) * (order + handicap) - fines for handicap in _handicaps(variant)]
+
+
+def highest_scores(variant: Variant) -> list[int]:
+    """Each seat's, in a game."""
+    a_round = _deck_points(variant) + max(variant.rules.order_bonus, default=0) + most_mod_points(variant)
+    return [variant.rules.rounds * (a_round + handicap) for handicap in _handicaps(variant)]
 
 
 def lowest_score(variant: Variant) -> int:
-    return -variant.rules.rounds * MAX_MOD_POINTS if variant.mods else 0
+    return min(lowest_scores(variant))
+
+
+def highest_score(variant: Variant) -> int:
+    return max(highest_scores(variant))
+
+
+def highest_standing(variant: Variant) -> int:
+    """For a team in a game, or without teams for a seat."""
+    rules = variant.rules
+    if not rules.teams:
+        return highest_score(variant)
+    extras = sum(rules.order_bonus) + sum(rules.seat_bonus) + side_size(variant) * most_mod_points(variant)
+    return rules.rounds * (_deck_points(variant) + extras)
 
 
 def widest_margin(variant: Variant) -> int:
-    return (highest_score(variant) - lowest_score(variant)) * variant.rules.players // variant.rules.sides
-
-
-def dearest_card(variant: Variant) -> int:
-    own = (card.points or 0 for card in variant.deck.cards if variant.deck.has_own_points)
-    return max(variant.rules.tipo_points, variant.rules.special_points, *own)
+    """In a game."""
+    return highest_standing(variant) - side_size(variant) * lowest_score(variant)

@@ -70,6 +70,7 @@ class Measure:
     exact_variance: float | None = None  # from sums of squares, where the tally has them
     origin: float = 0.0  # what has been taken off a share
     jump: float = 0.0  # what one of the rare, large events that the rules allow would add
+    swing: float = math.inf  # how far one game is taken to stray from a figure that never varied, within the range
     parts: tuple[Measure, ...] = ()  # of a difference
 
     @functools.cached_property
@@ -78,7 +79,7 @@ class Measure:
         if self.parts:
             return max(part.grain for part in self.parts)
         if self.is_share or self.variance < 1e-24:
-            return (self.most - self.least) / max(self.games, 1)
+            return min(self.most - self.least, self.swing) / max(self.games, 1)
         return 2 * math.sqrt(self.variance / self.games)
 
     @functools.cached_property
@@ -113,8 +114,8 @@ class Measure:
 
     def scaled(self, factor: float) -> Measure:
         """For a factor above 0."""
-        least, most = self.least * factor, self.most * factor
-        return Measure(self.value * factor, self.errors * factor, self.games, least, most, jump=self.jump * factor)
+        least, most, jump, swing = (size * factor for size in (self.least, self.most, self.jump, self.swing))
+        return Measure(self.value * factor, self.errors * factor, self.games, least, most, jump=jump, swing=swing)
 
 
 def ratio(
@@ -123,7 +124,7 @@ def ratio(
     """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown."""
     total = float(np.sum(bottom))
     if total == 0:
-        return Measure(0.0, np.zeros(GROUPS), 0, least, most, is_share)
+        return Measure(0.0, np.zeros(GROUPS), 0, min(least, 0.0), most, is_share)
     value = float(top.sum()) / total
     return Measure(value, (top - value * bottom) / total, games, least, most, is_share)
 
@@ -200,7 +201,8 @@ class Confidence:
             event = measure.rare_event if measure.games >= ENOUGH_GAMES else 0.0
             up = reach(z, variance, max(event, measure.jump))
             down = up if measure.parts else reach(z, variance, event)
-            low, high = max(value - down, measure.least), min(value + up, measure.most)
+            low, high = value - down, value + up
+        low, high = max(low, measure.least), min(high, measure.most)
         return Estimate(float(value), float(min(low, value)), float(max(high, value)))
 
     def _wilson(self, measure: Measure) -> tuple[float, float]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.batch import Batch, Values, over_rounds
-from spiaggia.measure.estimates import Floats, Measure, ratio
+from spiaggia.measure.estimates import Floats, Measure, mean, ratio
 from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Sums, Tally
 
@@ -48,25 +49,33 @@ class Evidence:
     def __getitem__(self, counter: Counter) -> Floats:
         return self.sums[counter.name].astype(np.float64) if counter.applies(self.variant) else np.zeros(GROUPS)
 
-    @property
+    @cached_property
     def games(self) -> Floats:
         return self.sums[SAMPLED if self.sampled else GAMES].astype(np.float64)
 
-    @property
+    @cached_property
     def rounds(self) -> Floats:
         if not ROUNDS.applies(self.variant):
             return self.games * self.variant.rules.rounds
         return self[SAMPLED_ROUNDS if self.sampled else ROUNDS]
 
     def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0) -> Measure:
-        return ratio(top, bottom, int(self.games.sum()), most, least=least)
+        return self._with_swing(ratio(top, bottom, int(self.games.sum()), most, least=least))
 
-    def share(self, top: Floats, bottom: Floats) -> Measure:
-        return ratio(top, bottom, int(self.games.sum()), 1, is_share=True)
+    def mean(self, sums: Floats, squares: Floats, least: float, most: float) -> Measure:
+        return self._with_swing(mean(sums, squares, self.games, most, least=least))
+
+    def share(self, top: Floats, bottom: Floats, possible: bool = True) -> Measure:
+        return ratio(top, bottom, int(self.games.sum()), 1 if possible else 0, is_share=True)
+
+    def _with_swing(self, measure: Measure) -> Measure:
+        """A range can be thousands of times any real game's figure, as that of mods' points is."""
+        return replace(measure, swing=max(abs(measure.value), len(self.variant.deck.cards)))
 
 
 Quantity: TypeAlias = Measure | Spread
 Bound: TypeAlias = Callable[[Variant], float]  # a value that the metric cannot pass
+Possible: TypeAlias = Callable[[Variant], bool]  # whether the rules let a share be above 0
 
 
 @dataclass(frozen=True)
@@ -80,7 +89,7 @@ class Formula:
         if len({counter.sampled for counter in self.counters}) > 1:
             raise ValueError("A formula's counters must cover the same games. Make them all sampled, or none.")
 
-    @property
+    @cached_property
     def sampled(self) -> bool:
         return any(counter.sampled for counter in self.counters)
 
@@ -109,17 +118,17 @@ def per_round(counter: Counter, most: Bound, jump: Bound = lambda variant: 0) ->
     return Formula(_with_rounds(counter), measure)
 
 
-def per(counter: Counter, each: Counter, most: Bound) -> Formula:
-    return Formula((counter, each), lambda e: e.ratio(e[counter], e[each], most(e.variant)))
+def per(counter: Counter, each: Counter, most: Bound, least: Bound = lambda variant: 0) -> Formula:
+    return Formula((counter, each), lambda e: e.ratio(e[counter], e[each], most(e.variant), least(e.variant)))
 
 
-def share_of_games(counter: Counter) -> Formula:
-    return Formula((counter,), lambda e: e.share(e[counter], e.games))
+def share_of_games(counter: Counter, possible: Possible = lambda variant: True) -> Formula:
+    return Formula((counter,), lambda e: e.share(e[counter], e.games, possible(e.variant)))
 
 
-def share_of_rounds(counter: Counter) -> Formula:
-    return Formula(_with_rounds(counter), lambda e: e.share(e[counter], e.rounds))
+def share_of_rounds(counter: Counter, possible: Possible = lambda variant: True) -> Formula:
+    return Formula(_with_rounds(counter), lambda e: e.share(e[counter], e.rounds, possible(e.variant)))
 
 
-def share_of(counter: Counter, whole: Counter) -> Formula:
-    return Formula((counter, whole), lambda e: e.share(e[counter], e[whole]))
+def share_of(counter: Counter, whole: Counter, possible: Possible = lambda variant: True) -> Formula:
+    return Formula((counter, whole), lambda e: e.share(e[counter], e[whole], possible(e.variant)))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
 from spiaggia.measure.formulas import Quantity
@@ -22,6 +24,13 @@ def estimate_of(quantity: Quantity, confidence: Confidence, baseline: Quantity |
         return quantity.estimate(confidence, baseline)
     assert not isinstance(baseline, Spread)
     return confidence.estimate(quantity if baseline is None else quantity - baseline)
+
+
+def _agree(one: Quantity, other: Quantity) -> bool:
+    """In every group of games."""
+    if isinstance(one, Spread):
+        return isinstance(other, Spread) and all(map(_agree, one.shares, other.shares))
+    return isinstance(other, Measure) and one.value == other.value and np.array_equal(one.errors, other.errors)
 
 
 class Measurements:
@@ -69,17 +78,21 @@ class Measurements:
         return {name: self.estimate(name, confidence) for name in self.quantities}
 
     def differences(self, baseline: Measurements, confidence: Confidence) -> dict[str, Estimate]:
-        """This variant minus the baseline. Seats are compared only between tables of one size."""
+        """This variant minus the baseline. Seats are compared only between tables of one size.
+
+        A difference is exactly zero where the rules say that it must be, and the tallies bear that out.
+        """
         same_table = self.variant.rules.players == baseline.variant.rules.players
         names = [n for n in self.quantities if n in baseline.quantities and (same_table or not METRICS[n].seat)]
         names.sort(key=lambda name: isinstance(self.quantities[name], Spread))
         changed = rescored(self.variant, baseline.variant)
-        return {
-            name: ZERO
-            if changed is not None and changed.isdisjoint(METRICS[name].scoring)
-            else estimate_of(self.quantities[name], confidence, baseline.quantities[name])
-            for name in names
-        }
+
+        def difference(name: str) -> Estimate:
+            ours, theirs = self.quantities[name], baseline.quantities[name]
+            must_agree = changed is not None and changed.isdisjoint(METRICS[name].scoring)
+            return ZERO if must_agree and _agree(ours, theirs) else estimate_of(ours, confidence, theirs)
+
+        return {name: difference(name) for name in names}
 
     def clear_among(
         self, differences: Mapping[str, Estimate], baseline: Measurements, confidence: Confidence

@@ -49,7 +49,8 @@ class Metric:
     better: Better = Better.NEITHER
     topic: Topic = Topic.PLAY
     shown_at_zero: bool = True
-    scoring: tuple[str, ...] = ()  # the settings that move it even where they change no move
+    scoring: tuple[str, ...] = SCORING  # the settings that may move it even where they change no move
+    in_points: bool = False  # if so, `better` holds only between variants that are scored alike
     counts: str = ""  # what its number counts, for sentences
     seat: int | None = None
 
@@ -100,9 +101,9 @@ class Metrics:
 
     def __getitem__(self, name: str) -> Metric:
         """A name in results that is not declared is that of a user's own metric."""
-        return self._by_name.get(name) or Metric(
-            name, name, "Your own metric.", Formula((), lambda _: ()), topic=Topic.OWN, scoring=SCORING
-        )
+        if name in self._by_name:
+            return self._by_name[name]
+        return Metric(name, name, "Your own metric.", Formula((), lambda _: ()), topic=Topic.OWN)
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name

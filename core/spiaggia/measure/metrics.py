@@ -13,10 +13,11 @@ from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 from spiaggia.measure import bounds
 from spiaggia.measure.batch import over_rounds
-from spiaggia.measure.estimates import ENOUGH_GAMES, Measure, mean
+from spiaggia.measure.estimates import Measure, mean
 from spiaggia.measure.formulas import (
     ROUNDS,
     SAMPLED_ROUNDS,
+    Bound,
     Counter,
     Evidence,
     Formula,
@@ -27,11 +28,10 @@ from spiaggia.measure.formulas import (
     share_of_games,
     share_of_rounds,
 )
-from spiaggia.measure.metric import SCORING, Better, Metric, Metrics, Topic
+from spiaggia.measure.metric import Better, Metric, Metrics, Topic
 from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import WIN
 from spiaggia.measure.units import Unit
-from spiaggia.mods.mod import MAX_MOD_POINTS
 
 EXAMPLE_PILE = 19  # the cards in the rulebook's scoring example
 
@@ -72,31 +72,29 @@ _TURNS_A_ROUND = per_round(TURNS, bounds.most_turns, bounds.futile_turns)
 
 def _win_shares(e: Evidence) -> list[Measure]:
     by_seat = zip(e[WINS] / WIN, e[WINS_SQUARED] / WIN**2, strict=True)
-    return [mean(wins, squares, e.games, 1, is_share=True) for wins, squares in by_seat]
+    return [mean(wins, squares, e.games, 1 / bounds.side_size(e.variant), is_share=True) for wins, squares in by_seat]
 
 
 def _scores(e: Evidence) -> list[Measure]:
-    by_seat = zip(e[SCORES], e[SCORES_SQUARED], strict=True)
-    least, most = bounds.lowest_score(e.variant), bounds.highest_score(e.variant)
-    return [mean(scores, squares, e.games, most, least=least) for scores, squares in by_seat]
+    lowest, highest = bounds.lowest_scores(e.variant), bounds.highest_scores(e.variant)
+    return [e.mean(*seat) for seat in zip(e[SCORES], e[SCORES_SQUARED], lowest, highest, strict=True)]
 
 
 def _team_shares(e: Evidence) -> list[Measure]:
     """The players of a team win alike, so its first seat speaks for it."""
-    teams, size = e.variant.rules.teams, e.variant.rules.players // e.variant.rules.sides
+    teams, size = e.variant.rules.teams, bounds.side_size(e.variant)
     by_team = zip(e[WINS][:teams] * size / WIN, e[WINS_SQUARED][:teams] * (size / WIN) ** 2, strict=True)
     return [mean(wins, squares, e.games, 1, is_share=True) for wins, squares in by_team]
 
 
 def _rounds_played(e: Evidence) -> Measure:
-    rules = e.variant.rules
-    return e.ratio(e.rounds, e.games, rules.rounds, least=1 if rules.target_score else rules.rounds)
+    return e.ratio(e.rounds, e.games, e.variant.rules.rounds, least=bounds.fewest_rounds(e.variant))
 
 
 def _captures(e: Evidence) -> Measure:
     piled = e[PARTS][outcome.TIPI] + e[PARTS][outcome.SPECIALS]
     captured = piled - e[PRIZES] if e.variant.rules.prize_to == "pile" else piled
-    return e.ratio(captured, e.rounds, bounds.cards(e.variant))
+    return e.ratio(captured, e.rounds, bounds.most_captures(e.variant))
 
 
 def _minutes(e: Evidence) -> Measure:
@@ -104,11 +102,13 @@ def _minutes(e: Evidence) -> Measure:
 
 
 def _game_minutes(e: Evidence) -> Measure:
-    return e.ratio(e[PLAYS], e.games, e.variant.rules.rounds * e.variant.most_moves).scaled(e.seconds_per_move / 60)
+    most = e.variant.rules.rounds * bounds.most_moves(e.variant)
+    return e.ratio(e[PLAYS], e.games, most).scaled(e.seconds_per_move / 60)
 
 
 def _longest_wait(e: Evidence) -> Measure:
-    return e.ratio(e[WAITS], e.rounds * e.variant.rules.players, e.variant.most_moves).scaled(e.seconds_per_move / 60)
+    most = bounds.most_moves(e.variant)
+    return e.ratio(e[WAITS], e.rounds * e.variant.rules.players, most).scaled(e.seconds_per_move / 60)
 
 
 def _turns_each(e: Evidence) -> Measure:
@@ -117,11 +117,8 @@ def _turns_each(e: Evidence) -> Measure:
     return turns.scaled(1 / e.variant.rules.players)
 
 
-def _rescues(e: Evidence) -> Measure:
-    """With too few games for an interval, stored results give the setting's whole range."""
-    rules = e.variant.rules
-    most = 0 if rules.stalemate == "end_round" and e.games.sum() >= ENOUGH_GAMES else rules.max_rescues
-    return replace(e.ratio(e[RESCUES], e.rounds, most), jump=bounds.futile_swaps(e.variant) / float(e.rounds.sum()))
+def _zero_score_rate(e: Evidence) -> Measure:
+    return e.share(e[ZERO_SCORES], e.rounds * e.variant.rules.players, bounds.lowest_score(e.variant) <= 0)
 
 
 def _pass_rate(e: Evidence) -> Measure:
@@ -135,15 +132,14 @@ def _from(source: Source, applies: Callable[[Variant], bool]) -> Counter:
     return Counter(f"{source}_points", lambda batch: batch.points(source).sum(axis=(0, 1)), applies=applies)
 
 
-def _points(name: str, part: int, each: Callable[[Rules], int], own: Source | None = None) -> Metric:
+def _points(name: str, part: int, each: Callable[[Rules], int], most: Bound, own: Source | None = None) -> Metric:
     """`own` is the source, for cards that may have points of their own."""
     counters = [_from(own, lambda variant: variant.deck.has_own_points)] if own else []
 
     def measure(e: Evidence) -> Measure:
         if own and e.variant.deck.has_own_points:
-            return e.ratio(e[counters[0]], e.rounds, bounds.cards(e.variant) * bounds.dearest_card(e.variant))
-        points = each(e.variant.rules)
-        return e.ratio(e[PARTS][part] * points, e.rounds, bounds.cards(e.variant) * points)
+            return e.ratio(e[counters[0]], e.rounds, most(e.variant))
+        return e.ratio(e[PARTS][part] * each(e.variant.rules), e.rounds, most(e.variant))
 
     scoring = (f"{name}_points", "series_size") if name == "series" else (f"{name}_points",)
     label, formula = f"{name.capitalize()} points a round", Formula((PARTS, *counters), measure)
@@ -171,7 +167,7 @@ MOD_POINTS = _from(Source.MODS, lambda variant: bool(variant.mods))
 
 
 def _mod_points(e: Evidence) -> Measure:
-    most = e.variant.rules.players * MAX_MOD_POINTS if e.variant.mods else 0
+    most = e.variant.rules.players * bounds.most_mod_points(e.variant)
     return e.ratio(e[MOD_POINTS], e.rounds, most, least=-most)
 
 
@@ -183,7 +179,6 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), _win_shares),
         Unit.SHARE,
         topic=Topic.SEAT,
-        scoring=SCORING,
     ),
     Metric(
         "score_N",
@@ -191,7 +186,6 @@ METRICS = Metrics(
         "Mean total for a game.",
         Formula((SCORES, SCORES_SQUARED), _scores),
         topic=Topic.SEAT,
-        scoring=SCORING,
     ),
     Metric(
         "team_share_N",
@@ -200,7 +194,6 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), _team_shares),
         Unit.SHARE,
         topic=Topic.SEAT,
-        scoring=SCORING,
     ),
     Metric(
         "team_spread",
@@ -209,7 +202,6 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: Spread(_team_shares(e)) if e.variant.rules.teams else ()),
         Unit.GAP,
         Better.LOWER,
-        scoring=SCORING,
     ),
     Metric(
         "seat_spread",
@@ -218,7 +210,6 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: Spread(_win_shares(e))),
         Unit.GAP,
         Better.LOWER,
-        scoring=SCORING,
     ),
     Metric(
         "first_seat_edge",
@@ -227,7 +218,6 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: _win_shares(e)[0].less(1 / e.variant.rules.players)),
         Unit.GAP,
         Better.NEARER_ZERO,
-        scoring=SCORING,
     ),
     Metric(
         "tie_rate",
@@ -236,7 +226,6 @@ METRICS = Metrics(
         share_of_games(Counter("ties", lambda batch: batch.margins == 0)),
         Unit.SHARE,
         Better.LOWER,
-        scoring=SCORING,
     ),
     Metric(
         "stalemate_rate",
@@ -245,35 +234,40 @@ METRICS = Metrics(
         share_of_rounds(STALEMATES),
         Unit.SHARE,
         Better.LOWER,
+        scoring=(),
     ),
     Metric(
         "rescues",
         "Rescues a round",
         "Stalemates that a rescue rule broke.",
-        Formula((RESCUES,), _rescues),
+        per_round(RESCUES, bounds.most_rescues, bounds.futile_swaps),
         shown_at_zero=False,
+        scoring=(),
     ),
     Metric(
         "rounds_played",
         "Rounds a game",
         "Rounds played, which target_score can cut short.",
         Formula((ROUNDS,), _rounds_played),
+        scoring=(),
     ),
-    Metric("turns", "Turns a round", "Turns begun, passes included.", _TURNS_A_ROUND),
+    Metric("turns", "Turns a round", "Turns begun, passes included.", _TURNS_A_ROUND, scoring=()),
     Metric(
         "turns_each",
         "Turns each a round",
         "Turns that a player gets in a round.",
         Formula((TURNS,), _turns_each),
         better=Better.HIGHER,
+        scoring=(),
     ),
-    Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves)),
-    Metric("captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES), _captures)),
+    Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves), scoring=()),
+    Metric("captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES), _captures), scoring=()),
     Metric(
         "minutes",
         "Minutes a round",
         "Moves times the stated seconds per move. The rulebook says ten.",
         Formula((PLAYS,), _minutes),
+        scoring=(),
     ),
     Metric(
         "game_minutes",
@@ -282,6 +276,7 @@ METRICS = Metrics(
         Formula((PLAYS,), _game_minutes),
         better=Better.LOWER,
         counts="minutes",
+        scoring=(),
     ),
     Metric(
         "longest_wait",
@@ -290,16 +285,17 @@ METRICS = Metrics(
         Formula((WAITS, SAMPLED_ROUNDS), _longest_wait),
         better=Better.LOWER,
         counts="minutes",
+        scoring=(),
     ),
-    Metric("prizes", "Prizes a round", "Prize cards taken.", per_round(PRIZES, bounds.most_moves)),
+    Metric("prizes", "Prizes a round", "Prize cards taken.", per_round(PRIZES, bounds.most_prizes), scoring=()),
     Metric(
         "margin",
         "Winning margin",
         "The highest total less the second highest; 0 in a tie.",
         per_game(Counter("margin", lambda batch: batch.margins), bounds.widest_margin),
         counts="points",
+        in_points=True,
         better=Better.LOWER,
-        scoring=SCORING,
     ),
     Metric(
         "lead_changes",
@@ -310,16 +306,14 @@ METRICS = Metrics(
             lambda variant: variant.rules.rounds - 1,
         ),
         better=Better.HIGHER,
-        scoring=SCORING,
     ),
     Metric(
         "comeback_rate",
         "Comebacks",
         "Share of games whose winners all trailed before the last round.",
-        share_of_games(Counter("comebacks", lambda batch: batch.comebacks)),
+        share_of_games(Counter("comebacks", lambda batch: batch.comebacks), lambda variant: variant.rules.rounds > 1),
         Unit.SHARE,
         Better.HIGHER,
-        scoring=SCORING,
     ),
     Metric(
         "decided_at",
@@ -328,7 +322,6 @@ METRICS = Metrics(
         Formula((DECIDED,), lambda e: e.share(e[DECIDED] / _PARTS_OF_A_GAME, e.games)),
         Unit.SHARE,
         Better.HIGHER,
-        scoring=SCORING,
     ),
     Metric(
         "pass_rate",
@@ -337,6 +330,7 @@ METRICS = Metrics(
         Formula((PASSES, TURNS), _pass_rate),
         Unit.SHARE,
         Better.LOWER,
+        scoring=(),
     ),
     Metric(
         "shut_out_rate",
@@ -345,6 +339,7 @@ METRICS = Metrics(
         share_of_rounds(Counter("shut_outs", lambda batch: over_rounds(batch.shut_outs))),
         Unit.SHARE,
         Better.LOWER,
+        scoring=(),
     ),
     Metric(
         "never_played_rate",
@@ -353,67 +348,80 @@ METRICS = Metrics(
         share_of_games(Counter("never_played", lambda batch: batch.never_played)),
         Unit.SHARE,
         Better.LOWER,
+        scoring=(),
     ),
     Metric(
         "zero_score_rate",
         "Scoreless rounds",
         "Share of a seat's rounds that score nothing.",
-        Formula((ZERO_SCORES,), lambda e: e.share(e[ZERO_SCORES], e.rounds * e.variant.rules.players)),
+        Formula((ZERO_SCORES,), _zero_score_rate),
         Unit.SHARE,
         Better.LOWER,
-        scoring=SCORING,
+        in_points=True,
     ),
     Metric(
         "largest_pile",
         "Largest pile",
         "Cards in a round's largest pile.",
-        per_round(Counter("largest_pile", lambda batch: over_rounds(batch.largest_piles)), bounds.cards),
+        per_round(Counter("largest_pile", lambda batch: over_rounds(batch.largest_piles)), bounds.largest_pile),
+        scoring=(),
     ),
     Metric(
         "big_pile_rate",
         f"Rounds with a {EXAMPLE_PILE}-card pile",
         "Share of rounds with a pile at least as large as the rulebook's example.",
-        share_of_rounds(Counter("big_piles", lambda batch: over_rounds(batch.largest_piles >= EXAMPLE_PILE))),
+        share_of_rounds(
+            Counter("big_piles", lambda batch: over_rounds(batch.largest_piles >= EXAMPLE_PILE)),
+            lambda variant: bounds.largest_pile(variant) >= EXAMPLE_PILE,
+        ),
         Unit.SHARE,
+        scoring=(),
     ),
     Metric(
         "longest_turn",
         "Longest turn",
         "Cards laid in a round's longest turn. Sampled.",
-        per_round(_detail("longest_turn", outcome.LONGEST_TURN), bounds.most_moves),
+        per_round(_detail("longest_turn", outcome.LONGEST_TURN), bounds.longest_turn),
         better=Better.LOWER,
         counts="cards",
+        scoring=(),
     ),
     Metric(
         "choices",
         "Choices a move",
         "Legal (card, corner) moves, and stopping where allowed. Sampled.",
-        per(_detail("choices", outcome.CHOICES), DECISIONS, bounds.most_choices),
+        per(_detail("choices", outcome.CHOICES), DECISIONS, bounds.most_choices, bounds.fewest_choices),
+        scoring=(),
     ),
     Metric(
         "forced_rate",
         "Forced moves",
         "Share of decisions with a single choice. Sampled.",
-        share_of(_detail("forced", outcome.FORCED), DECISIONS),
+        share_of(_detail("forced", outcome.FORCED), DECISIONS, lambda variant: bounds.fewest_choices(variant) == 1),
         Unit.SHARE,
         Better.LOWER,
+        scoring=(),
     ),
     Metric(
         "powers_earned",
         "Powers earned a round",
         "Jokers laid on the same joker. Sampled.",
-        per_round(_detail("powers_earned", outcome.EARNED), bounds.most_moves),
+        per_round(_detail("powers_earned", outcome.EARNED), bounds.most_powers_earned),
+        scoring=(),
     ),
     Metric(
         "powers_spent",
         "Powers spent a round",
         "Moves that did not fit. Sampled.",
-        per_round(_detail("powers_spent", outcome.SPENT), bounds.most_moves),
+        per_round(_detail("powers_spent", outcome.SPENT), bounds.most_powers_spent),
+        scoring=(),
     ),
-    _points("tipo", outcome.TIPI, lambda rules: rules.tipo_points, Source.TIPI),
-    _points("special", outcome.SPECIALS, lambda rules: rules.special_points, Source.SPECIALS),
-    _points("series", outcome.FULL_SERIES, lambda rules: rules.series_points),
-    _points("photo", outcome.BEACHES, lambda rules: rules.photo_points),
+    _points("tipo", outcome.TIPI, lambda rules: rules.tipo_points, bounds.most_tipo_points, Source.TIPI),
+    _points(
+        "special", outcome.SPECIALS, lambda rules: rules.special_points, bounds.most_special_points, Source.SPECIALS
+    ),
+    _points("series", outcome.FULL_SERIES, lambda rules: rules.series_points, bounds.most_series_points),
+    _points("photo", outcome.BEACHES, lambda rules: rules.photo_points, bounds.most_photo_points),
     _bonus_points("order"),
     _bonus_points("seat"),
     Metric(
@@ -423,5 +431,6 @@ METRICS = Metrics(
         Formula((MOD_POINTS,), _mod_points),
         topic=Topic.POINTS,
         shown_at_zero=False,
+        scoring=(),
     ),
 )

@@ -1,11 +1,14 @@
-"""Which differences between two variants are exactly zero because of their rules, and not by the luck of a sample."""
+"""What two variants have in common because of their rules, and not by the luck of a sample."""
 
 from __future__ import annotations
+
+from collections import Counter
 
 from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Value
+from spiaggia.measure import bounds
 from spiaggia.measure.metric import SCORING
 
 
@@ -14,13 +17,13 @@ def _in_force(variant: Variant) -> dict[str, Value | None]:
     rules = variant.rules
     if variant.uses_python:  # which can read any of them
         return dict(variant.settings)
-    no_rescues, one_card_waves = rules.stalemate == "end_round" or not rules.max_rescues, rules.draw == "after_card"
+    no_rescues, one_card_waves = not bounds.most_rescues(variant), rules.draw == "after_card"
     idle = {
         "stalemate": no_rescues,
         "max_rescues": no_rescues,
         "prize_to": not rules.prize_at,
         "starter": rules.rounds == 1,
-        "target_score": rules.rounds == 1 or not rules.target_score,
+        "target_score": rules.rounds == 1 or not 0 < rules.target_score <= bounds.highest_standing(variant),
         "reshuffle": not rules.recycle,
         "wave_limit": not rules.wave_limit or 0 < rules.turn_limit <= rules.wave_limit,
         "turn_limit": not rules.turn_limit or (one_card_waves and 0 < rules.wave_limit < rules.turn_limit),
@@ -30,11 +33,14 @@ def _in_force(variant: Variant) -> dict[str, Value | None]:
     return {name: None if idle.get(name) else value for name, value in variant.settings.items()}
 
 
+def _mods(variant: Variant) -> list[object]:
+    return [(mod.code, mod.parameters) for mod in variant.mods]
+
+
 def rescored(variant: Variant, other: Variant) -> set[str] | None:
     """If both must make the same moves on the same deals, the scoring settings in which they differ. Else None."""
     bots = [[bot.to_json() | {"name": ""} for bot in one.bots] for one in (variant, other)]
-    mods = [[(mod.code, mod.parameters) for mod in one.mods] for one in (variant, other)]
-    if variant.deck.cards != other.deck.cards or bots[0] != bots[1] or mods[0] != mods[1]:
+    if variant.deck.cards != other.deck.cards or bots[0] != bots[1] or _mods(variant) != _mods(other):
         return None
     if variant.uses_python and variant.bots != other.bots:
         return None
@@ -46,3 +52,14 @@ def rescored(variant: Variant, other: Variant) -> set[str] | None:
     unseen = SCORING if sees_no_points else set(SCORING) - {"series_size"} if variant.fast else ()
     totals_matter = ours["starter"] == "trailing" or ours["target_score"] or variant.mods
     return differing if differing.issubset(unseen) and not totals_matter else None
+
+
+def scored_alike(variant: Variant, other: Variant) -> bool:
+    """Whether a point means as much in both: the same points are on offer, to as many players, for as many rounds."""
+
+    def scale(one: Variant) -> tuple[object, ...]:
+        settings = [one.settings[name] for name in (*SCORING, "players", "rounds", "target_score")]
+        cards = Counter((card.series, card.photo, card.points) for card in one.deck.cards)
+        return settings, cards, _mods(one)
+
+    return scale(variant) == scale(other)

@@ -73,10 +73,11 @@ def _spread(shares: Sequence[Measure], confidence: Confidence, baseline: Sequenc
     """
     values, errors = _gaps(shares)
     others, other_errors = _gaps(baseline) if baseline else (np.zeros(1), np.zeros((1, errors.shape[1])))
-    value, least = float(values.max() - others.max()), -1.0 if baseline else 0.0
+    value = float(values.max() - others.max())
+    least, most = -float(baseline[0].most) if baseline else 0.0, float(shares[0].most)
     games, groups = shares[0].games, shares[0].groups
     if games < _FEWEST_GAMES:
-        return Estimate(value, least, 1.0)
+        return Estimate(value, least, most)
     squares = (errors**2).sum(1)[:, None] + (other_errors**2).sum(1) - 2 * np.einsum("ag,bg->ab", errors, other_errors)
     multiplier = confidence.among(squares.size).multiplier(games, groups)
     halves = multiplier * np.sqrt(squares.clip(0) * groups / (groups - 1))
@@ -85,7 +86,7 @@ def _spread(shares: Sequence[Measure], confidence: Confidence, baseline: Sequenc
     halves[few] = [reach(multiplier, square, 1 / games) for square in squares[few]]
     gaps = values[:, None] - others
     low, high = (float((gaps + side * halves).min(axis=1).max()) for side in (-1, 1))
-    return Estimate(value, max(low, least), min(high, 1.0))
+    return Estimate(value, max(low, least), min(high, most))
 
 
 @dataclass(frozen=True)

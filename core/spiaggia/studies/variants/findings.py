@@ -5,6 +5,7 @@ from __future__ import annotations
 from spiaggia.measure.estimates import ZERO, Estimate
 from spiaggia.measure.metric import Better, Metric, Topic
 from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.sameness import scored_alike
 from spiaggia.measure.units import Unit, interval
 from spiaggia.studies.variants.outcomes import VariantOutcome
 
@@ -34,9 +35,10 @@ def largest_changes(outcome: VariantOutcome, baseline: VariantOutcome) -> list[s
     return sorted(names, key=lambda name: -change_size(name, outcome, baseline))
 
 
-def _verdict(metric: Metric, before: Estimate, after: Estimate) -> str:
-    if metric.better is Better.NEITHER:
+def _verdict(metric: Metric, outcome: VariantOutcome, baseline: VariantOutcome) -> str:
+    if metric.better is Better.NEITHER or (metric.in_points and not scored_alike(outcome.variant, baseline.variant)):
         return "Also"
+    before, after = baseline.metrics[metric.name], outcome.metrics[metric.name]
     rises = abs(after.value) > abs(before.value) if metric.signed else after.value > before.value
     return "Better" if rises == (metric.better is Better.HIGHER) else "Worse"
 
@@ -67,7 +69,7 @@ def change_sentence(outcome: VariantOutcome, baseline: VariantOutcome) -> str:
         METRICS.__getitem__,
         [name for name in changes if name in large or METRICS[name].topic is Topic.OWN] or changes[:2],
     ):
-        verdict = _verdict(metric, baseline.metrics[metric.name], outcome.metrics[metric.name])
+        verdict = _verdict(metric, outcome, baseline)
         always = metric.topic is Topic.OWN or metric.name in ("game_minutes", "seat_spread", "stalemate_rate")
         if always or len(groups[verdict]) < _MOST_NAMED[verdict]:
             groups[verdict].append(_words(metric, outcome, baseline))
