@@ -96,7 +96,7 @@ class Narrator:
             for transfer in transfers:
                 self.layout = self.layout.after(transfer, self.deck)
             if act.kind is Kind.TURN:
-                self.turn, self.mover = self.turn + 1, act.seat + 1
+                self.turn, self.mover, self.power = self.turn + 1, act.seat + 1, 0
             elif act.kind is Kind.TURN_OVER:
                 self.power = 0
             else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from numba import int64
+
 from spiaggia.engine.bits import count, lowest
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase, routine
 from spiaggia.engine.outcome import (
@@ -15,6 +17,7 @@ from spiaggia.engine.outcome import (
     STALEMATE,
     STOLEN,
     TOTAL_BEFORE,
+    TRAIL_LENGTH,
     Outcome,
     note_blocker,
     note_decision,
@@ -65,18 +68,18 @@ def start_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
 
 
 @routine
-def _note_prize(setup: Record, at: Record, out: Outcome, column: int) -> None:
-    """One that has gone to a pile since the last decision."""
+def _note_prize(at: Record, out: Outcome, column: int) -> None:
+    """One that has gone to a pile since the last decision. It is the last mover's, even if a mod has stolen it."""
     prize = at.prized & ~out.details[PRIZED, column]
-    for seat in range(setup.players):
-        if at.piles[seat] & prize:
-            note_gain(out, column, seat, lowest(prize), IS_PRIZE)
+    if prize:
+        last_move = int64(out.trail[out.details[TRAIL_LENGTH, column] - 1, column])
+        note_gain(out, column, last_move >> 8 & 7, lowest(prize), IS_PRIZE)
     out.details[PRIZED, column] = at.prized
 
 
 @routine
 def _note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) -> None:
-    _note_prize(setup, at, out, column)
+    _note_prize(at, out, column)
     card, corner = (EMPTY, 0) if move == STOP else (hand_card(at, at.seat, place_of(move)), corner_of(move))
     note_decision(out.details, column, count_choices(setup, at), at.seat, card, corner)
     if move != STOP:
@@ -107,7 +110,7 @@ def finish_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
     if wants_details(out):
         out.details[EARNED, column], out.details[SPENT, column] = at.earned, at.spent
         out.details[LONGEST_TURN, column] = at.longest_turn
-        _note_prize(setup, at, out, column)
+        _note_prize(at, out, column)
         if at.end == STALEMATE:
             for slot in range(setup.table_size):
                 note_blocker(setup, out.details, column, at.table[slot], free_corners(at, slot))
