@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -38,14 +39,20 @@ def apply(recipe, root):
 
 
 @pytest.fixture(scope="module")
-def later(tmp_path_factory):
+def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("later")
     for folder in ("core", "cli"):
         shutil.copytree(DOCS.parent / folder, root / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    (root / "tests").mkdir()
+    shutil.copy(DOCS.parent / "tests" / "naive_metrics.py", root / "tests")
     for recipe in (*RECIPES, WEIGHT):
         apply(recipe, root)
     (root / "sitecustomize.py").write_text(f"import sys\nsys.path[:0] = {[str(root / 'core'), str(root / 'cli')]}")
+    return root
 
+
+@pytest.fixture(scope="module")
+def later(root):
     def run(words, *more):
         with process(words, *more, env={"PYTHONPATH": str(root)}) as running:
             out, err = running.communicate()
@@ -56,7 +63,7 @@ def later(tmp_path_factory):
 
 
 def test_the_recipes_touch_few_files():
-    assert [len({name for name, _ in hunks(recipe)}) for recipe in RECIPES] == [2, 1, 1, 2, 3]
+    assert [len({name for name, _ in hunks(recipe)}) for recipe in RECIPES] == [2, 2, 1, 2, 3]
 
 
 def test_each_recipe_works(later, scratch):
@@ -70,6 +77,19 @@ def test_each_recipe_works(later, scratch):
     assert "A round has" in later("length --games 5 --engine scalar")
     with pytest.raises(spiaggia.InputError, match="A newer release wrote it"):
         spiaggia.open_study("new")
+
+
+def test_the_new_metric_agrees_with_its_twin_and_follows_the_points(root, later, scratch):
+    no_points = "tipo_points=0,series_points=0,photo_points=0"
+    found = later(f"compare --vs {no_points} --set rounds=1,players=2 --games 200 --engine scalar --json")
+    twins = runpy.run_path(str(root / "tests" / "naive_metrics.py"))
+    scores = pq.read_table(f"{found['folder']}/games").to_pylist()[400:]
+    games = [twins["Game"](None, None, scores[first : first + 2], []) for first in range(0, 400, 2)]
+    wanted = twins["TWINS"]["scoring_rate"](games)
+    baseline, variant = found["variants"]
+    assert variant["metrics"]["scoring_rate"]["value"] == pytest.approx(wanted) and wanted < 0.9
+    fall = wanted - baseline["metrics"]["scoring_rate"]["value"]
+    assert variant["differences"]["scoring_rate"]["value"] == pytest.approx(fall) and fall < 0
 
 
 def test_the_first_releases_folders_still_open(later, scratch):
