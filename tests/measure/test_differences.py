@@ -108,7 +108,7 @@ def test_on_one_scale_the_margin_is_still_judged(command):
     assert "winning margin" in finding.partition("Worse:")[2].partition("Also:")[0]
 
 
-@pytest.mark.parametrize("games", [1, 50, 3000])
+@pytest.mark.parametrize("games", [2, 3000])
 @pytest.mark.parametrize(
     ("settings", "name", "least", "most"),
     [

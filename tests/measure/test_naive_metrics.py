@@ -106,7 +106,7 @@ def test_chosen_variants(check_briefly, name):
     check_briefly(**CHOSEN[name])
 
 
-@pytest.mark.parametrize("number", [*range(20), *(pytest.param(n, marks=pytest.mark.slow) for n in range(20, 80))])
+@pytest.mark.parametrize("number", [*range(12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 80))])
 def test_generated_variants(check_briefly, number):
     check_briefly(**generated(number, with_mods=False))
 
