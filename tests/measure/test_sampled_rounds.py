@@ -7,12 +7,15 @@ again. Each one's study.toml says what was asked for; `run` also had shard_games
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import spiaggia
 from helpers import DATA
+from spiaggia.measure import counting
 from spiaggia.measure.formulas import ROUNDS, SAMPLED_ROUNDS, per
+from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.sampled_rounds import MISCOUNTED
 from spiaggia.store.manifest_file import manifest_text, read_manifest
 
@@ -93,6 +96,15 @@ def test_an_old_tune_no_longer_calls_its_goal_met(command, name, status, warned)
     ):
         done = command(words)
         assert done.status == 0 and "Misled" in done.out + done.err
+
+
+def test_a_study_that_never_shows_them_has_no_warning(scratch, monkeypatch):
+    """These are played without the counter, as that release did."""
+    earlier = [counter for counter in METRICS.counters if counter is not SAMPLED_ROUNDS]
+    monkeypatch.setattr(counting, "METRICS", SimpleNamespace(counters=earlier))
+    options = {"settings": {"target_score": 20}, "players": 2, "games": 2100}
+    assert kinds(spiaggia.cards(**options).summary()) == ["Incomplete"]
+    assert kinds(spiaggia.tournament(bots="random,greedy", **options).summary()) == []
 
 
 def test_an_unfinished_old_tune_is_not_carried_on_without_its_metric(command):

@@ -62,7 +62,7 @@ class Evidence:
     def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0) -> Measure:
         return self._with_swing(ratio(top, bottom, int(self.games.sum()), most, least=least))
 
-    def mean(self, sums: Floats, squares: Floats, least: float, most: float) -> Measure:
+    def mean(self, sums: Floats, squares: Floats, most: float, least: float) -> Measure:
         return self._with_swing(mean(sums, squares, self.games, most, least=least))
 
     def share(self, top: Floats, bottom: Floats, possible: bool = True) -> Measure:

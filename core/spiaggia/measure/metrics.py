@@ -77,7 +77,7 @@ def _win_shares(e: Evidence) -> list[Measure]:
 
 def _scores(e: Evidence) -> list[Measure]:
     lowest, highest = bounds.lowest_scores(e.variant), bounds.highest_scores(e.variant)
-    return [e.mean(*seat) for seat in zip(e[SCORES], e[SCORES_SQUARED], lowest, highest, strict=True)]
+    return [e.mean(*seat) for seat in zip(e[SCORES], e[SCORES_SQUARED], highest, lowest, strict=True)]
 
 
 def _team_shares(e: Evidence) -> list[Measure]:

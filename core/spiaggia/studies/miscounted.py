@@ -12,11 +12,14 @@ from spiaggia.store.manifest import Manifest
 from spiaggia.store.reader import StudyReader
 
 CURE = "Run the study again with a new --out."
+_KINDS = ("run", "compare", "sweep", "cards", "tune")  # that showed those metrics
 
 
 def _miscounted_sets(reader: StudyReader) -> Iterator[tuple[Tally, Variant]]:
     """Each with the tally of the shard in which its sample ends."""
     manifest = reader.manifest
+    if manifest.kind not in _KINDS:
+        return
     shard = (SAMPLE - 1) // manifest.shard_games
     for number, game_set in enumerate(manifest.game_sets):
         could_be = game_set.variant.rules.target_score and manifest.games_of(number) > SAMPLE
