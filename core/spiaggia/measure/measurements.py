@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
-from spiaggia.measure.formulas import SAMPLED, Quantity
+from spiaggia.measure.formulas import Quantity
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.own import OwnSums
 from spiaggia.measure.sameness import rescored
+from spiaggia.measure.sampled_rounds import with_sampled_rounds
 from spiaggia.measure.seats import Spread
-from spiaggia.measure.tally import Tally
+from spiaggia.measure.tally import SAMPLED, Tally
 
 
 def estimate_of(quantity: Quantity, confidence: Confidence, baseline: Quantity | None = None) -> Estimate:
@@ -21,6 +24,13 @@ def estimate_of(quantity: Quantity, confidence: Confidence, baseline: Quantity |
         return quantity.estimate(confidence, baseline)
     assert not isinstance(baseline, Spread)
     return confidence.estimate(quantity if baseline is None else quantity - baseline)
+
+
+def _agree(one: Quantity, other: Quantity) -> bool:
+    """In every group of games."""
+    if isinstance(one, Spread):
+        return isinstance(other, Spread) and all(map(_agree, one.shares, other.shares))
+    return isinstance(other, Measure) and one.value == other.value and np.array_equal(one.errors, other.errors)
 
 
 class Measurements:
@@ -33,8 +43,9 @@ class Measurements:
         self.quantities: dict[str, Quantity] = {}
         self.coverage: dict[str, int] = {}
         games, sampled = tally.games, int(tally[SAMPLED].sum())
+        completed = with_sampled_rounds(tally, variant)
         for metric in METRICS:
-            evidence = metric.formula.evidence(tally, variant, seconds_per_move)
+            evidence = metric.formula.evidence(completed, variant, seconds_per_move)
             covered = int(evidence.games.sum()) if evidence else 0
             if not covered or covered < (sampled if metric.formula.sampled else games):
                 self.coverage[metric.name] = covered
@@ -67,17 +78,21 @@ class Measurements:
         return {name: self.estimate(name, confidence) for name in self.quantities}
 
     def differences(self, baseline: Measurements, confidence: Confidence) -> dict[str, Estimate]:
-        """This variant minus the baseline. Seats are compared only between tables of one size."""
+        """This variant minus the baseline. Seats are compared only between tables of one size.
+
+        A difference is exactly zero where the rules say that it must be, and the tallies bear that out.
+        """
         same_table = self.variant.rules.players == baseline.variant.rules.players
         names = [n for n in self.quantities if n in baseline.quantities and (same_table or not METRICS[n].seat)]
         names.sort(key=lambda name: isinstance(self.quantities[name], Spread))
         changed = rescored(self.variant, baseline.variant)
-        return {
-            name: ZERO
-            if changed is not None and changed.isdisjoint(METRICS[name].scoring)
-            else estimate_of(self.quantities[name], confidence, baseline.quantities[name])
-            for name in names
-        }
+
+        def difference(name: str) -> Estimate:
+            ours, theirs = self.quantities[name], baseline.quantities[name]
+            must_agree = changed is not None and changed.isdisjoint(METRICS[name].scoring)
+            return ZERO if must_agree and _agree(ours, theirs) else estimate_of(ours, confidence, theirs)
+
+        return {name: difference(name) for name in names}
 
     def clear_among(
         self, differences: Mapping[str, Estimate], baseline: Measurements, confidence: Confidence
