@@ -33,6 +33,25 @@ def test_every_command_has_help(command):
         assert said.status == 0 and f"Usage: spiaggia {name}" in said.out
 
 
+def required_parameters(group, path=()):
+    for name, found in group.commands.items():
+        if hasattr(found, "commands"):
+            yield from required_parameters(found, (*path, name))
+        else:
+            yield " ".join((*path, name)), [parameter for parameter in found.params if parameter.required]
+
+
+def test_a_missing_argument_or_option_is_named(command):
+    missed = []
+    for words, required in required_parameters(typer.main.get_command(app)):
+        for parameter in required:
+            said = command(words)
+            assert said.status == 2 and f"Missing {parameter.param_type_name}" in said.err, words
+            missed.append(said.err)
+            words += " x" if parameter.param_type_name == "argument" else f" {parameter.opts[0]} x"
+    assert any("'--sql'" in message for message in missed) and len(missed) > 10
+
+
 def test_with_no_writable_install_or_cache_and_an_accented_path(scratch):
     """A file stands wherever Numba would make a cache folder, which stops even root."""
     site, blocked = scratch / "site", scratch / "blocked"
