@@ -110,6 +110,34 @@ def test_a_cluster_gives_a_local_runs_rows_though_a_worker_is_killed(client, scr
     assert not list(scratch.glob("worker*/**/*.parquet"))
 
 
+def test_a_fault_that_happens_only_on_a_worker_names_it_and_what_it_lacks(client, scratch, command, monkeypatch):
+    monkeypatch.syspath_prepend(scratch)
+    files = {
+        "cost.txt": "2",
+        "prices_here.py": "COST = 2",
+        "reads.py": "COST = int(open('cost.txt').read())\ndef score(game, seat): return COST",
+        "imports.py": "from prices_here import COST\ndef score(game, seat): return -COST",
+        "bot.py": "import os\ndef reads(seen, moves): return open('cost.txt').close() or moves[0]\n"
+        "def looks(seen, moves): return moves[0 if os.path.exists('bot.py') else 999]",
+    }
+    for name, text in files.items():
+        (scratch / name).write_text(text)
+    lacks_file = f"lacks the file '{scratch / 'worker0' / 'cost.txt'}'. Copy it"
+    with workers(client, scratch, 1):
+        (worker,) = client.nthreads()
+        for options, words in {
+            "--mod reads.py": lacks_file,
+            "--mod imports.py": "lacks the module 'prices_here'. Install it",
+            "--bots bot.py:reads": lacks_file,
+            "--bots bot.py:looks": "If it does not happen without --scheduler",
+        }.items():
+            said = command(f"run --games 2 {options} --scheduler", client.scheduler.address)
+            assert said.status and f"The worker at {worker}" in said.err and words in said.err
+            assert options.split()[1] in said.err and "Traceback" not in said.err
+        (scratch / "worker0" / "cost.txt").write_text("2")
+        assert command("run --games 2 --bots bot.py:reads --scheduler", client.scheduler.address).status == 0
+
+
 def test_a_cluster_without_workers_gives_a_message(client, scratch, monkeypatch):
     monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
     monkeypatch.setattr(cluster, "ANSWER_SECONDS", 10)

@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 from spiaggia.engine.variant import RULES_VERSION
 from spiaggia.errors import InputError, SpiaggiaError
 from spiaggia.execute.dispatch import dispatch
-from spiaggia.execute.shards import Task, play_shard
+from spiaggia.execute.shards import Task
+from spiaggia.execute.worker_faults import CARRY_ON, play_on_worker
 from spiaggia.store.writer import Shard
 
 T = TypeVar("T")
 
 WORKER_SECONDS = 15  # how long a cluster may have no workers
 ANSWER_SECONDS = 60  # how long it may take to answer, or to hand over a shard
-_CARRY_ON = "then run the same command: it carries on from the games that are stored."
 
 
 @contextlib.contextmanager
@@ -52,7 +52,7 @@ def _failures_explained(client: Any) -> Iterator[None]:
             problem = f"The cluster failed ({type(error).__name__}: {str(error)[:200]}). See its logs"
         else:
             raise
-        raise SpiaggiaError(f"{problem}, {_CARRY_ON}") from None
+        raise SpiaggiaError(f"{problem}, {CARRY_ON}") from None
 
 
 def _answer(client: Any, ask: Callable[[], Awaitable[T]], seconds: float) -> T:
@@ -71,7 +71,7 @@ def _worker_threads(client: Any) -> int:
         if time.monotonic() > deadline:
             raise SpiaggiaError(
                 f"The cluster has had no workers for {WORKER_SECONDS} seconds. "
-                f"Start one with `dask worker {client.scheduler.address}`, {_CARRY_ON}"
+                f"Start one with `dask worker {client.scheduler.address}`, {CARRY_ON}"
             )
         time.sleep(0.2)
     return threads
@@ -100,7 +100,7 @@ def _sealed(task: Task) -> bytes:
     import cloudpickle
 
     try:
-        return cloudpickle.dumps((play_shard, task))
+        return cloudpickle.dumps((play_on_worker, task))
     except Exception as error:  # whatever a bot holds may refuse in its own way
         raise InputError(
             f"A Python bot cannot be sent to the workers ({type(error).__name__}: {str(error)[:200]}). "
@@ -127,7 +127,7 @@ class _Workers:
             except (Exception, SystemExit) as error:
                 cause = f"{type(error).__name__}: {str(error)[:200]}"
                 return f"The worker at {get_worker().address} cannot load what it is to play ({cause})."
-            return play(opened)
+            return play(opened, get_worker().address)
 
         return self._client.submit(shard, _sealed(task), pure=False)
 
@@ -143,7 +143,7 @@ class _Workers:
         if isinstance(found, str):
             raise SpiaggiaError(
                 f"{found} Install the same spiaggia on every worker, with any MODULE:NAME bot and whatever the bots "
-                f"import, {_CARRY_ON}"
+                f"import or open, {CARRY_ON}"
             )
         return found
 
