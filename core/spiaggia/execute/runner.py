@@ -8,9 +8,10 @@ from typing import TypeAlias
 from spiaggia.engine.support import Engine
 from spiaggia.execute.shards import Task
 from spiaggia.execute.threads import Executor
-from spiaggia.store.folder import ShardKey
+from spiaggia.store.folder import Folder, ShardKey
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import Manifest
+from spiaggia.store.names import SURPLUS
 from spiaggia.store.writer import Shard, StudyWriter
 
 Progress: TypeAlias = Callable[[int, int], None]  # games stored, and games wanted so far
@@ -37,6 +38,18 @@ class Runner:
         self.play_shards(self.writer.lacking(list(dict.fromkeys(numbers))))
         self.after_play(numbers)
         return numbers
+
+    def end_search(self) -> None:
+        """Make the folder agree with its manifest, even if a resumed search went another way than before.
+
+        Sets that it began and did not come back to are played to the end. Shards that it stored ahead of its manifest,
+        and that now belong to no set, move to `surplus/`.
+        """
+        manifest, folder = self.manifest, self.writer.folder
+        self.play_all(manifest.games)
+        for key in folder.shard_keys():
+            if key.game_set >= len(manifest.game_sets) or key.shard >= manifest.shard_count(key.game_set):
+                folder.move_shard(key, Folder(folder.path / SURPLUS))
 
     def play_shards(self, keys: Iterable[ShardKey]) -> None:
         wanted = self.writer.games_wanted

@@ -55,6 +55,8 @@ def launch(request: Request) -> Launched:
             runner.after_play = functools.partial(job.measurer.measure, writer)
         outcome = writer.manifest.outcome if is_settled else job.spec.conduct(runner, job.games)
         if not is_settled:
+            if not request.kind.extends:
+                runner.end_search()
             runner.after_play(list(range(len(writer.manifest.game_sets))))
         write_missing(folder, replace(writer.manifest, outcome=outcome))
         writer.finish(outcome)

@@ -1,31 +1,36 @@
-"""The search behind `tune`. It is seeded and reads only tallies, so running it again retraces its steps."""
+"""The search behind `tune`. It is seeded and reads only tallies, so running it again retraces its steps.
+
+Another version of Optuna proposes other trials from the same seed. The search then takes up those that are stored.
+"""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from spiaggia.bots.roster import seat_bots
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
 from spiaggia.game.families import redraw_corners
+from spiaggia.game.notation import parse_assignments
 from spiaggia.game.rules import SETTINGS, Value
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Estimate
 from spiaggia.measure.measurements import Measurements
 from spiaggia.mods.mod import with_parameters
 from spiaggia.store.game_set import GameSet, Keep
+from spiaggia.studies.draft import parse_changes
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.handicap import fitted_bonus
+from spiaggia.studies.kinds.tune.sampler import Changes, seeded_sampler
 from spiaggia.studies.kinds.tune.steps import next_steps
 from spiaggia.studies.rivals import BASELINE
 from spiaggia.studies.spelling import label
 
 CORNERS, BONUS, FIT = "corners", "order_bonus", "fit"
 _ASKED_TOGETHER, _FITTING_STEPS, _MOST_COMBINED = 4, 3, 16
-Changes: TypeAlias = dict[str, Value]
 
 
 class Stage(NamedTuple):
@@ -94,6 +99,20 @@ class Trial:
         return Tried(self.game_set, self.changes)
 
 
+def _changes_of(trial: GameSet) -> Changes:
+    """A stored trial is named after its changes."""
+    typed = parse_assignments(trial.variant.name)
+    return {key: text if key == CORNERS else parse_changes({key: text})[key] for key, text in typed.items()}
+
+
+def _unfitted(changes: Changes) -> Changes:
+    return {key: value for key, value in changes.items() if value != FIT}
+
+
+def _cost(trial: Trial | None) -> float:
+    return 100.0 if trial is None else trial.miss + (trial.miss > 0) + 0.05 * len(trial.changes)
+
+
 class Search:
     """`axes` has the values that each key may change to, without the starting value."""
 
@@ -104,9 +123,12 @@ class Search:
         self.base, self.seed = runner.manifest.first_variant, runner.manifest.seed
         self.trials: dict[int, Trial] = {}
         self.exhausted = -1
+        stored = enumerate(runner.manifest.game_sets)
+        self._stored_trials = {number: one for number, one in stored if one.seed == self.seed + _TRIAL.seed_offset}
 
     def run(self, budget: int) -> Choices:
         self._search(budget)
+        self._take_up_stored()
         closest = [trial.changes for trial in self.closest(self.trials.values(), 3)]
         shortlist = list(filter(None, self.measure(closest, _SHORTLIST)))
         confirmed = self._confirm(shortlist)
@@ -190,7 +212,7 @@ class Search:
     def attempt(self, wanted: Sequence[Changes]) -> list[Trial | None]:
         """Like `measure`, working out the bonus wherever it is to be fitted."""
         fitting = [n for n, changes in enumerate(wanted) if changes.get(BONUS) == FIT]
-        best = self.measure([{key: value for key, value in changes.items() if value != FIT} for changes in wanted])
+        best = self.measure([_unfitted(changes) for changes in wanted])
         latest = {n: trial for n in fitting if (trial := best[n])}
         for _ in range(_FITTING_STEPS):
             steps = {
@@ -232,29 +254,41 @@ class Search:
         self.attempt([{key: changes[key] for key in self.axes if key in changes} for changes in merged])
 
     def _explore(self, trials: int) -> None:
-        import optuna
+        left = trials
+        with seeded_sampler(self.axes, self.seed) as sampler:
+            while left > 0:
+                wanted = sampler.propose(min(_ASKED_TOGETHER, left))
+                if self._leaves_stored_path(wanted):
+                    wanted = sampler.propose_instead(self._as_proposed(self._take_up_stored()))
+                sampler.tell([_cost(trial) for trial in self.attempt(wanted)])
+                left -= len(wanted)
 
-        def cost(trial: Trial | None) -> float:
-            return 100.0 if trial is None else trial.miss + (trial.miss > 0) + 0.05 * len(trial.changes)
+    def _unreached(self) -> list[GameSet]:
+        """The trials that an earlier run of this search stored, and that this one has not come to."""
+        return [game_set for number, game_set in self._stored_trials.items() if number not in self.trials]
 
-        verbosity = optuna.logging.get_verbosity()
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        try:
-            study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.seed % 2**32))
-            for done in range(0, trials, _ASKED_TOGETHER):
-                asked = [study.ask() for _ in range(min(_ASKED_TOGETHER, trials - done))]
-                wanted = [
-                    {
-                        key: values[ask.suggest_categorical(key, range(len(values)))]
-                        for key, values in self.axes.items()
-                        if ask.suggest_categorical(f"change {key}", (False, True))
-                    }
-                    for ask in asked
-                ]
-                for ask, trial in zip(asked, self.attempt(wanted), strict=True):
-                    study.tell(ask, cost(trial))
-        finally:
-            optuna.logging.set_verbosity(verbosity)
+    def _leaves_stored_path(self, wanted: Sequence[Changes]) -> bool:
+        """A search that retraces its steps comes to every stored trial before it wants a new one."""
+        if not self._unreached():
+            return False
+        stored = {game_set.fingerprint for game_set in self.runner.manifest.game_sets}
+        game_sets = (self._game_set(_unfitted(changes), _TRIAL) for changes in wanted)
+        return any(game_set and game_set.fingerprint not in stored for game_set in game_sets)
+
+    def _take_up_stored(self) -> list[Changes]:
+        """Make the unreached trials part of this search. Returns their changes."""
+        stored = [_changes_of(game_set) for game_set in self._unreached()]
+        self.measure(stored)
+        return stored
+
+    def _as_proposed(self, trials: Iterable[Changes]) -> list[Changes]:
+        """A trial and the steps that fit a bonus to it come from one proposal, and count once against the budget."""
+        proposals: dict[frozenset[tuple[str, Value]], Changes] = {}
+        for changes in trials:
+            is_fitted = BONUS in changes and changes[BONUS] not in self.axes[BONUS]
+            proposal = changes | {BONUS: FIT} if is_fitted else changes
+            proposals[frozenset(_unfitted(proposal).items())] = proposal
+        return list(proposals.values())
 
     def _prune(self) -> None:
         """Take back the best trial's changes one by one, while it stays as good."""
