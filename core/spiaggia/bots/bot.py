@@ -21,6 +21,7 @@ class Bot:
     usage: ClassVar[str] = ""  # its forms, for messages
     method: ClassVar[str]  # how it chooses; kinds that share a compiled chooser share this
     fast: ClassVar[bool] = False  # whether it chooses at once, in compiled code
+    remembers: ClassVar[bool] = True  # whether the `memory` flaw can change its play
 
     def __init_subclass__(cls) -> None:
         BOT_KINDS.append(cls)

@@ -39,20 +39,32 @@ class Flaws:
         return replace(self, **values)
 
 
+def _chance(raw: object) -> float:
+    """NaN if it is none."""
+    text = unquote(str(raw))
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return math.nan
+
+
 def parse_flaw(name: str, raw: object) -> int:
-    text = unquote(str(raw)).lower()
     if name == "memory":
-        cards = ALL if text == "all" else whole_number(raw)
+        cards = ALL if unquote(str(raw)).lower() == "all" else whole_number(raw)
         if cards is None or cards < 0:
             raise InputError(f"memory must be a number of cards, or all, not {quoted(raw)}.")
         return cards if cards <= LONGEST_MEMORY else ALL
-    try:
-        chance = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        chance = math.nan
+    chance = _chance(raw)
     if not 0 <= chance <= 1:
         raise InputError(f"{name} must be a chance from 0 to 1, such as 0.2 or 20%, not {quoted(raw)}.")
     return round(chance * CERTAIN)
+
+
+def is_rounded(name: str, text: str) -> bool:
+    """Whether a valid value is played as another."""
+    if name == "memory":
+        return (whole_number(text) or 0) > LONGEST_MEMORY
+    return _chance(text) * CERTAIN != parse_flaw(name, text)
 
 
 def flaw_text(name: str, value: int) -> str:
@@ -65,7 +77,7 @@ def flaw_text(name: str, value: int) -> str:
 
 
 def flaw_values(name: str, text: str) -> list[str]:
-    """Of a sweep: `0,0.1`, or a range such as `0..0.3..0.1`."""
+    """Of a sweep, not yet rounded: `0,0.1`, or a range such as `0..0.3..0.1`."""
     values = []
     for piece in split_list(text):
         if ".." not in piece:
@@ -79,7 +91,7 @@ def flaw_values(name: str, text: str) -> list[str]:
         if not 0 <= steps <= CERTAIN:
             raise InputError(f"Cannot read the range {quoted(piece)}. Write LOW..HIGH..STEP, as in 0..0.3..0.1.")
         values += [str(first + number * step) for number in range(steps + 1)]
-    return list(dict.fromkeys(flaw_text(name, parse_flaw(name, value)) for value in values))
+    return values
 
 
 def split_flaws(text: str) -> tuple[str, dict[str, int]]:

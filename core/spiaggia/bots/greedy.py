@@ -17,6 +17,7 @@ from spiaggia.json_types import Json
 class GreedyBot(Bot):
     keyword = usage = method = "greedy"
     fast = True
+    remembers = False
 
     @classmethod
     def stored_method(cls) -> str:

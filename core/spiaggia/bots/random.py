@@ -11,3 +11,4 @@ from spiaggia.bots.bot import Bot
 class RandomBot(Bot):
     keyword = usage = method = "random"
     fast = True
+    remembers = False

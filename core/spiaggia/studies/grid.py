@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from spiaggia.bots.flaws import FLAWS, flaw_values
+from spiaggia.bots.flaws import FLAWS, flaw_text, flaw_values, parse_flaw
 from spiaggia.errors import InputError
 from spiaggia.game.notation import split_list
 from spiaggia.game.rules import Rules, format_value
@@ -61,7 +61,9 @@ def read_grid(options: GivenOptions) -> dict[str, dict[str, Changes]]:
         if (key := key_form(axis.key)) in PARTS:
             values = axis.parts(options.directory)
         elif key in FLAWS:
-            values = [Named(text, text) for text in flaw_values(key, axis.typed_values())]
+            values = [
+                Named(flaw_text(key, parse_flaw(key, text)), text) for text in flaw_values(key, axis.typed_values())
+            ]
         else:
             key, listed = values_of(axis.key, axis.typed_values())
             values = [Named(format_value(value), value) for value in listed]

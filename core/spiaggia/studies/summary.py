@@ -16,6 +16,7 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
 from spiaggia.story.phrases import counted
 from spiaggia.studies.analysis.own_metrics import own_metric_notes
+from spiaggia.studies.as_played import value_notes
 from spiaggia.studies.kinds import kind_named
 from spiaggia.studies.precision import Stop
 from spiaggia.studies.result import Result
@@ -58,6 +59,7 @@ class Summary:
             yield Stop(**manifest.outcome).note(manifest.precision, manifest.games)
         if self.result.games:
             yield from self.result.notes()
+        yield from value_notes(manifest)
         yield from own_metric_notes(manifest)
         for mod in {(mod.name, mod.code): mod for variant in reversed(variants) for mod in variant.mods}.values():
             if mod.rule:
