@@ -6,6 +6,7 @@ import functools
 import importlib
 import inspect
 import pkgutil
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from spiaggia.json_types import Json
 
 BotLike: TypeAlias = "str | Bot | Callable[..., Any]"
 BotsLike: TypeAlias = "BotLike | Sequence[BotLike]"
+_WITH_WEIGHTS_FILE = re.compile(r"(?:^|,)\s*(careful:[^:]*?\.toml[^,\]]*)")
 
 
 @functools.cache
@@ -71,10 +73,18 @@ def with_flaws(bot: Bot, values: Mapping[str, int]) -> Bot:
     return replace(bot, name=base + "".join(options), flaws=flaws)
 
 
+def _split_names(text: str) -> list[str]:
+    """At the commas, except those in the path of a weights file."""
+    names: list[str] = []
+    for number, part in enumerate(_WITH_WEIGHTS_FILE.split(text)):
+        names += [part] if number % 2 else split_list(part)  # every second part is a match
+    return names
+
+
 def make_bots(wanted: BotsLike, directory: Path = Path()) -> tuple[Bot, ...]:
     """Bots from a list, or from names with commas between them."""
     if isinstance(wanted, str):
-        wanted = split_list(wanted)
+        wanted = _split_names(wanted)
     listed = list(wanted) if isinstance(wanted, Sequence) else [wanted]
     if not listed:
         raise InputError(f"No bot is named. {_choices()}")

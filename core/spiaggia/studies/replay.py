@@ -17,9 +17,8 @@ from spiaggia.measure.columns import Table
 from spiaggia.store.folder import ShardKey
 from spiaggia.store.manifest import Manifest
 from spiaggia.store.reader import StudyReader
+from spiaggia.store.shell import how_to_mend
 from spiaggia.story.replay import Story, tell_game
-
-_MEND = "Mend the folder with `spiaggia verify --repair`."
 
 
 @dataclass(frozen=True)
@@ -65,12 +64,12 @@ def replay(reader: StudyReader, number: int, game: object) -> Replay:
     key, variant = ShardKey(number, (game - 1) // manifest.shard_games), game_set.variant
     receipt = reader.receipts.get(key)
     if receipt is None and any(fault.key == key for fault in reader.faults):
-        raise DamageError(f"The shard that holds game {game:,} is damaged. {_MEND}")
+        raise DamageError(f"The shard that holds game {game:,} is damaged. {how_to_mend(reader.path)}")
     if receipt is None or game > receipt.first + receipt.games:
         raise InputError(f"Game {game:,} has not been played yet. Run the same command again to carry on.")
     picks = _column(reader, key, Table.PICKS, game, "picks") if variant.uses_python else [b""]
     if not picks:
-        raise DamageError(f"The Python bot's stored moves for game {game:,} are damaged. {_MEND}")
+        raise DamageError(f"The Python bot's stored moves for game {game:,} are damaged. {how_to_mend(reader.path)}")
     engine = select_engine(variant) if variant.searchers else Engine.SCALAR
     story = tell_game(variant, game_set.seed, game, picks[0], engine)
     scores = _column(reader, key, Table.GAMES, game, "score")

@@ -29,6 +29,11 @@ from spiaggia.studies.spelling import Speller
 _OF_SOME_KINDS = ("precision", "decks", "tables", "metrics")
 _MACHINE_OPTIONS = ("out", "threads", "engine", "scheduler", "shard_games", "progress", "on_open")
 _MACHINE_OPTIONS_IN_FILES = ("out", "threads", "engine")
+# Python and study files give these to any study, but only some commands have the flags.
+_COMMANDS_WITH_FLAG = {
+    "tolerance": ("run", "compare", "sweep"),
+    "seconds_per_move": ("run", "compare", "sweep", "tune"),
+}
 _NICKNAMES = {
     "set": "settings",
     "goals": "goal",
@@ -144,6 +149,12 @@ class Request:
         return {STUDY_FILE: "# Run this with: spiaggia study FILE\n" + tomli_w.dumps(table), **speller.copies}
 
 
+def _has_flag(kind: StudyKind, option: str) -> bool:
+    if option == "keep":
+        return kind.name != "playtests"  # which always keeps the rounds
+    return option not in _COMMANDS_WITH_FLAG or kind.name in _COMMANDS_WITH_FLAG[option]
+
+
 def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
     yield from ("spiaggia", kind.name, *spelled.get("grid", []), *spelled.get("sheet", "").splitlines())
     for name, value in spelled.items():
@@ -152,7 +163,7 @@ def _words(kind: StudyKind, spelled: Json) -> Iterator[str]:
                 yield from ("--set", f"{key}={format_value(item)}")
         elif name in ("tables", "race"):
             yield from [flag(name)] if GivenOptions({name: value}).switch(name) else []
-        elif name not in ("grid", "sheet"):
+        elif name not in ("grid", "sheet") and _has_flag(kind, name):
             for item in value if isinstance(value, list) else [value]:
                 yield from (flag(name), str(item))
 
