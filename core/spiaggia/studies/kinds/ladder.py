@@ -1,4 +1,4 @@
-"""ladder: how much does skill pay? Each rung plays, in every seat in turn, against a table of the rung below."""
+"""ladder: how much does skill pay? Each rung plays, on every side in turn, against a table of the rung below."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from spiaggia.bots.bot import Bot
 from spiaggia.errors import InputError
+from spiaggia.game.rules import Rules
 from spiaggia.json_types import Json
 from spiaggia.measure.columns import Table
 from spiaggia.measure.estimates import Confidence, Estimate, Floats, Measure, estimates_json, ratio
@@ -25,10 +26,12 @@ from spiaggia.store.folder import ShardKey
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
+from spiaggia.studies.as_played import bot_notes
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.result import NoResult, Result, estimate_rows
 from spiaggia.studies.rivals import read_rivals
+from spiaggia.studies.sides import MIXED_PARTNERS, Sides, teams_design
 from spiaggia.studies.spec import Plan, Spec, StudyKind, check_size
 
 RUNGS = "random,greedy,search:4,search:16,search:64,search:256"
@@ -53,25 +56,27 @@ class LadderSpec(Spec):
         for name, draft in drafts.items():
             if draft.bots != base.bots:
                 raise InputError(f"--vs {name} changes the bots, but a ladder's rungs are the same for every variant.")
-        seatings = sum(draft.rules().players + 1 for draft in drafts.values())
+        seatings = sum(draft.rules().sides + 1 for draft in drafts.values())
         check_size(seatings * (len(base.bots) - 1), "Use fewer rungs or variants.")
         return cls(base.bots, drafts)
 
     def plan(self, seed: int) -> Plan:
-        """A step's sets are the lower rung alone, then the upper one in each seat. The design has the first."""
+        """A step's sets are the lower rung alone, then the upper one on each side. The design has the first."""
         game_sets: list[GameSet] = []
-        ladders = []
-        for title, draft in self.drafts.items():
+        ladders, all_sides = [], [Sides.of(draft.rules()) for draft in self.drafts.values()]
+        for (title, draft), sides in zip(self.drafts.items(), all_sides, strict=True):
             players, steps = draft.rules().players, []
             for lower, upper in itertools.pairwise(self.rungs):
                 steps.append(len(game_sets))
-                for seat in (None, *range(players)):
-                    who = "only" if seat is None else f"{upper.name} in seat {seat + 1} against"
-                    seated = tuple(upper if place == seat else lower for place in range(players))
+                tables = {"only": (lower,) * players}
+                for side in range(sides.count):
+                    tables[f"{upper.name} in {sides.noun} {side + 1} against"] = sides.one_against(upper, side, lower)
+                for who, seated in tables.items():
                     variant = replace(draft, bots=seated).variant(f"{title}: {who} {lower.name}")
                     game_sets.append(GameSet(variant, seed, {"variant": variant.name}))
             ladders.append({"name": title, "players": players, "steps": steps})
-        return Plan(tuple(game_sets), {"rungs": [bot.name for bot in self.rungs], "ladders": ladders})
+        design = {"rungs": [bot.name for bot in self.rungs], "ladders": ladders}
+        return Plan(tuple(game_sets), design | teams_design(all_sides))
 
 
 @dataclass(frozen=True)
@@ -99,10 +104,18 @@ class Step:
 @dataclass(frozen=True)
 class Ladder:
     name: str
-    fair_share: float
+    sides: Sides
     steps: tuple[Step, ...]
     depth: Estimate
     depth_difference: Estimate | None  # from the baseline's
+
+    @property
+    def fair_share(self) -> float:
+        return self.sides.fair_share
+
+    @property
+    def _climber(self) -> str:
+        return "A whole team of one bot" if self.sides.are_teams else "One bot"
 
     def to_json(self) -> Json:
         steps = [step.to_json() for step in self.steps]
@@ -118,19 +131,19 @@ class Ladder:
     def tables(self, suffix: str) -> Iterator[TextTable]:
         rows = [(step.name, written(step.win_share, Unit.SHARE), written(step.doublings)) for step in self.steps]
         note = (
-            "One bot, in every seat in turn, against a table of the rung below. The fair share is "
+            f"{self._climber}, in every seat in turn, against a table of the rung below. The fair share is "
             f"{self.fair_share:.1%}."
         )
         bars = Bars([step.win_share for step in self.steps], self.fair_share)
         yield TextTable(f"Ladder{suffix}", ("Step", "Win share", "Doublings"), rows, note, bars)
         parts = [[step.name, *(written(part, Unit.SHARE) for part in step.sources.values())] for step in self.steps]
-        note = "Shares of the variance of a seat's result."
+        note = f"Shares of the variance of a {self.sides.noun}'s result."
         yield TextTable(f"Where a win comes from{suffix}", ("Step", *_SOURCES), parts, note)
 
     def charts(self, suffix: str) -> Iterator[Chart]:
         """The top rung is drawn on top."""
         downwards = self.steps[::-1]
-        caption = f"One bot against a table of the rung below. {WHISKERS}"
+        caption = f"{self._climber} against a table of the rung below. {WHISKERS}"
         shares = [(step.name, step.win_share) for step in downwards]
         yield win_shares(f"The skill ladder{suffix}", shares, self.fair_share, caption)
         rungs = [self.steps[0].against, *(step.bot for step in self.steps)]
@@ -143,7 +156,7 @@ class Ladder:
         )
         yield HeatMap(
             title=f"Where a win comes from (%){suffix}",
-            caption="Shares of the variance of a seat's result. Darker is more.",
+            caption=f"Shares of the variance of a {self.sides.noun}'s result. Darker is more.",
             rows=[step.name for step in downwards],
             columns=_SOURCES,
             cells={
@@ -155,39 +168,45 @@ class Ladder:
         )
 
 
-def _doublings(share: Measure, players: int, sides: int) -> Measure:
-    """log₂ of how many times likelier the one bot's side is to win than each of its rivals."""
-    share = share.scaled(players // sides)
-    edge = 0.5 / (share.games * players + 1)
+def _doublings(share: Measure, seatings: int, sides: int) -> Measure:
+    """log₂ of how many times likelier the one bot's side is to win than each of its rivals.
+
+    With mixed partners there is a seating for each player, and `share` is one player's part of a team's.
+    """
+    share = share.scaled(seatings // sides)
+    edge = 0.5 / (share.games * seatings + 1)
     won = min(max(share.value, edge), 1 - edge)
     value, slope = math.log2(won * (sides - 1) / (1 - won)), 1 / (won * (1 - won) * math.log(2))
     return Measure(value, share.errors * slope, share.games, -_DEEPEST, _DEEPEST)
 
 
-def _products(reader: StudyReader, first: int, players: int, shards: Sequence[int]) -> Floats | None:
-    """[seat, group]: a seat's wins with the two bots, multiplied game by game. None without a sound games table."""
+def _products(reader: StudyReader, first: int, sides: Sides, shards: Sequence[int]) -> Floats | None:
+    """[side, group]: a side's wins with the two bots, multiplied game by game. None without a sound games table."""
     if not reader.has_table(Table.GAMES) or any(fault.spoils(Table.GAMES) for fault in reader.faults):
         return None
-    products = np.zeros((players, GROUPS))
+    products, players = np.zeros((sides.count, GROUPS)), sides.count * sides.seats_each
     for shard in shards:
-        files = (reader.folder.table_file(Table.GAMES, ShardKey(first + step, shard)) for step in range(players + 1))
+        files = (reader.folder.table_file(Table.GAMES, ShardKey(first + n, shard)) for n in range(sides.count + 1))
         alone, *mixed = (pq.read_table(path, columns=["win"])["win"].to_numpy().reshape(-1, players) for path in files)
         groups = (shard * reader.manifest.shard_games + np.arange(len(alone))) % GROUPS
-        for seat, wins in enumerate(mixed):
-            products[seat] += np.bincount(groups, alone[:, seat] * wins[:, seat], GROUPS)
-    return products
+        for side, wins in enumerate(mixed):
+            products[side] += np.bincount(groups, alone[:, side] * wins[:, side], GROUPS)
+    return products * sides.seats_each**2
 
 
 def _step(
-    upper: str, lower: str, alone: Tally, mixed: Sequence[Tally], sides: int, products: Floats | None
+    upper: str, lower: str, alone: Tally, mixed: Sequence[Tally], rules: Rules, products: Floats | None
 ) -> tuple[Step, Measure]:
-    def by_bot(counter: str) -> Floats:
-        return np.stack([alone[counter], [tally[counter][seat] for seat, tally in enumerate(mixed)]])
+    """`mixed` has the upper bot on each side in turn. Partners share a win evenly, so one seat speaks for a side."""
 
-    wins = by_bot(WINS.name) / WIN
+    def by_bot(counter: str) -> Floats:
+        return np.stack([alone[counter][: len(mixed)], [tally[counter][side] for side, tally in enumerate(mixed)]])
+
+    whole_win = WIN * len(mixed) / rules.players  # what a seat gets when its side wins alone
+    wins = by_bot(WINS.name) / whole_win
     share = ratio(wins[1].sum(axis=0), alone[GAMES] * len(mixed), alone.games, 1, is_share=True)
-    gain = _doublings(share, len(mixed), sides)
-    sources = win_sources(wins, by_bot(WINS_SQUARED.name) / WIN**2, alone[GAMES], products)
+    gain = _doublings(share, len(mixed), rules.sides)
+    sources = win_sources(wins, by_bot(WINS_SQUARED.name) / whole_win**2, alone[GAMES], products)
     return Step(upper, lower, Confidence().estimate(share), Confidence().estimate(gain), sources), gain
 
 
@@ -195,6 +214,7 @@ def _step(
 class LadderResult(Result):
     rungs: tuple[str, ...]
     ladders: tuple[Ladder, ...]  # the baseline first
+    played_by: tuple[Bot, ...]  # each rung's bot in the baseline
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
@@ -205,17 +225,19 @@ class LadderResult(Result):
         ladders: list[Ladder] = []
         depths, paired = [], Confidence().among(len(design["ladders"]) - 1)
         for ladder in design["ladders"]:
-            players, found = ladder["players"], []
+            rules = reader.manifest.game_sets[ladder["steps"][0]].variant.rules
+            sides, found = Sides.stored(rules, design), []
             for first, (lower, upper) in zip(ladder["steps"], itertools.pairwise(design["rungs"]), strict=True):
-                alone, *mixed = (reader.tally(number, shards) for number in range(first, first + players + 1))
-                sides = reader.manifest.game_sets[first].variant.rules.sides
-                found.append(_step(upper, lower, alone, mixed, sides, _products(reader, first, players, shards)))
+                alone, *mixed = (reader.tally(number, shards) for number in range(first, first + sides.count + 1))
+                found.append(_step(upper, lower, alone, mixed, rules, _products(reader, first, sides, shards)))
             steps, gains = zip(*found, strict=True)
             most, errors = _DEEPEST * len(gains), np.sum([gain.errors for gain in gains], axis=0)
             depths.append(Measure(sum(gain.value for gain in gains), errors, alone.games, -most, most))
             difference = paired.estimate(depths[-1] - depths[0]) if ladders else None
-            ladders.append(Ladder(ladder["name"], 1 / players, steps, Confidence().estimate(depths[-1]), difference))
-        return cls(alone.games, tuple(design["rungs"]), tuple(ladders))
+            ladders.append(Ladder(ladder["name"], sides, steps, Confidence().estimate(depths[-1]), difference))
+        in_first_seat = (0, *(first + 1 for first in design["ladders"][0]["steps"]))  # a set for each rung
+        played_by = tuple(reader.manifest.game_sets[number].variant.bots[0] for number in in_first_seat)
+        return cls(alone.games, tuple(design["rungs"]), tuple(ladders), played_by)
 
     @property
     def _ranked(self) -> list[Ladder]:
@@ -232,13 +254,16 @@ class LadderResult(Result):
         base, *others = self.ladders
         steps, fair, top = base.steps, base.fair_share, base.steps[-1]
         parts = {name: written(estimate, Unit.SHARE) for name, estimate in top.sources.items()}
+        if any(ladder.sides.mixed_partners for ladder in self.ladders):
+            yield MIXED_PARTNERS
+        whose, who = ("team's", f"a team of {top.bot}") if base.sides.are_teams else ("player's", top.bot)
         yield (
             f"Skill clearly pays on {sum(step.win_share.low > fair for step in steps)} of {len(steps)} steps. From "
-            f"{steps[0].against} up to {top.bot}, a player's odds double {written(base.depth)} times: that is the "
+            f"{steps[0].against} up to {top.bot}, a {whose} odds double {written(base.depth)} times: that is the "
             "game's depth."
         )
         yield (
-            f"At the top, {top.bot} wins {written(top.win_share, Unit.SHARE)} against {top.against}, "
+            f"At the top, {who} wins {written(top.win_share, Unit.SHARE)} against {top.against}, "
             f"where {fair:.1%} is a fair share."
         )
         yield (
@@ -251,6 +276,9 @@ class LadderResult(Result):
         for ladder in others:
             if ladder.depth_difference:
                 yield f"{ladder.name} changes the depth by {written(ladder.depth_difference, signed=True)} doublings."
+
+    def notes(self) -> Iterator[str]:
+        return bot_notes(list(zip(self.rungs, self.played_by, strict=True)))
 
     def tables(self) -> Iterator[TextTable]:
         if len(self.ladders) > 1:

@@ -28,9 +28,11 @@ from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.story.phrases import counted
+from spiaggia.studies.as_played import bot_notes
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.result import NoResult, Result, estimate_rows
+from spiaggia.studies.sides import MIXED_PARTNERS, Sides, teams_design
 from spiaggia.studies.spec import Plan, Spec, StudyKind, check_size
 
 
@@ -41,10 +43,10 @@ def _orders(seats: Counter[int]) -> Iterator[tuple[int, ...]]:
         yield from ((entrant, *rest) for rest in _orders(seats - Counter([entrant])))
 
 
-def seatings(entrants: int, players: int) -> Iterator[tuple[int, ...]]:
-    """Every way to fill the seats as evenly as can be: each entrant has as many as any other, or one fewer."""
-    each, extra = divmod(players, entrants)
-    orders = math.factorial(players) // (math.factorial(each) ** (entrants - extra) * math.factorial(each + 1) ** extra)
+def seatings(entrants: int, sides: int) -> Iterator[tuple[int, ...]]:
+    """Every way to fill the sides as evenly as can be: each entrant has as many as any other, or one fewer."""
+    each, extra = divmod(sides, entrants)
+    orders = math.factorial(sides) // (math.factorial(each) ** (entrants - extra) * math.factorial(each + 1) ** extra)
     check_size(math.comb(entrants, extra) * orders, "Name fewer bots, or seat fewer players.")
     for favoured in itertools.combinations(range(entrants), extra):
         yield from _orders(Counter([*range(entrants)] * each + [*favoured]))
@@ -62,12 +64,12 @@ class TournamentSpec(Spec):
         return cls(draft)
 
     def plan(self, seed: int) -> Plan:
-        """The design lists each seating as its set's number, then its entrants'."""
+        """The design lists each seating as its set's number, then each seat's entrant."""
         bots, names = self.draft.bots, [bot.name for bot in self.draft.bots]
         game_sets: list[GameSet] = []
         numbers: dict[tuple[Bot, ...], int] = {}  # seatings that differ only between copies of a bot are played once
-        tables = []
-        for seating in seatings(len(bots), self.draft.rules().players):
+        tables, sides = [], Sides.of(self.draft.rules())
+        for seating in map(sides.by_seat, seatings(len(bots), sides.count)):
             seated = tuple(bots[entrant] for entrant in seating)
             if numbers.setdefault(seated, len(game_sets)) == len(game_sets):
                 variant = replace(self.draft, bots=seated).variant(",".join(bot.name for bot in seated))
@@ -76,7 +78,7 @@ class TournamentSpec(Spec):
         labels = [
             f"{name} #{names[: n + 1].count(name)}" if names.count(name) > 1 else name for n, name in enumerate(names)
         ]
-        return Plan(tuple(game_sets), {"entrants": labels, "seatings": tables})
+        return Plan(tuple(game_sets), {"entrants": labels, "seatings": tables} | teams_design([sides]))
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,11 @@ class Entrant:
 @dataclass(frozen=True)
 class TournamentResult(Result):
     seatings: int
-    fair_share: float
+    sides: Sides
     entrants: tuple[Entrant, ...]
     lead: Estimate  # of the first over the second
     best_share: Estimate  # the first's, allowing for its being picked as such
+    played_by: Mapping[str, Bot]  # each entrant's bot
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
@@ -113,18 +116,22 @@ class TournamentResult(Result):
             return NoResult(("bots",))
         wins, scores, seats = np.zeros((3, len(names), GROUPS))
         ahead, meetings = np.zeros((2, len(names), len(names), GROUPS))
+        bots: dict[int, Bot] = {}
         for number, same in itertools.groupby(sorted(manifest.design["seatings"]), key=lambda table: table[0]):
             tally = reader.tally(number, shards)
             counts, won, scored, duels = (tally[name] for name in (GAMES, WINS.name, SCORES.name, DUELS.name))
             for _, *seating in same:
                 for seat, entrant in enumerate(seating):
+                    bots[entrant] = manifest.game_sets[number].variant.bots[seat]
                     wins[entrant] += won[seat]
                     scores[entrant] += scored[seat]
                     seats[entrant] += counts
                     np.add.at(ahead[entrant], seating, duels[seat] / 2)
                     np.add.at(meetings[entrant], seating, counts)
         deals, confidence = tally.games, Confidence()
-        shares = [ratio(won / WIN, held, deals, 1, is_share=True) for won, held in zip(wins, seats, strict=True)]
+        sides = Sides.stored(variant.rules, manifest.design)
+        sides_held = seats / sides.seats_each
+        shares = [ratio(won / WIN, held, deals, 1, is_share=True) for won, held in zip(wins, sides_held, strict=True)]
         order = sorted(range(len(names)), key=lambda entrant: -shares[entrant].value)
         entrants = tuple(
             Entrant(
@@ -145,27 +152,38 @@ class TournamentResult(Result):
         )
         lead = confidence.among(math.comb(len(names), 2)).estimate(shares[order[0]] - shares[order[1]])
         best = confidence.among(len(names)).estimate(shares[order[0]])
-        return cls(deals, len(manifest.design["seatings"]), 1 / variant.rules.players, entrants, lead, best)
+        played_by = {name: bots[n] for n, name in enumerate(names)}
+        return cls(deals, len(manifest.design["seatings"]), sides, entrants, lead, best, played_by)
 
     @property
     def _ranked(self) -> list[Entrant]:
         return sorted(self.entrants, key=lambda entrant: entrant.rank)
 
+    @property
+    def _whose_scores(self) -> str:
+        return " Scores are single players', not their teams'." if self.sides.are_teams else ""
+
     def to_json(self) -> Json:
         bots = [entrant.to_json() for entrant in self.entrants]
-        return {"seatings": self.seatings, "fair_share": self.fair_share, "bots": bots}
+        return {"seatings": self.seatings, "fair_share": self.sides.fair_share, "bots": bots}
 
     def findings(self) -> Iterator[str]:
         best, second = self._ranked[:2]
         share = written(self.best_share, Unit.SHARE)
-        yield f"{best.name} wins {share} of its games, against a fair share of {self.fair_share:.1%}."
+        if self.sides.mixed_partners:
+            yield MIXED_PARTNERS
+        who = f"A team of {best.name}" if self.sides.are_teams else best.name
+        yield f"{who} wins {share} of its games, against a fair share of {self.sides.fair_share:.1%}."
         doubt = "" if self.lead.direction else ", so neither is shown to be the stronger"
         yield f"Its lead over {second.name} is {written(self.lead, Unit.GAP, signed=True)}{doubt}."
 
+    def notes(self) -> Iterator[str]:
+        return bot_notes(list(self.played_by.items()))
+
     def tables(self) -> Iterator[TextTable]:
-        ranked, fair = self._ranked, self.fair_share
+        ranked, fair, side = self._ranked, self.sides.fair_share, self.sides.noun
         rows = [(bot.name, written(bot.win_share, Unit.SHARE), written(bot.score)) for bot in ranked]
-        note = f"Wins for each seat held, over {counted(self.seatings, 'seating')}. The fair share is {fair:.1%}."
+        note = f"Wins for each {side} held, over {counted(self.seatings, 'seating')}. The fair share is {fair:.1%}."
         bars = Bars([bot.win_share for bot in ranked], fair)
         yield TextTable("Bots", ("Bot", "Win share", "Mean score"), rows, note, bars)
         duels = [
@@ -173,15 +191,16 @@ class TournamentResult(Result):
             for bot in ranked
         ]
         note = "How often the row's bot outscores the column's at one table; a tie is half."
-        yield TextTable("Head to head", ("Bot", *(bot.name for bot in ranked)), duels, note)
+        yield TextTable("Head to head", ("Bot", *(bot.name for bot in ranked)), duels, note + self._whose_scores)
 
     def charts(self) -> Iterator[Chart]:
         ranked, names = self._ranked, [bot.name for bot in self._ranked]
         rows = [(bot.name, bot.win_share) for bot in ranked]
-        yield win_shares("Who wins, by bot", rows, self.fair_share, f"Wins for each seat held. {WHISKERS}")
+        caption = f"Wins for each {self.sides.noun} held. {WHISKERS}"
+        yield win_shares("Who wins, by bot", rows, self.sides.fair_share, caption)
         yield HeatMap(
             title="Head to head (%)",
-            caption="How often the row's bot outscores the rival. A tie is half.",
+            caption="How often the row's bot outscores the rival. A tie is half." + self._whose_scores,
             rows=names,
             columns=names,
             cells={

@@ -1,7 +1,8 @@
 """train: weights for `careful`, by the cross-entropy method.
 
 Each generation scatters candidates round the current weights, seats each against a table of the current weights
-(or of `--against`), all on the same deals, and moves to the mean of the best quarter.
+(or of `--against`), all on the same deals, and moves to the mean of the best quarter. Under teams, a candidate
+plays every seat of one team.
 """
 
 from __future__ import annotations
@@ -17,13 +18,15 @@ import numpy as np
 
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.flaws import Flaws
 from spiaggia.bots.python import PythonBot
-from spiaggia.bots.roster import BotLike, make_bot
+from spiaggia.bots.roster import BotLike, make_bot, stored_bot
 from spiaggia.bots.weight_files import load_weights, weights_toml
 from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.engine.variant import Variant
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
+from spiaggia.game.deck import default_deck
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Confidence, Estimate, ratio
 from spiaggia.measure.metrics import WINS
@@ -36,7 +39,9 @@ from spiaggia.store.manifest import Manifest, View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
+from spiaggia.studies.play_again import DECK_FILE, deck_copy, mod_copies, mod_flags, run_command, setting_flags
 from spiaggia.studies.result import NoResult, Result, estimate_rows
+from spiaggia.studies.sides import MIXED_PARTNERS, Sides, teams_design
 from spiaggia.studies.spec import Plan, Product, Spec, StudyKind
 
 MAX_GENERATIONS = 500
@@ -57,6 +62,14 @@ def _starting_weights(start: Variant) -> Weights:
     return first.weights
 
 
+def _has_own_deck(start: Variant) -> bool:
+    return start.deck.cards != default_deck().cards
+
+
+def _copies(start: Variant) -> dict[str, Product]:
+    return mod_copies(start) | (deck_copy(start) if _has_own_deck(start) else {})
+
+
 @dataclass(frozen=True)
 class TrainSpec(Spec):
     start: Variant
@@ -72,13 +85,17 @@ class TrainSpec(Spec):
             raise InputError("Training takes too many games for a Python bot. Give --against a built-in bot.")
         return cls(start, _starting_weights(start), options.whole("generations", 1, MAX_GENERATIONS) or 24, against)
 
+    @property
+    def sides(self) -> Sides:
+        return Sides.of(self.start.rules)
+
     def plan(self, seed: int) -> Plan:
         design = {"generations": self.generations, "against": self.against and self.against.to_json()}
+        design |= teams_design([self.sides])
         return Plan((GameSet(self.start, seed, {"variant": self.start.name}, keep=Keep.NONE),), design)
 
-    def _seated(self, name: str, bot: Bot, seat: int, rival: Bot) -> Variant:
-        bots = tuple(bot if place == seat else rival for place in range(self.start.rules.players))
-        return replace(self.start, name=name, bots=bots)
+    def _seated(self, name: str, bot: Bot, side: int, rival: Bot) -> Variant:
+        return replace(self.start, name=name, bots=self.sides.one_against(bot, side, rival))
 
     def _evolve(self, runner: Runner) -> CarefulBot:
         seed, rules = runner.manifest.seed, self.start.rules
@@ -87,13 +104,13 @@ class TrainSpec(Spec):
         spans = {name: w.high - w.low for name, w in WEIGHTS.items() if name != "stop" or rules.play == "optional"}
         scatter = {name: _FIRST_SCATTER * span for name, span in spans.items()}
         for generation in range(1, self.generations + 1):
-            rival, seat = self.against or _bot(centre), generation % rules.players
+            rival, side = self.against or _bot(centre), generation % rules.sides
             draws = ({name: luck.gauss(centre[name], scatter[name]) for name in spans} for _ in range(_CANDIDATES))
             bots = [_bot(centre | drawn) for drawn in draws]
             names = (f"generation {generation}, candidate {number}" for number in range(1, _CANDIDATES + 1))
-            variants = (self._seated(name, bot, seat, rival) for name, bot in zip(names, bots, strict=True))
+            variants = (self._seated(name, bot, side, rival) for name, bot in zip(names, bots, strict=True))
             numbers = runner.play(GameSet(variant, seed + generation, keep=Keep.NONE) for variant in variants)
-            wins = [runner.writer.tally(number)[WINS.name][seat].sum() for number in numbers]
+            wins = [runner.writer.tally(number)[WINS.name][side].sum() for number in numbers]
             best = [bots[n].weights for n in sorted(range(_CANDIDATES), key=lambda n: -wins[n])[:_BEST]]
             for name, span in spans.items():
                 values = [getattr(weights, name) for weights in best]
@@ -102,16 +119,21 @@ class TrainSpec(Spec):
         return _bot(centre)
 
     def conduct(self, runner: Runner, games: int) -> Json:
-        """The outcome has the weights, and for each rival the sets that test them, by seat."""
+        """The outcome has the weights, and for each rival the sets that test them, by side.
+
+        `copies` says that the folder has the deck and the mods, which earlier releases did not write.
+        """
         runner.play(runner.manifest.game_sets[:1])
         trained, tests, fresh = self._evolve(runner), {}, runner.manifest.seed + self.generations + 1
         for title, rival in (("greedy", make_bot("greedy")), ("the starting weights", self.start.bots[0])):
-            seats = range(self.start.rules.players)
-            variants = (self._seated(f"seat {seat + 1} against {title}", trained, seat, rival) for seat in seats)
+            variants = (
+                self._seated(f"{self.sides.noun} {side + 1} against {title}", trained, side, rival)
+                for side in range(self.sides.count)
+            )
             tests[title] = runner.play(
                 GameSet(variant, fresh, {"variant": variant.name}, games=_FINAL_GAMES * games) for variant in variants
             )
-        return {"weights": trained.weights.to_json(), "tests": tests}
+        return {"weights": trained.weights.to_json(), "tests": tests, "copies": True}
 
 
 @dataclass(frozen=True)
@@ -123,24 +145,35 @@ class Test:
 
 @dataclass(frozen=True)
 class TrainResult(Result):
-    fair_share: float
+    sides: Sides
     before: Weights
     after: Weights
     tests: tuple[Test, ...]
+    manifest: Manifest
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> Result:
         manifest, start, tests = reader.manifest, reader.manifest.first_variant, []
+        sides = Sides.stored(start.rules, manifest.design)
         for rival, numbers in manifest.outcome.get("tests", {}).items():
             if shards := reader.common_shards(numbers):
                 tallies = [reader.tally(number, shards) for number in numbers]
-                wins = np.sum([tally[WINS.name][seat] / WIN for seat, tally in enumerate(tallies)], axis=0)
-                share = ratio(wins, tallies[0][GAMES] * len(numbers), tallies[0].games, 1, is_share=True)
+                wins = np.sum([tally[WINS.name][side] / WIN for side, tally in enumerate(tallies)], axis=0)
+                games = tallies[0][GAMES] * len(numbers)
+                share = ratio(wins * sides.seats_each, games, tallies[0].games, 1, is_share=True)
                 tests.append(Test(rival, share.games, Confidence().estimate(share)))
         if not tests:
             return NoResult()
         trained = Weights(**manifest.outcome["weights"])
-        return cls(manifest.games, 1 / start.rules.players, _starting_weights(start), trained, tuple(tests))
+        return cls(manifest.games, sides, _starting_weights(start), trained, tuple(tests), manifest)
+
+    @property
+    def fair_share(self) -> float:
+        return self.sides.fair_share
+
+    @property
+    def _how_tested(self) -> str:
+        return "On fresh deals, " + ("as each whole team in turn" if self.sides.are_teams else "in every seat in turn")
 
     def _changes(self) -> list[tuple[str, int, int]]:
         return [(name, getattr(self.before, name), getattr(self.after, name)) for name in WEIGHTS]
@@ -155,10 +188,20 @@ class TrainResult(Result):
         }
 
     def findings(self) -> Iterator[str]:
+        if self.sides.mixed_partners:
+            yield MIXED_PARTNERS
         for test in self.tests:
             yield (
-                f"On fresh deals, in every seat in turn, the trained weights win {written(test.win_share, Unit.SHARE)} "
+                f"{self._how_tested}, the trained weights win {written(test.win_share, Unit.SHARE)} "
                 f"against {test.against}, where {self.fair_share:.1%} is a fair share."
+            )
+
+    def notes(self) -> Iterator[str]:
+        start = self.manifest.first_variant.bots[0]
+        if start.flaws != Flaws():
+            yield (
+                f"The starting weights are played by {start.name}, with its flaws. The trained bot has none, so its "
+                "lead over them is not due to its weights alone."
             )
 
     def tables(self) -> Iterator[TextTable]:
@@ -170,7 +213,7 @@ class TrainResult(Result):
 
     def charts(self) -> Iterator[Chart]:
         rows = [(f"against {test.against}", test.win_share) for test in self.tests]
-        caption = f"On fresh deals, in every seat in turn. {WHISKERS}"
+        caption = f"{self._how_tested}. {WHISKERS}"
         yield win_shares("The trained bot's wins", rows, self.fair_share, caption)
         yield BeforeAfter(
             title="Weights, before and after",
@@ -181,7 +224,21 @@ class TrainResult(Result):
         )
 
     def next_steps(self, folder: Path) -> Iterator[str]:
-        yield f'Play the result with: spiaggia run --bots "careful:{folder / _WEIGHTS_FILE}"'
+        manifest, stored = self.manifest, self.manifest.design["against"]
+        start, rival = manifest.first_variant, stored_bot(stored) if stored else None
+        has_copies = manifest.outcome.get("copies", False)
+
+        def flags(place: Path) -> list[str]:
+            trained, sides = f"careful:{place / _WEIGHTS_FILE}", Sides.of(start.rules)
+            bots = sides.one_against(trained, 0, rival.name) if rival else (trained,)
+            words = ["--bots", ",".join(bots), *setting_flags(start.rules.differences())]
+            if has_copies and _has_own_deck(start):
+                words += ["--deck", str(place / DECK_FILE)]
+            return words + mod_flags(start, place) if has_copies else words
+
+        yield f"Play the result with: {run_command(manifest, folder, [rival] if rival else [], flags)}"
+        if not has_copies and _copies(start):
+            yield f"Add the deck, the mods and their parameters that it was trained with: {manifest.command}"
 
     def summary_rows(self) -> Iterator[Row]:
         for test in self.tests:
@@ -197,7 +254,8 @@ class TrainResult(Result):
 
 def _products(manifest: Manifest) -> dict[str, Product]:
     trained = Weights(**manifest.outcome["weights"])
-    return {_WEIGHTS_FILE: Product(weights_toml(trained), lambda path: load_weights(path) == trained)}
+    copies = _copies(manifest.first_variant) if manifest.outcome.get("copies") else {}
+    return {_WEIGHTS_FILE: Product(weights_toml(trained), lambda path: load_weights(path) == trained), **copies}
 
 
 KIND = StudyKind(

@@ -1,4 +1,4 @@
-"""The `order_bonus` that should even out the seats, from a run's win shares."""
+"""The `order_bonus` that should even out the seats, or the teams, from a run's win shares."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from spiaggia.game.rules import SETTINGS
 from spiaggia.measure.measurements import Measurements
+from spiaggia.studies.sides import Sides
 
 _BEST_OF = (0.564, 0.846, 1.029, 1.163, 1.267, 1.352, 1.424)  # the mean largest of 2, 3, … standard normals
 
@@ -16,15 +17,22 @@ def fitted_bonus(measured: Measurements) -> tuple[int, ...]:
     """One Newton step from the variant's own bonus, treating totals as normal. Empty for no bonus."""
     rules = measured.variant.rules
     players, now = rules.players, np.array(rules.order_bonus or [0] * rules.players)
+    sides = Sides.of(rules)
     deviation = math.sqrt(measured.measure("score_1").variance * measured.tally.games * players / (players - 1))
-    slope = _BEST_OF[players - 2] / ((players - 1) * max(deviation, 1.0))
+    side_deviation = max(deviation * math.sqrt(sides.seats_each), 1.0)
+    slope = _BEST_OF[sides.count - 2] / ((sides.count - 1) * side_deviation)
     places = np.zeros((players, players))  # the rounds in which a seat is known to have a place
     for round_ in range(1 if rules.starter == "trailing" else rules.rounds):
         places += np.roll(np.eye(players), round_ if rules.starter == "rotate" else 0, axis=0)
-    effect = slope * (places - places.mean(axis=0))
-    gaps = np.array([share.value for share in measured.shares]) - 1 / players
+    side_places = places.reshape(sides.seats_each, sides.count, players).sum(axis=0)
+    effect = slope * (side_places - side_places.mean(axis=0))
+    gaps = np.array([share.value for share in measured.side_shares]) - sides.fair_share
     exact = now + np.linalg.lstsq(effect, -gaps, rcond=None)[0]
-    roundings = [np.floor(exact + offset) for offset in np.arange(16) / 16]
+    # Partners round up at different points, so that a team's sum can move by a single point.
+    stagger = np.arange(players) // sides.count / sides.seats_each
+    roundings = [np.floor(exact + stagger + offset) for offset in np.arange(16) / 16]
     best = min(roundings, key=lambda bonus: round(float(np.abs(gaps + effect @ (bonus - now)).max()), 9))
-    bonus = tuple(int(points) for points in (best - best.min()).clip(0, SETTINGS["order_bonus"].high))
+    laps = best.reshape(sides.seats_each, sides.count)  # each has every side once, so its least helps nobody
+    needed = (laps - laps.min(axis=1, keepdims=True)).ravel()
+    bonus = tuple(int(points) for points in needed.clip(0, SETTINGS["order_bonus"].high))
     return bonus if any(bonus) else ()
