@@ -41,6 +41,18 @@ def test_train_suggests_its_own_rules_deck_mods_and_rival(command, scratch, monk
     assert spiaggia.open_study(scratch / folder).verify() == []
 
 
+def test_tune_suggests_the_bots_that_it_tuned_for(command, monkeypatch):
+    game = "--bots casual,greedy --players 2 --set slip=0.25 --mod hand_penalty --seconds-per-move 3"
+    said = command(f"tune {game} --allow rounds=2 --goal minutes>99 --games 5 --out", "$tuned")
+    start, played = read_manifest(Path("$tuned")).first_variant, follow(command, monkeypatch, said)
+    assert (played.bots, played.mods) == (start.bots, start.mods) and "--seconds-per-move 3" in said.out
+
+
+def test_tunes_hints_keep_the_default_changes_allowed(scratch):
+    found = spiaggia.tune("minutes<1", trials=1, games=100).summary()
+    assert any("Try: --allow stalemate --allow starter" in finding for finding in found["findings"])
+
+
 def test_an_earlier_releases_training_suggests_its_rules_too(command, monkeypatch):
     shutil.copytree(DATA / "format-2" / "train", "old")
     assert follow(command, monkeypatch, command("summary old")).rules.players == 2

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spiaggia.errors import InputError
-from spiaggia.game.files.decks import deck_csv, load_deck
 from spiaggia.game.files.rules import load_settings, rules_toml
 from spiaggia.game.rules import Value
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Confidence, Estimate
 from spiaggia.measure.measurements import Measurements
 from spiaggia.measure.units import Unit, written
-from spiaggia.mods.mod import parameters_of
 from spiaggia.present.blocks import Row, Rows, TextTable, wide
 from spiaggia.present.charts.kinds import WHISKERS, Chart, Intervals, Scatter
 from spiaggia.store.manifest import Manifest, View
@@ -22,7 +20,9 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.story.phrases import counted
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.search import Choices, Tried
+from spiaggia.studies.kinds.tune.spec import default_allow_flags
 from spiaggia.studies.miscounted import misleading_metrics
+from spiaggia.studies.play_again import DECK_FILE, deck_copy, mod_copies, mod_flags, run_command
 from spiaggia.studies.result import NoResult, Result, estimate_rows
 from spiaggia.studies.spec import Product
 from spiaggia.studies.spelling import label
@@ -30,27 +30,18 @@ from spiaggia.studies.variants.charts import play_charts, seats_chart
 from spiaggia.studies.variants.outcomes import VariantOutcome, coverage_notes
 from spiaggia.studies.variants.tables import seats_table
 
-_RULES_FILE, _DECK_FILE = "rules.toml", "deck.csv"
+_RULES_FILE = "rules.toml"
 
 
 def winning_set(manifest: Manifest) -> int:
     return Choices.from_json(manifest.outcome).winner.arm if manifest.outcome else 0
 
 
-def _copy_of(text: str) -> Product:
-    return Product(text, lambda path: path.read_bytes() == text.encode(errors="replace"))
-
-
 def products(manifest: Manifest) -> dict[str, Product]:
     variant = manifest.game_sets[winning_set(manifest)].variant
-    rules, deck = variant.rules, deck_csv(variant.deck)
-    return {
-        **{f"{mod.name}.py": _copy_of(mod.source) for mod in variant.mods},
-        _RULES_FILE: Product(rules_toml(rules, only_changes=True), lambda path: load_settings(path).rules() == rules),
-        _DECK_FILE: Product(
-            deck, lambda path: path.read_bytes() == deck.encode() or load_deck(path).cards == variant.deck.cards
-        ),
-    }
+    rules = variant.rules
+    rules_file = Product(rules_toml(rules, only_changes=True), lambda path: load_settings(path).rules() == rules)
+    return {**mod_copies(variant), _RULES_FILE: rules_file, **deck_copy(variant)}
 
 
 @dataclass(frozen=True)
@@ -105,6 +96,7 @@ class TuneResult(Result):
     trade_offs: tuple[Candidate, ...]
     trials: tuple[Candidate, ...]
     choices: Choices
+    manifest: Manifest
     misled: bool  # whether an earlier release may have made them on wrong figures
 
     @classmethod
@@ -133,6 +125,7 @@ class TuneResult(Result):
             trade_offs=tuple(judge(tried) for tried in choices.trade_offs if reader.has_games(tried.arm)),
             trials=tuple(judge(tried) for tried in choices.trials if reader.has_games(tried.arm)),
             choices=choices,
+            manifest=manifest,
             misled=bool(misleading_metrics(reader)),
         )
 
@@ -145,7 +138,7 @@ class TuneResult(Result):
             "trade_offs": [candidate.to_json() for candidate in self.trade_offs],
             "trials": [candidate.to_json() for candidate in self.trials],
             "hints": [hint for hints in self.choices.hints for hint in hints],
-            "files": {"rules": _RULES_FILE, "deck": _DECK_FILE},
+            "files": {"rules": _RULES_FILE, "deck": DECK_FILE},
         }
 
     def findings(self) -> Iterator[str]:
@@ -164,7 +157,9 @@ class TuneResult(Result):
             yield f"On {winner.games:,} fresh games, “{goal}” is {goal.status(estimate)}{figure}."
         for (goal, estimate), hints in zip(winner.goals, () if self.misled else self.choices.hints, strict=False):
             if hints:
-                flags = " ".join(f"--allow {hint}" for hint in hints)
+                # Any --allow takes the place of the default ones, on which the hints were tried.
+                kept = [] if "--allow" in self.manifest.command else default_allow_flags()
+                flags = " ".join([*kept, *(f"--allow {hint}" for hint in hints)])
                 yield f"Other changes were seen to bring “{goal}” closer, each on its own. Try: {flags}"
             elif goal.status(estimate) is Status.MISSED:
                 yield f"No single step of another setting was shown to bring “{goal}” closer."
@@ -203,11 +198,14 @@ class TuneResult(Result):
         yield from play_charts(self.outcome, self.seconds_per_move, ": best found")
 
     def next_steps(self, folder: Path) -> Iterator[str]:
-        mods = self.outcome.variant.mods
-        flags = [f'--rules "{folder / _RULES_FILE}" --deck "{folder / _DECK_FILE}"']
-        flags += [f'--mod "{folder / mod.name}.py"' for mod in mods]
-        flags += [f"--set {key}={value}" for key, value in parameters_of(mods).items()]
-        yield f"Play the result with: spiaggia run {' '.join(flags)}"
+        variant = self.outcome.variant
+
+        def flags(place: Path) -> list[str]:
+            words = ["--rules", str(place / _RULES_FILE), "--deck", str(place / DECK_FILE), *mod_flags(variant, place)]
+            words += ["--bots", variant.bot_names, "--seconds-per-move", f"{self.seconds_per_move:g}"]
+            return words
+
+        yield f"Play the result with: {run_command(self.manifest, folder, variant.bots, flags)}"
 
     def summary_rows(self) -> Iterator[Row]:
         yield from estimate_rows("winner", self.winner.name, {**self.outcome.metrics, **self.winner.estimates})

@@ -41,6 +41,10 @@ _ALLOWED = (
 _DECKS_A_FAMILY = 4
 
 
+def default_allow_flags() -> list[str]:
+    return [f"--allow {axis.key}={axis.values}" if axis.values else f"--allow {axis.key}" for axis in _ALLOWED]
+
+
 def _allowed(options: GivenOptions, base: Variant) -> Iterator[tuple[str, Sequence[Value]]]:
     """Keys and the values that they may change to: all of them, unless some are listed. `corners` takes families."""
     for axis in given_axes(options, "allow") or _ALLOWED:
