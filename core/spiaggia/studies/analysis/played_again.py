@@ -32,6 +32,7 @@ from spiaggia.store.manifest import Manifest
 from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
 from spiaggia.studies.replay import find_game_set
+from spiaggia.studies.same_mods import changed_mods, unchecked_sets
 
 PILE = "pile"  # the column of `rounds` that is a mask of 64 bits
 _ROUNDS_A_CHUNK = 768
@@ -169,11 +170,19 @@ class Replayer:
                 )
             yield from (Stretch(number, games[start : start + size]) for start in range(0, len(games), size))
 
+    def _check_mods(self, numbers: set[int]) -> None:
+        """Python bots are not loaded here, so their games cannot be checked in this way."""
+        game_sets = self.manifest.game_sets
+        unchecked = [n for n in unchecked_sets(self.manifest) if n in numbers and not game_sets[n].variant.uses_python]
+        if change := changed_mods(self.folder, self.manifest, unchecked):
+            raise InputError(f"These games cannot be played again: {change}. Run their command with a new --out.")
+
     def batches(self, stretches: Sequence[Stretch], tables: Sequence[GameTable]) -> Iterator[list[pa.RecordBatch]]:
         """In order, a batch of each table at a time."""
         self.manifest.check_rules_version("replay")
         game_sets: list[GameSet] = [self.manifest.game_sets[number] for number in {one.game_set for one in stretches}]
         check_leave(mod for game_set in game_sets for mod in game_set.variant.mods)
+        self._check_mods({one.game_set for one in stretches})
         keep_freed_memory()
         done, wanted = 0, sum(len(stretch.games) for stretch in stretches)
         chunks = self._chunks(stretches, tables)
