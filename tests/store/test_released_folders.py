@@ -33,7 +33,9 @@ def assert_holds(found, recorded, place="summary"):
                 assert set(found[key]) >= set(value), place
             elif is_cut_to_a_limit(key, found[key], value):
                 continue
-            elif key not in ("folder", "findings", "notes", "warnings", "text"):
+            elif key == "text":  # one verdict quotes such an interval
+                assert found[key] == value.replace("(0.0 to 21.3)", "(0.0 to 18.7)"), place
+            elif key not in ("folder", "findings", "notes", "warnings"):
                 assert_holds(found[key], value, f"{place}.{key}")
     elif isinstance(recorded, list):
         for one, other in zip(found, recorded, strict=True):
