@@ -89,5 +89,7 @@ def test_games_that_a_mod_no_longer_plays_are_neither_shown_again_nor_extended(c
 def test_moves_are_given_only_where_the_mod_still_plays_the_stored_games(command):
     stored_run("right")
     stored_run("halving")
-    right, wrong = (command(f"query --load-mods {name}", "SELECT count(*) FROM moves") for name in ("right", "halving"))
+    right, wrong = (
+        command(f"query --load-mods {name} --sql", "SELECT count(*) FROM moves") for name in ("right", "halving")
+    )
     assert right.status == 0 and wrong.status == 2 and "now plays other games" in wrong.err

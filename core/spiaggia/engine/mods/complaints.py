@@ -26,6 +26,10 @@ _KNOWN = {
     r">>> \w+\(.*BoundFunction\(.*?'(\w+)'\) for game": r"game.\1 is a function. Call it, with brackets.",
     r"Variable '(\w+)' is not defined": r"'\1' is read before it is set. Give it a value at the top of the function.",
     r"encountered: null\(\)": "a name in this inner function may have no value. Give it one at the function's top.",
+    r"'NoneType' object has no attribute 'args'": (
+        "this function uses +=, /= or the like on an array that cannot be changed here, or would put fractions in an "
+        "array of whole numbers. Change one item at a time."
+    ),
     r"STORE_GLOBAL": "a hook cannot change a global. Keep what changes in game.memo.",
     r"IMPORT_NAME": "a hook cannot import. Move the import to the top of the file.",
     r"Invalid use of int64 with parameters": "that is a number, not a function. Leave out the brackets.",

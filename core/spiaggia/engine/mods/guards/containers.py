@@ -13,11 +13,11 @@ from spiaggia.engine.mods.operation import Operand, Operation
 from spiaggia.mods.mod import MAX_ITEMS
 
 _NUMBER = types.Integer | types.Boolean | types.Float
-_IN_PLACE = (
-    operator.iadd, operator.isub, operator.imul, operator.itruediv, operator.ifloordiv, operator.imod, operator.ipow,
-    operator.iand, operator.ior, operator.ixor, operator.ilshift, operator.irshift,
-)  # fmt: skip
 _TOO_LONG = f"this goes through more than {MAX_ITEMS:,} items at once, which is the limit. Use fewer"
+CANNOT_WRITE = (
+    "this cannot be changed here. A hook that only answers cannot write to game.memo, and no hook can change a list "
+    "or an array from the top of the file. Keep what changes in game.memo, from an after_ hook."
+)
 
 
 def _can_hold(held: Any, given: Any) -> bool:
@@ -67,16 +67,12 @@ def _membership(operation: Operation) -> None:
 
 
 def _many_items(operation: Operation) -> None:
-    """The last operand has the items that go into the first, or is the number that each of an array's items meets."""
-    container, source = operation.kinds[0], operation.kinds[-1]
-    if not isinstance(container, types.Container | types.Array):
+    """The last operand has the items that go into the first."""
+    if not isinstance(operation.kinds[0], types.Container | types.Array):
         return
-    is_arithmetic = isinstance(container, types.Array) and operation.what in _IN_PLACE
-    given = types.unliteral(getattr(source, "dtype", source if is_arithmetic else types.none))
-    given = types.float64 if operation.what is operator.itruediv else given
-    is_narrowed = isinstance(container.dtype, types.Integer) and isinstance(given, types.Integer)
-    if not _can_hold(container.dtype, given) and not is_narrowed:
-        operation.refuse(f"{_loss(container.dtype, given)}.")
+    held, given = operation.kinds[0].dtype, types.unliteral(getattr(operation.kinds[-1], "dtype", types.none))
+    if not _can_hold(held, given) and not (isinstance(held, types.Integer) and isinstance(given, types.Integer)):
+        operation.refuse(f"{_loss(held, given)}.")
 
 
 def _range(operation: Operation) -> None:
@@ -85,9 +81,7 @@ def _range(operation: Operation) -> None:
 
 
 def _writing(operation: Operation) -> None:
-    """The arrays that are written to come first, but for the `out` of a NumPy function."""
-    written = operation.kinds[operation.what.nin :] if isinstance(operation.what, np.ufunc) else operation.kinds[:1]
-    if any(isinstance(kind, types.Array) and not kind.mutable for kind in written):
+    if isinstance(operation.kinds[0], types.Array) and not operation.kinds[0].mutable:
         operation.refuse(CANNOT_WRITE)
 
 
@@ -118,18 +112,13 @@ def _whole_range(operation: Operation) -> None:
             _require_few(operation, length(operation, operation.operand(number)))
 
 
-CANNOT_WRITE = (
-    "this cannot be changed here. A hook that only answers cannot write to game.memo, and no hook can change a list "
-    "or an array from the top of the file. Keep what changes in game.memo, from an after_ hook."
-)
-_UFUNCS = tuple(function for function in vars(np).values() if isinstance(function, np.ufunc))
 GUARDS = (
     ((sum, min, max, list, set, sorted, map, filter, "extend", "update"), _whole_range),
     ((operator.setitem, "append", "insert", "add", "fill", "setdefault", "count", "index", "remove"), _one_item),
     ((operator.contains, "discard"), _membership),
-    ((operator.setitem, "extend", "update", *_IN_PLACE), _many_items),
+    ((operator.setitem, "extend", "update", operator.iadd), _many_items),
     ((range,), _range),
-    ((*_IN_PLACE, *_UFUNCS, "fill", "sort", "put", "itemset", np.put, np.putmask, np.fill_diagonal), _writing),
+    (("fill", "sort", np.fill_diagonal), _writing),
     (("append", "insert", "extend", operator.iadd, operator.add), _growing),
     ((operator.mul, operator.imul), _repeating),
 )
