@@ -80,5 +80,6 @@ class SheetReading:
             yield Advised(
                 "Seats follow the order in which each game's first round lists the names, and seat 1 is taken to "
                 f"start. Game {game} has {seats}.",
-                "If play went in another order, reorder the names or number the seats.",
+                "If play went in another order, reorder the names or number the seats. If a column is not a player's, "
+                "start its heading with #.",
             )

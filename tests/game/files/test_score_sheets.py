@@ -265,3 +265,54 @@ REFUSED = {
 def test_what_cannot_be_read_for_sure_is_refused(read, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read(REFUSED[message])
+
+
+def scores_of(rounds):
+    return [one.scores for one in rounds]
+
+
+ROUNDS = [scores for game in GAMES for scores in game]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        (f"Gioco,Mano,{EVERYONE},Duration (min),Chi inizia,Stuck", lambda scores: (*scores, 12, 1, 0)),
+        (f"Game,Round,{EVERYONE},Max", lambda scores: (*scores, max(scores))),
+        ("Game,Round,Alda,N,Max,Dino", lambda scores: scores),
+        (f"Game,Round,{EVERYONE},{EVERYONE.replace(',', ' pile,')} pile", lambda scores: (*scores, 1, 1, 1, 1)),
+        (f"Game,Round,{EVERYONE},{EVERYONE.replace(',', ' progressivo,')} cumulative", lambda scores: scores * 2),
+    ],
+    ids=["about the round", "the highest", "people called Max and N", "piles", "running totals beside"],
+)
+def test_only_players_are_read_as_players(read, header, row):
+    rounds, _ = read(lines(header, GAMES, lambda game, n, scores: joined(game, n, *row(scores))))
+    assert scores_of(rounds) == ROUNDS
+
+
+def test_a_column_that_counts_the_rows_is_no_player_and_one_of_seats_is_questioned(read):
+    def row(game, n, scores):
+        return joined(3 * game + n - 3, game, n, *scores, n)
+
+    rounds, warnings = read(lines(f"N,Game,Round,{EVERYONE},Vince", GAMES, row))
+    assert rounds[0].source.names == (*NAMES, "Vince") and any("'Vince' as a player" in one for one in warnings)
+
+
+def test_finishing_places_are_not_taken_for_seats(read):
+    def row(game, n, scores):
+        order = sorted(range(4), key=lambda seat: -scores[seat])
+        return "\n".join(joined(game, n, NAMES[seat], order.index(seat) + 1, scores[seat]) for seat in range(4))
+
+    with pytest.raises(InputError, match="changes seat within game 1"):
+        read(lines("game,round,name,posizione,score", GAMES, row))
+
+
+def test_a_heading_is_read_whole(read):
+    assert scores_of(read(long(GAMES, "game,round,player,score (not running total)"))[0]) == ROUNDS
+    assert read("game,round,seat,score,time (hh:mm:ss)\n1,1,1,5,12:30\n1,1,2,7,\n")[0][0].minutes == 12.5
+
+
+@pytest.mark.parametrize(("total", "warned"), [(37, False), (47, True)])
+def test_totals_with_a_slip_are_pointed_out(read, total, warned):
+    _, warnings = read(f"Mano,Alda,Bruno\n1,21,5\n2,16,2\nTotale,{total},7\n")
+    assert any("do not agree" in warning for warning in warnings) == warned

@@ -56,6 +56,14 @@ def shown_by_totals(game: GameScores, totals: Sequence[int | None]) -> Scores | 
     return Scores.RUNNING if are_last else Scores.OF_THE_ROUND
 
 
+def nearly_add_up(game: GameScores, totals: Sequence[int | None]) -> bool:
+    """Whether the totals are right for some seats, but not for all: the sign of a slip."""
+    for expected in (game[-1], list(map(sum, zip(*game, strict=True)))):
+        if all(total in (None, right) for total, right in zip(totals, expected, strict=True)):
+            return False
+    return any(total in (seat[-1], sum(seat)) for total, seat in zip(totals, zip(*game, strict=True), strict=True))
+
+
 def look_like_running_totals(games: Sequence[GameScores]) -> bool:
     return not Steps.of(games).falls and math.prod(map(_chance_of_no_fall, games)) < _RUNNING_CHANCE
 

@@ -146,7 +146,8 @@ def _minutes(text: str, cell: Cell) -> float | None:
         return int(time[1]) * 60 + int(time[2]) + int(time[3]) / 60
     if time := _SHORT_TIME.fullmatch(text):
         first, second = int(time[1]), int(time[2])
-        return first * 60 + second if ":" in text and _has_hours(cell) else first + second / 60
+        begins_with_hours = ":" in text and _has_hours(cell) and ":ss" not in cell.title
+        return first * 60 + second if begins_with_hours else first + second / 60
     number = re.fullmatch(r"([0-9]{1,5}(?:[.,][0-9]+)?)( ?(?:m|min(?:ut[ei]s?|s)?\.?|['’′]))?", text)
     if not number:
         return None

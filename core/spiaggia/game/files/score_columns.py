@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from spiaggia.errors import InputError
 from spiaggia.game.files.cells import (
@@ -29,10 +30,11 @@ from spiaggia.game.files.sheet_tables import (
     report_unread,
 )
 from spiaggia.game.files.sheets import Sheet
+from spiaggia.game.settings import quoted
 
 # Where a header has two spellings of one heading, the column whose spelling is in the earlier group is read.
 _SPELLINGS = {
-    "game": ["game match partita incontro"],
+    "game": ["game match partita incontro", "gioco"],
     "round": ["round hand mano manche giro turno smazzata"],
     "seat": ["seat posto", "player giocatore posizione", "name playername nome nomegiocatore giocatrice"],
     "score": [
@@ -53,14 +55,22 @@ _HEADINGS = {
 }
 _NEEDED = ("round", "seat", "score")
 _NOT_A_PLAYER = re.compile(
-    r"(?:unnamed|column|colonna)\d*|n|no|nr|id|index|row|riga|notes?|comments?|comment[io]|date|data|day|giorno|year"
+    r"(?:unnamed|column|colonna)\d*|no|nr|id|index|row|riga|notes?|comments?|comment[io]|date|data|day|giorno|year"
     "|anno|hour|ora|table|tavolo|players|giocatori|winner|vincitore|dealer|mazziere|starter|moves|mosse|turns|turni"
-    "|average|mean|media|max|margin|diff|difference|differenza|scarto|seconds|secondi"
+    "|average|mean|media|margin|diff|difference|differenza|scarto|seconds|secondi|best|worst|highest|lowest"
 )
-_RUNNING = re.compile(r"\b(?:running|cumul|progressiv)")
+# A title with one of these words anywhere in it is about the round.
+_ABOUT_THE_ROUND = re.compile(
+    r"\b(?:minut[ei]s?|duration|durata|length|time|tempo|stuck|locked|stalemate|stallo|blocc\w+|passes|rescues"
+    r"|who|chi|starts|started|first|inizia|wins|won|winner|vincitore)\b"
+)
+_RUNNING = re.compile(r"(?<!not )(?<!non )\b(?:running|cumul|progressiv)")
 _OF_THE_ROUND = re.compile(r"\bround[ _]?(?:score|points)|\bpunti[ _]?(?:della )?mano|\((?:per )?(?:round|mano)\)")
-_SCORE_WORDS = re.compile(r"\(.*\)|\b(?:running|round|total[ei]?|tot|score|points|punti|punteggio)\b", re.IGNORECASE)
-_CARDS_WORDS = re.compile(r"\b(?:cards|carte|prese)\b", re.IGNORECASE)
+_SCORE_WORDS = re.compile(
+    r"\(.*\)|\b(?:running|cumul\w*|progressiv\w*|round|total[ei]?|tot|score|points|punti|punteggio)\b", re.IGNORECASE
+)
+_CARDS_WORDS = re.compile(r"\b(?:cards|pile|carte|prese|mazzetto)\b", re.IGNORECASE)
+_ROUNDS_TO_JUDGE = 6  # whether a column's numbers are too small for scores
 _CURE = (
     "The header needs the columns game, round, seat and score (or partita, mano, posto, punti), "
     "or else game, round and a column for each player."
@@ -88,6 +98,7 @@ class ScoreTable:
     table: Table
     players: tuple[PlayerColumns, ...]  # none if it has a row for each seat
     scores: Scores | None  # if its header says
+    names: int | None = None  # the column of names beside that of the seats, if it has both
 
 
 def _heading(title: str) -> tuple[str, int]:
@@ -106,7 +117,8 @@ def _headings_of(titles: Sequence[str]) -> list[str]:
 def _may_be_a_player(title: str) -> bool:
     name = name_in(_SCORE_WORDS.sub("", title))
     is_marked = commented_text(title) is not None or is_formula_error(title)
-    return bool(name) and not is_marked and not is_total_label(name) and not _NOT_A_PLAYER.fullmatch(letters(name))
+    is_other = _NOT_A_PLAYER.fullmatch(letters(name)) or _ABOUT_THE_ROUND.search(name.replace("_", " "))
+    return bool(name) and not is_marked and not is_total_label(name) and not is_other
 
 
 def _wide_headings_of(titles: Sequence[str]) -> list[str]:
@@ -149,7 +161,9 @@ def score_tables(sheets: Sequence[Sheet], report: SheetReport) -> list[ScoreTabl
 def _with_seat_rows(table: Table, report: SheetReport) -> ScoreTable:
     check_doubled_columns(table, report)
     _check_columns(table, report)
-    return ScoreTable(table, (), _said_by([table.titles[table.headings.index("score")]]))
+    unread = (column for column, heading in enumerate(table.headings) if not heading)
+    names = next((column for column in unread if _heading(table.titles[column])[0] == "seat"), None)
+    return ScoreTable(table, (), _said_by([table.titles[table.headings.index("score")]]), names)
 
 
 def _with_player_columns(table: Table, report: SheetReport) -> ScoreTable:
@@ -164,7 +178,7 @@ def _with_player_columns(table: Table, report: SheetReport) -> ScoreTable:
         chosen = cards if _CARDS_WORDS.search(title) else scores
         if chosen.setdefault(name, column) != column:
             report.problem(table.place(column), "a second column for this player. Rename or delete one of them.")
-    scores = {name: column for name, column in scores.items() if not _is_sum(table, column, scores.values())}
+    scores = {name: column for name, column in scores.items() if not _is_worked_out(table, column, scores.values())}
     players = tuple(
         PlayerColumns(_player_name(table.titles[column]), column, cards.get(name))
         for name, column in sorted(scores.items(), key=lambda player: player[1])
@@ -177,6 +191,7 @@ def _with_player_columns(table: Table, report: SheetReport) -> ScoreTable:
             headings[player.cards] = "pile"
     table = replace(table, headings=headings)
     _check_columns(table, report)
+    _question_small_columns(table, players, report)
     return ScoreTable(table, players, _said_by([table.titles[player.score] for player in players]))
 
 
@@ -202,13 +217,36 @@ def _holds_numbers(table: Table, column: int) -> bool:
     return numbers > 0 and 2 * numbers >= len(cells)
 
 
-def _is_sum(table: Table, column: int, columns: Collection[int]) -> bool:
-    """Whether a column adds up the other `columns`, in too many rows for chance."""
-    others = [other for other in columns if other != column]
-    totals = {row: total for row in table.rows if (total := number_in(row.at(column)))}
-    if len(others) < 2 or len(totals) < 3:
-        return False
-    return all(total == sum(number_in(row.at(other)) or 0 for other in others) for row, total in totals.items())
+def _numbers(table: Table, column: int) -> list[int]:
+    """Of the rounds, without the totals."""
+    rounds = (row for row in table.rows if number_in(row.cell("round")) is not None)
+    return [number for row in rounds if (number := number_in(row.at(column))) is not None]
+
+
+def _is_worked_out(table: Table, column: int, columns: Collection[int]) -> bool:
+    """Whether a column is the sum of the other `columns`, their highest, or the row's number.
+
+    Max and N may be people too, so their numbers decide. A sum may have any title, so it needs a few rows.
+    """
+    title, others = letters(table.titles[column]), [other for other in columns if other != column]
+    if title == "n":
+        return all(after in (1, before, before + 1) for before, after in pairwise([0, *_numbers(table, column)]))
+    cells = {row: number for row in table.rows if (number := number_in(row.at(column)))}
+    beside = {row: [number_in(row.at(other)) or 0 for other in others] for row in cells}
+    if title in ("max", "massimo") and cells and len(others) >= 2:
+        return all(cells[row] == max(beside[row]) for row in cells if number_in(row.cell("round")) is not None)
+    return len(others) >= 2 and len(cells) >= 3 and all(cells[row] == sum(beside[row]) for row in cells)
+
+
+def _question_small_columns(table: Table, players: Sequence[PlayerColumns], report: SheetReport) -> None:
+    """One of seats, or of ones and zeros, may have a title that could be a name."""
+    for player in players:
+        numbers = _numbers(table, player.score)
+        if len(numbers) >= _ROUNDS_TO_JUDGE and max(numbers) < len(players):
+            report.warn(
+                f"Read the column {quoted(player.name)} as a player, though it never passes {max(numbers)}. "
+                "If it is not one, start its heading with #."
+            )
 
 
 def _said_by(titles: Sequence[str]) -> Scores | None:

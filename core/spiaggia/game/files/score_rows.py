@@ -29,6 +29,7 @@ class Entry:
     score: Cell
     cards: Cell
     position: int  # of its row, among all the file's
+    name_beside: str = ""  # where the sheet has both a seat and a name
 
 
 Entries = dict[Player, Entry]  # in the order written
@@ -61,7 +62,8 @@ def _player(name: str) -> Player:
 def _entries(row: Row, table: ScoreTable, position: int) -> list[Entry]:
     if not table.players:
         name = " ".join(row.cell("seat").split())
-        return [Entry(_player(name), name, Cell.under(row, "score"), Cell.under(row, "cards"), position)]
+        score, cards = Cell.under(row, "score"), Cell.under(row, "cards")
+        return [Entry(_player(name), name, score, cards, position, Cell(row, table.names).text)]
     are_seats = all(isinstance(_player(one.name), int) for one in table.players)
     return [
         Entry(
@@ -194,11 +196,27 @@ def _seating(game: WrittenGame, report: SheetReport) -> dict[Player, str] | None
     return names
 
 
+def _check_seats_are_kept(game: WrittenGame, report: SheetReport) -> None:
+    """A column such as `posizione` may hold finishing places. If so, a name beside it changes its number."""
+    seats: dict[str, Player] = {}
+    for entries in game.rounds.values():
+        named = {entry.name_beside: entry for entry in entries.values() if entry.name_beside}
+        for name, entry in named.items() if len(named) == len(entries) else ():
+            if isinstance(entry.player, int) and seats.setdefault(name, entry.player) != entry.player:
+                report.problem(
+                    entry.score.row.place_of("seat"),
+                    f"{quoted(name)} changes seat within game {game.label}. If this column does not hold seats, delete "
+                    "it, and the names will be used.",
+                )
+                return
+
+
 def _seated(game: WrittenGame, report: SheetReport) -> SeatedGame | None:
     """Without the rounds that have no scores, as in a template."""
     scored = {
         number: entries for number, entries in game.rounds.items() if any(one.score.text for one in entries.values())
     }
+    _check_seats_are_kept(game, report)
     players = _seating(game, report) if scored else None
     if not players:
         return None

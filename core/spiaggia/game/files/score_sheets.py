@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from spiaggia.errors import InputError
-from spiaggia.game.files.running_totals import GameScores, Steps, look_like_running_totals, shown_by_totals
+from spiaggia.game.files.running_totals import (
+    GameScores,
+    Steps,
+    look_like_running_totals,
+    nearly_add_up,
+    shown_by_totals,
+)
 from spiaggia.game.files.score_cells import Cell, is_empty, read_answers, read_minutes, read_whole
 from spiaggia.game.files.score_columns import Scores, score_tables
 from spiaggia.game.files.score_rows import Entry, SeatedGame, seated_games
@@ -119,6 +125,9 @@ def _kinds_of_scores(
 ) -> dict[str, Scores]:
     """Of the games where something settles it: the header, else the game's totals, else the whole sheet's scores."""
     kinds = {game.label: game.scores or shown_by_totals(scores[game.label], game.totals) for game in games}
+    for game in games:
+        if nearly_add_up(scores[game.label], game.totals):
+            report.warn(f"The totals under game {game.label} do not agree with its rounds, which are used. Check them.")
     settled = {label: kind for label, kind in kinds.items() if kind}
     open_games = [game for game in games if game.label not in settled]
     open_scores = [scores[game.label] for game in open_games]

@@ -16,6 +16,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.arguments import path_argument
 from spiaggia.game.files.score_limits import Limits, check_limits
 from spiaggia.game.files.score_sheets import PlayedRound, read_score_sheet
+from spiaggia.game.settings import quoted
 from spiaggia.json_types import Json
 from spiaggia.measure import plausibility
 from spiaggia.measure.columns import Table
@@ -42,6 +43,14 @@ _NOTABLE = 0.1  # a gap in the points a round that a sheet should be able to sho
 _FASTEST_PACE = 0.5  # seconds a move that people could keep up
 
 
+def _choose_players(rounds: Sequence[PlayedRound]) -> str:
+    cure, first = "Choose those to test with --players.", rounds[0]
+    if not first.source.names:
+        return cure
+    names = ", ".join(map(quoted, first.source.names))
+    return f"{cure} Game {first.game} has {names}. If a column is not a player's, start its heading with #."
+
+
 def _warn(path: Path, warnings: Sequence[str]) -> None:
     for warning in warnings:
         logging.getLogger("spiaggia").warning("%s: %s", path, warning)
@@ -60,9 +69,7 @@ class PlaytestsSpec(Spec):
         base, sizes = VariantDraft.read(options), sorted({len(one.scores) for one in rounds})
         players = base.settings.get("players", sizes[0] if len(sizes) == 1 else None)
         if players not in sizes:
-            raise InputError(
-                f"{path} has games of {' and '.join(map(str, sizes))} players. Choose those to test with --players."
-            )
+            raise InputError(f"{path} has games of {' and '.join(map(str, sizes))} players. {_choose_players(rounds)}")
         if (options.count("games") or _FEWEST_GAMES) < _FEWEST_GAMES:
             raise InputError(f"--games counts the simulated games, and must be {_FEWEST_GAMES} or more.")
         drafts = read_rivals(replace(base, settings={**base.settings, "players": players}), options)
