@@ -18,6 +18,7 @@ from python_calamine import CalamineWorkbook
 
 import spiaggia
 from folders import SPIAGGIA, wait_until
+from helpers import DATA
 from spiaggia import whole_files
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -300,3 +301,15 @@ def test_a_killed_querys_files_go_with_the_next_and_a_live_ones_stay(scratch, mo
     assert len(list(temporary.iterdir())) == 1
     study.query("SELECT 1")
     assert not list(temporary.iterdir())
+
+
+def test_a_join_on_the_deck_keeps_the_folders_that_drew_none(command):
+    command("run --games 4 --decks 2 --out drawn")
+    command("run --games 3 --out plain")
+    command("compare --games 2 --out two --vs", f"deck={DATA / 'odd-deck.csv'}")
+    sql = "SELECT folder, count(*) AS n FROM games JOIN variants USING (folder, variant, deck) GROUP BY ALL"
+    joined, whole = (
+        command("query drawn plain two --json --sql", one).json()
+        for one in (f"{sql} ORDER BY 1", "SELECT folder, count(*) AS n FROM games GROUP BY ALL ORDER BY 1")
+    )
+    assert joined["rows"] == whole["rows"] and len(whole["rows"]) == 3

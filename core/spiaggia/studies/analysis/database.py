@@ -109,10 +109,21 @@ def _literal(text: object) -> str:
     return "'" + str(text).encode(errors="replace").decode().replace("'", "''") + "'"
 
 
-def _select(source: Source, files: Iterable[Path], labels: Sequence[str]) -> str:
+def _deck_name(source: Source, labels: Sequence[str]) -> str:
+    """As SQL, for the rows of a folder in which each variant has one deck."""
+    variants = [game_set.variant for game_set in source.manifest.game_sets]
+    decks = {_literal(variant.name): _literal(variant.deck.name) for variant in variants}
+    if "variant" not in labels:
+        return _literal(variants[0].deck.name)
+    return f"CASE variant {' '.join(f'WHEN {variant} THEN {deck}' for variant, deck in decks.items())} END"
+
+
+def _select(source: Source, files: Iterable[Path], labels: Sequence[str], with_deck: bool) -> str:
     listed = ", ".join(_literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path))) for path in files)
     names = {"folder": source.name, "variant": source.manifest.first_variant.name}
     added = "".join(f"{_literal(text)} AS {column}, " for column, text in names.items() if column not in labels)
+    if with_deck and "deck" not in labels:  # another folder has the column, and a join on it must not lose this one
+        added += f"{_deck_name(source, labels)} AS deck, "
     first, last = min(one.games.start for one in source.stretches), max(one.games.stop for one in source.stretches)
     return (
         f"SELECT {added}* FROM read_parquet([{listed}], hive_partitioning = false) WHERE game > {first} "
@@ -218,6 +229,7 @@ class Query:
         """Games that are played again wait in temporary files, so that memory stays flat."""
         with scratch_folder() as scratch:
             selects: dict[GameTable, list[str]] = {table: [] for table in self.needs}
+            with_deck = any("deck" in source.manifest.game_sets[0].labels for source in sources)
             for number, source in enumerate(sources):
                 again = [table for table in self.needs if table not in source.stored]
                 if again and announce:
@@ -226,7 +238,7 @@ class Query:
                 files = _write_again(source, again, scratch / str(number)) if again else {}
                 for table in self.needs:
                     paths = [files[table]] if table in files else source.files(table)
-                    selects[table].append(_select(source, paths, pq.read_schema(paths[0]).names))
+                    selects[table].append(_select(source, paths, pq.read_schema(paths[0]).names, with_deck))
             views = [f"CREATE VIEW {table} AS {' UNION ALL BY NAME '.join(parts)}" for table, parts in selects.items()]
             # A query that reads no games may list their tables, as SHOW TABLES does.
             with self._connected(views or self._empty.values(), limits, scratch) as connection:
