@@ -103,6 +103,16 @@ def test_another_scale_of_points_is_neither_better_nor_worse(scratch, changes):
     assert "margin" not in judged and "scoreless" not in judged
 
 
+def test_teams_are_not_called_fairer_for_splitting_each_win(command):
+    judged, _, also = command("compare --vs teams=2 --games 5000 --json").json()["findings"][0].rpartition("It moves:")
+    assert "seat spread" in also and "seat spread" not in judged
+
+
+@pytest.mark.parametrize(("axis", "warned"), [("teams=0,2", True), ("turn_limit=0,5", False)])
+def test_a_sweep_says_when_it_ranks_across_scales(command, axis, warned):
+    assert ("different scales" in " ".join(command(f"sweep {axis} --games 50 --json").json()["findings"])) == warned
+
+
 def test_on_one_scale_the_margin_is_still_judged(command):
     finding = command("compare --vs deck_out=finish_turn --games 2000 --json").json()["findings"][0]
     assert "winning margin" in finding.partition("Worse:")[2].partition("Also:")[0]

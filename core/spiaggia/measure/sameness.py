@@ -9,7 +9,7 @@ from spiaggia.bots.random import RandomBot
 from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Value
 from spiaggia.measure import bounds
-from spiaggia.measure.metric import SCORING
+from spiaggia.measure.metric import SCORING, Metric
 
 
 def _in_force(variant: Variant) -> dict[str, Value | None]:
@@ -54,7 +54,7 @@ def rescored(variant: Variant, other: Variant) -> set[str] | None:
     return differing if differing.issubset(unseen) and not totals_matter else None
 
 
-def scored_alike(variant: Variant, other: Variant) -> bool:
+def _scored_alike(variant: Variant, other: Variant) -> bool:
     """Whether a point means as much in both: the same points are on offer, to as many players, for as many rounds."""
 
     def scale(one: Variant) -> tuple[object, ...]:
@@ -63,3 +63,10 @@ def scored_alike(variant: Variant, other: Variant) -> bool:
         return settings, cards, _mods(one)
 
     return scale(variant) == scale(other)
+
+
+def on_one_scale(metric: Metric, variant: Variant, other: Variant) -> bool:
+    """Whether a lower figure means the same in both. Partners split each win, so teams shrink all gaps of seats."""
+    if metric.name in ("seat_spread", "first_seat_edge"):
+        return bounds.side_size(variant) == bounds.side_size(other)
+    return not metric.in_points or _scored_alike(variant, other)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spiaggia.measure.estimates import ZERO, Estimate
 from spiaggia.measure.metric import Better, Metric, Topic
 from spiaggia.measure.metrics import METRICS
-from spiaggia.measure.sameness import scored_alike
+from spiaggia.measure.sameness import on_one_scale
 from spiaggia.measure.units import Unit, interval
 from spiaggia.studies.variants.outcomes import VariantOutcome
 
@@ -36,7 +36,7 @@ def largest_changes(outcome: VariantOutcome, baseline: VariantOutcome) -> list[s
 
 
 def _verdict(metric: Metric, outcome: VariantOutcome, baseline: VariantOutcome) -> str:
-    if metric.better is Better.NEITHER or (metric.in_points and not scored_alike(outcome.variant, baseline.variant)):
+    if metric.better is Better.NEITHER or not on_one_scale(metric, outcome.variant, baseline.variant):
         return "Also"
     before, after = baseline.metrics[metric.name], outcome.metrics[metric.name]
     rises = abs(after.value) > abs(before.value) if metric.signed else after.value > before.value

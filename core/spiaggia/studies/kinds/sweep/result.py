@@ -13,6 +13,7 @@ from spiaggia.measure.formulas import Quantity
 from spiaggia.measure.measurements import estimate_of
 from spiaggia.measure.metric import Metric
 from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.sameness import on_one_scale
 from spiaggia.measure.seats import Verdict
 from spiaggia.present.blocks import Rows, TextTable
 from spiaggia.present.charts.kinds import Chart
@@ -148,6 +149,14 @@ class SweepResult(VariantsResult):
         yield from super().notes()
 
     def own_findings(self) -> Iterator[str]:
+        yield from self._ranking_findings()
+        if not all(on_one_scale(self.metric, one.variant, self.ranked[0].variant) for one in self.ranked):
+            yield (
+                f"These variants put {self.metric.phrase} on different scales, as teams or other points do. "
+                "A better rank need not mean a better game."
+            )
+
+    def _ranking_findings(self) -> Iterator[str]:
         if len(self._scored) > 1:
             yield f"By {self.metric.phrase}, {self._order_words()}."
             fair = [outcome.name for outcome in self.ranked if outcome.fairness.verdict is Verdict.FAIR]
