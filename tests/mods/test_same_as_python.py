@@ -18,6 +18,8 @@ BONUS, HALVES, ROWS, RAGGED, ARRAY = [0, 1, 2, 5], [0, 0.5, 2, 5], [[1, 2], [3, 
 def _times(k):
     return lambda v: sum(v * k for _ in range(2))
 _twice, _next = _times(2), lambda v: v + 1
+def _is_late(n):
+    if n > 2: return True
 def _count(items=[1, 2]):
     return len(items)
 def score(game, n):
@@ -38,6 +40,11 @@ SAME = {
     "low bits": "return sum([(i * 6364136223846793005 + 1) & 255 for i in range(n)]) + n * 6364136223846793005 % 64",
     "assigned after all": "for i in range(n): last = i\nif n > 2: x = 4\nif (k := n) > 2: return x + k\nreturn last",
     "stores": "rows = [[0, 0] for _ in range(2)]\nfor row in rows: row[0] = n\nreturn rows[1][0]",
+    "stores in place": "rows = np.zeros((2, 2), np.int64)\nfor row in rows: row += n\nreturn sum(v for v in rows[1])",
+    "ties keep their order": (
+        "x = sorted(range(20), key=lambda v: v % n, reverse=n > 2)\ny = [1, 2, 3]\ny.sort(key=lambda v: v < n)\n"
+        "return sum(i * v for i, v in enumerate(x)) + y[0] + max(1, 2, key=lambda v: v % n)"
+    ),
     "arrays": "return np.array([i for i in range(2 * n) if i % 2]).sum() + np.array([i * n for i in range(3)])[2]",
     "whole fractions": "x = [0, 0]\nx[0] += 2 * n / 2\nreturn x[0]",
     "caught": "try:\n    return 6 // (n - 2) + BONUS[n]\nexcept Exception:\n    return -1",
@@ -51,6 +58,7 @@ REFUSED = {
     "BONUS.append(1); return 0": "from the top of the file",
     "ARRAY.fill(n); return 0": "from the top of the file",
     "return RAGGED[n % 2][0]": "rows one length",
+    "return (n, 2) in ROWS": "round brackets",
     "game.memo[:2] = np.ones(2) / 2; return 0": "fraction would be lost",
     "items = (i for i in range(n)); return sum(items)": "square brackets",
     "return sum(y for i in range(n) if (y := i))": ":=",
@@ -68,6 +76,8 @@ FAULTS = {
     "return int(1e30 * n) % 7": TOO_LARGE,
     "return sum([2**62, 2**62, n]) // 2**62": TOO_LARGE,
     "return sorted([3, n], key=lambda v: v * 2**62)[0]": TOO_LARGE,
+    "return 5 if _is_late(n) else 7": "ends with no return",
+    "first, second = list(range(n)); return first + second": "unpacks 2 items",
     "return n >> 70": "0 to 63 places",
     "return int(8 * 2 ** (n - 2))": "2.0 ** n",
     "return int(math.sqrt(-n) > 0)": "sqrt has no finite result",

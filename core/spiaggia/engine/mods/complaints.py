@@ -21,6 +21,10 @@ _KNOWN = {
     ),
     r"(set|del)item\((readonly array|UniTuple|Tuple)": CANNOT_WRITE,
     r"'(append|extend|insert|pop|remove|sort|reverse|clear)' of type (Uni)?Tuple": CANNOT_WRITE,
+    r"getitem\((Uni)?Tuple\(.*, slice|eq\(.*(Tuple.*list|list.*Tuple)": (
+        "this is a tuple, or a list from the top of the file under another name. Copy it first, with list()."
+    ),
+    r"Exception matching is limited": "compiled code cannot tell errors apart. Write: except Exception:",
     r"getitem\(Tuple\(": "this list's items are not all alike. Give them one kind, and rows one length.",
     r"reflected \w+\(.* assigned to variable '(\w+)'": r"compiled code cannot use '\1'. Make it a list.",
     r">>> \w+\(.*BoundFunction\(.*?'(\w+)'\) for game": r"game.\1 is a function. Call it, with brackets.",
@@ -73,6 +77,8 @@ def compile_failure(module: ModModule, error: Exception, hook_line: int) -> Refu
     for node in ast.walk(module.tree):
         if isinstance(node, ast.NamedExpr) and "Type of variable" in text:
             return Refusal(node.lineno, "compiled code cannot use := here. Assign the name on a line of its own.")
+        if isinstance(node, ast.Delete) and isinstance(error, AssertionError):
+            return Refusal(node.lineno, "compiled code cannot use del here. Use .pop().")
     lines = (one.strip(" >") for one in text.splitlines() if not one.startswith("Failed in"))
     cause = next((one for one in lines if one and not one.startswith("No implementation")), type(error).__name__)
     return Refusal(line, f"this cannot be compiled ({cause[:100].rstrip(':.')}). {_CURE}")

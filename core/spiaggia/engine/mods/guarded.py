@@ -19,7 +19,7 @@ from numba.core import compiler, compiler_machinery, ir, ir_utils, lowering, typ
 from numba.core.dispatcher import Dispatcher
 
 from spiaggia.engine.mods import guards
-from spiaggia.engine.mods.operation import Operation
+from spiaggia.engine.mods.operation import UNPACKING, Operation
 
 _MODULAR = (operator.add, operator.sub, operator.mul)  # whose low bits depend only on their operands' low bits
 
@@ -40,6 +40,8 @@ class _GuardedLowering(lowering.Lower):
     def lower_inst(self, statement: Any) -> None:
         operation = self._operation(statement)
         if operation:
+            if isinstance(statement, ir.Assign) and (signature := self.fndesc.calltypes.get(statement.value)):
+                operation.require_not_none(signature.args)
             guards.before(operation)
         super().lower_inst(statement)
         if operation:
@@ -64,6 +66,8 @@ class _GuardedLowering(lowering.Lower):
                 return Operation(self, operator.getitem, [value.value, value.index], result)
             case "static_getitem" if value.index_var is not None:
                 return Operation(self, operator.getitem, [value.value, value.index_var], result)
+            case "exhaust_iter":
+                return Operation(self, UNPACKING, [value.value], result)
             case "call" if value.vararg is None:
                 callee, arguments = self.typeof(value.func.name), [*value.args, *(one for _, one in value.kws)]
                 if isinstance(callee, types.BoundFunction):
@@ -118,9 +122,12 @@ class _GuardInnerFunctions(untyped_passes.MakeFunctionToJitFunction):
         return changed
 
 
-def _keep_store(store: Any, *analysis: Any) -> None:
+def _keep_store(statement: Any, *analysis: Any) -> None:
     """The last argument is the set of names whose contents Numba takes to be seen from outside."""
-    analysis[-1].add(store.target.name)
+    if isinstance(statement, ir.SetItem):
+        analysis[-1].add(statement.target.name)
+    elif isinstance(statement.value, ir.Expr) and statement.value.op == "inplace_binop":
+        analysis[-1].add(statement.value.lhs.name)
 
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
@@ -130,11 +137,12 @@ class _InlineKeepingStores(untyped_passes.InlineClosureLikes):
     _name = "inline_keeping_stores"
 
     def run_pass(self, state: Any) -> bool:
-        ir_utils.alias_analysis_extensions[ir.SetItem] = _keep_store  # Numba compiles one function at a time
+        extensions = ir_utils.alias_analysis_extensions
+        extensions[ir.SetItem] = extensions[ir.Assign] = _keep_store  # Numba compiles one function at a time
         try:
             return super().run_pass(state)
         finally:
-            del ir_utils.alias_analysis_extensions[ir.SetItem]
+            del extensions[ir.SetItem], extensions[ir.Assign]
 
 
 class _Guarded(compiler.Compiler):

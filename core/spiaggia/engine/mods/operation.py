@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from numba import types
+from numba.core import cgutils
 
 from spiaggia.engine.mods.faults import LineFault
 from spiaggia.engine.mods.game_type import complaint
 from spiaggia.engine.mods.python_calls import raise_from_python
+
+UNPACKING = "a, b = items"  # the operation that has no function of its own
+_TAKE_NONE = (bool, operator.not_, operator.eq, operator.ne, operator.contains)  # in Python
 
 
 class Operand(NamedTuple):
@@ -72,3 +77,17 @@ class Operation:
         """Where Python raises an exception too, so a mod's `try` may catch it."""
         with self.builder.if_then(self.builder.not_(condition), likely=False):
             self.context.call_conv.return_user_exc(self.builder, LineFault, (f"line {self.line}: {problem}",))
+
+    def require_not_none(self, wanted: Sequence[Any]) -> None:
+        """`wanted` has the types that Numba converts the operands to. It would fail on None without naming the line."""
+        if len(wanted) != len(self._variables):
+            return
+        for variable, kind in zip(self._variables, wanted, strict=True):
+            stored = self._stored_kind(variable)
+            if isinstance(stored, types.Optional) and not isinstance(kind, types.Optional | types.NoneType):
+                optional = self.context.make_helper(self.builder, stored, self._lowering.loadvar(variable.name))
+                stop = self.require if self.what in _TAKE_NONE else self.raise_unless
+                stop(
+                    cgutils.as_bool_bit(self.builder, optional.valid),
+                    "a value here is None, as when a function ends with no return. Return False or 0 there",
+                )

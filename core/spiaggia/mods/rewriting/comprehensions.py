@@ -37,6 +37,19 @@ _DICT = _Use("$items = {}", "$items[$item[0]] = $item[1]", "return $items")
 _SUM = _Use("$total = $given", "$total = $total + $item", "return $total")
 _ANY = _Use("pass", "if $item: return True", "return False")
 _ALL = _Use("pass", "if not $item: return False", "return True")
+# An insertion sort, which keeps equal keys in their order as Python does. `$given` is `reverse`.
+_SORT = _Use(
+    "$items = []; $keys = []",
+    """
+$items.append($item); $keys.append(KEY)
+$at = $len($keys) - 1
+while $at and ($keys[$at - 1] < $keys[$at] if $given else $keys[$at] < $keys[$at - 1]):
+    $keys[$at - 1], $keys[$at] = $keys[$at], $keys[$at - 1]
+    $items[$at - 1], $items[$at] = $items[$at], $items[$at - 1]
+    $at -= 1
+""",
+    "return $items",
+)
 _TAKE_LISTS = ("list", "sorted", "set")
 _NO_ITEMS = "raise ValueError('{}() in line {} had nothing to choose from. Give it a default')"
 
@@ -68,8 +81,22 @@ def _each_of(items: ast.expr) -> Comprehension:
     return each
 
 
+def _key(named: dict[str | None, ast.expr], beside: ast.expr) -> ast.expr:
+    """What an item is compared by."""
+    return expression(f"KEY({OURS}item)" if "key" in named else f"{OURS}item", beside, KEY=named.get("key"))
+
+
 def _as_list(items: ast.SetComp | ast.GeneratorExp) -> ast.ListComp:
     return ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+
+
+def _sort_as_assignment(node: ast.stmt) -> ast.stmt:
+    """`items.sort(key=...)` as `items[:] = sorted(items, key=...)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), "sort"), [], named)) if "key" in (k.arg for k in named):
+            call = ast.copy_location(ast.Call(expression("sorted", node), [expression(owner, node)], named), node)
+            return statements(f"{owner}[:] = SORTED", node, SORTED=call)[0]
+    return node
 
 
 class _Speller(ast.NodeTransformer):
@@ -81,6 +108,8 @@ class _Speller(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.stmt):
             return super().visit(node)
+        if "sorted" not in self._redefined:
+            node = _sort_as_assignment(node)
         outer, self._waiting = self._waiting, []
         self.generic_visit(node)
         rewritten, self._waiting = [*self._waiting, node], outer
@@ -131,11 +160,11 @@ class _Speller(ast.NodeTransformer):
         )
 
     def visit_Call(self, node: ast.Call) -> Any:
+        named = {keyword.arg: keyword.value for keyword in node.keywords}
         name = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._redefined else ""
         if not node.args or any(isinstance(argument, ast.Starred) for argument in node.args):
             return self.generic_visit(node)
         items, *others = node.args
-        named = {keyword.arg: keyword.value for keyword in node.keywords}
         is_lazy = isinstance(items, ast.GeneratorExp)
         if name == "sum" and isinstance(items, ast.GeneratorExp | ast.ListComp) and len(others) + len(named) <= 1:
             return self._loop(items, _SUM, others[0] if others else named.get("start"))
@@ -144,11 +173,14 @@ class _Speller(ast.NodeTransformer):
         if name == "next" and is_lazy and len(others) <= 1 and not named:
             after = "return $given" if others else _NO_ITEMS.format(name, node.lineno)
             return self._loop(_each_of(items), _Use("pass", "return $item", after), *others)
+        if name == "sorted" and "key" in named and not others:
+            return self._loop(_each_of(items), _SORT, named.get("reverse"), KEY=_key(named, node))
+        if name in ("min", "max") and "key" in named and others:
+            items, others = ast.copy_location(ast.List(node.args, ast.Load()), node), []
         if name in ("min", "max") and (is_lazy or named) and not others and named.keys() <= {"key", "default"}:
             after = "return $given" if "default" in named else _NO_ITEMS.format(name, node.lineno)
-            key = expression(f"KEY({OURS}item)" if "key" in named else f"{OURS}item", node, KEY=named.get("key"))
             use = _extreme("<" if name == "min" else ">", after)
-            return self._loop(_each_of(items), use, named.get("default"), KEY=key)
+            return self._loop(_each_of(items), use, named.get("default"), KEY=_key(named, node))
         if name in _TAKE_LISTS and isinstance(items, ast.GeneratorExp):
             node.args[0] = _as_list(items)
         return self.generic_visit(node)

@@ -10,6 +10,7 @@ import ast
 from collections.abc import Mapping
 from typing import Any
 
+from spiaggia.mods.refusals import Refusal
 from spiaggia.mods.rewriting.syntax import OURS, expression, names_bound_in
 
 
@@ -37,10 +38,19 @@ class _Namer(ast.NodeTransformer):
     def _listed(self, node: ast.expr) -> ast.expr:
         return expression(f"{OURS}list(ITEMS)", node, ITEMS=node) if isinstance(self._example(node), list) else node
 
+    def _refuse_rows(self, node: ast.expr) -> None:
+        """The lists inside it stay tuples, and so would be equal to the wrong things."""
+        whole = self._example(node)
+        if isinstance(whole, list | tuple) and any(isinstance(item, list) for item in whole):
+            problem = f"compiled code cannot compare the lists inside {ast.unparse(node)}. Put them in round brackets."
+            raise Refusal(node.lineno, problem)
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         if (path := ast.unparse(node)) in self._reads:
             return ast.copy_location(ast.Name(path, node.ctx), node)
         self.generic_visit(node)
+        if node.attr in ("count", "index"):
+            self._refuse_rows(node.value)
         if node.attr in ("copy", "count", "index"):
             node.value = self._listed(node.value)
         return node
@@ -63,6 +73,8 @@ class _Namer(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
+        for operand in (node.left, *node.comparators):
+            self._refuse_rows(operand)
         if not any(isinstance(operator, ast.In | ast.NotIn | ast.Is | ast.IsNot) for operator in node.ops):
             node.left, node.comparators = self._listed(node.left), list(map(self._listed, node.comparators))
         return node

@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils
 
 from spiaggia.engine.mods.guards.containers import length
-from spiaggia.engine.mods.operation import Operand, Operation
+from spiaggia.engine.mods.operation import UNPACKING, Operand, Operation
 
 _OUTSIDE = "IndexError: this index is outside the list or array. Indexes run from 0 to one less than its length"
 
@@ -69,4 +69,11 @@ def _index(operation: Operation) -> None:
         _require_within(operation, operation.operand(1), size, not isinstance(container, types.NumpyFlatType))
 
 
-GUARDS = (((operator.getitem, operator.setitem), _index),)
+def _unpacking(operation: Operation) -> None:
+    if isinstance(operation.kinds[0], types.List | types.Array | types.RangeType):
+        found, wanted = length(operation, operation.operand(0)), len(operation.result_kind)
+        problem = f"ValueError: this unpacks {wanted} items, but is given another number. Check the length first"
+        operation.raise_unless(operation.builder.icmp_signed("==", found, found.type(wanted)), problem)
+
+
+GUARDS = (((operator.getitem, operator.setitem), _index), ((UNPACKING,), _unpacking))
