@@ -20,6 +20,7 @@ from numba.core.dispatcher import Dispatcher
 
 from spiaggia.engine.mods import guards
 from spiaggia.engine.mods.operation import UNPACKING, Operation
+from spiaggia.mods.rewriting.pauses import TURNS
 
 _MODULAR = (operator.add, operator.sub, operator.mul)  # whose low bits depend only on their operands' low bits
 
@@ -59,7 +60,8 @@ class _GuardedLowering(lowering.Lower):
                 return Operation(self, value.fn, [value.lhs, value.rhs], result, result.name in self._masked)
             case "inplace_binop":
                 what = value.fn if self.typeof(value.lhs.name).mutable else value.immutable_fn
-                return Operation(self, what, [value.lhs, value.rhs], result)
+                is_our_count = TURNS in value.lhs.name  # of a loop's turns, which the time limit keeps small
+                return Operation(self, what, [value.lhs, value.rhs], result, is_our_count)
             case "unary":
                 return Operation(self, value.fn, [value.value], result)
             case "getitem":

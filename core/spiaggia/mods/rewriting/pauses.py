@@ -6,7 +6,7 @@ import ast
 
 from spiaggia.mods.rewriting.syntax import OURS, PASS_ON_FAULT, PAUSE, own_nodes, statements
 
-_TURNS = f"{OURS}turns"
+TURNS = f"{OURS}turns"
 # Turns between pauses, by the depth of the loops that a function calls. Those may each stop just short of a pause.
 _EVERY = (8192, 512, 64, 1)
 
@@ -29,14 +29,14 @@ def add_pauses(outermost: ast.FunctionDef, called: int) -> None:
     for function in [node for node in ast.walk(outermost) if isinstance(node, ast.FunctionDef)]:
         loops, every = _loops(function), _EVERY[min(_inner_depth(function, called), len(_EVERY) - 1)]
         for loop in loops:
-            loop.body[:0] = statements(f"{_TURNS} += 1\nif {_TURNS} & {every - 1} == 0: {PAUSE}({loop.lineno})", loop)
+            loop.body[:0] = statements(f"{TURNS} += 1\nif {TURNS} & {every - 1} == 0: {PAUSE}({loop.lineno})", loop)
             if isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and loop.test.value:
                 # Numba cannot always compile a loop that has no way out.
-                (with_exit,) = statements(f"while {_TURNS} >= 0: pass\nelse: raise OverflowError", loop)
+                (with_exit,) = statements(f"while {TURNS} >= 0: pass\nelse: raise OverflowError", loop)
                 assert isinstance(with_exit, ast.While)
                 loop.test, loop.orelse = with_exit.test, with_exit.orelse
         if loops:
-            function.body[:0] = statements(f"{_TURNS} = 0", function.body[0])
+            function.body[:0] = statements(f"{TURNS} = 0", function.body[0])
     for handler in ast.walk(outermost):
         if isinstance(handler, ast.ExceptHandler):  # which must not swallow Ctrl-C, or a limit
             handler.body[:0] = statements(f"{PASS_ON_FAULT}()", handler.body[0])
