@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import os
 import signal
 import subprocess
@@ -169,6 +170,21 @@ def test_a_scheduler_that_freezes_or_dies_gives_one_message(scratch, how, words)
             _, err = playing.communicate(timeout=60)
     assert playing.returncode == 1 and words in err and "Traceback" not in err
     assert spiaggia.open_study("run").summary()["games"] > 0
+
+
+def test_a_connection_lost_in_the_middle_of_a_message_logs_no_traceback(client, caplog, monkeypatch):
+    from spiaggia.execute.dask_client import client_at
+
+    async def write(*_, **__):
+        raise distributed.comm.CommClosedError
+
+    monkeypatch.setattr(logging.getLogger("distributed.batched"), "handlers", [caplog.handler])
+    with caplog.at_level(logging.INFO, "distributed.batched"), client_at(client.scheduler.address) as own:
+        sending = own.scheduler_comm
+        sending.comm.write = write
+        own.submit(int)
+        wait_until(sending.stopped.is_set)
+    assert "Traceback" not in caplog.text
 
 
 def test_a_worker_that_joins_later_checks_the_rules_version_itself(scratch):

@@ -21,8 +21,9 @@ _own_loops: weakref.WeakSet[asyncio.AbstractEventLoop] = weakref.WeakSet()
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
     """Our clients' failures reach us as exceptions too, and get a message. Other clients log as ever."""
+    is_failure = record.levelno >= logging.ERROR or record.exc_info
     try:
-        return record.levelno < logging.ERROR or asyncio.get_running_loop() not in _own_loops
+        return not is_failure or asyncio.get_running_loop() not in _own_loops
     except RuntimeError:  # no loop runs in this thread
         return True
 
@@ -51,7 +52,9 @@ def client_at(address: str) -> Iterator[Client]:
             "Start one with `dask scheduler`, and give the address that it prints."
         ) from None
     _own_loops.add(client.loop.asyncio_loop)
-    logging.getLogger("distributed.client").addFilter(_is_worth_logging)
+    for name in list(logging.root.manager.loggerDict):  # a logger's filter does not cover the loggers below it
+        if name.startswith("distributed."):
+            logging.getLogger(name).addFilter(_is_worth_logging)
     try:
         yield client
     finally:
