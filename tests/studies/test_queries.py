@@ -233,8 +233,9 @@ ENDLESS = """
     FROM (SELECT game, unnest(range(100000)) FROM games WHERE game > 200), range(1000000) AS t(i) GROUP BY game
 """
 STOPPED_IN_PYTHON = """
-import sys, spiaggia
+import signal, sys, spiaggia
 from spiaggia.studies.analysis import own_sums
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
 own_sums.PART_GAMES = 100
 try:
     {}
