@@ -10,6 +10,7 @@ from helpers import bot_move, dealt_table, decisions, variant
 from pages import blocks
 
 
+@pytest.mark.slow
 def test_the_docs_monte_carlo_bot_beats_greedy(scratch):
     (source,) = blocks("bots.md", "python", "Looking ahead")
     Path("bot.py").write_text(source)

@@ -14,6 +14,7 @@ def native():
     return signature(sample(), "lanes")
 
 
+@pytest.mark.slow
 def test_a_generic_cpu_gives_the_same_rows(native):
     found = run_script("cpu_rows.py", "lanes", "scalar", NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")
     assert found == ["16", native, native]

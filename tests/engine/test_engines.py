@@ -62,5 +62,6 @@ def test_batches_of_any_size_give_the_same_games(engine, size):
     np.testing.assert_array_equal(np.concatenate(batches, -1), play(played, "scalar", 3 * size, first=first)["scores"])
 
 
+@pytest.mark.slow
 def test_no_index_is_out_of_bounds():
     assert run_script("agreement.py", 100, 160, NUMBA_BOUNDSCHECK="1") == ["True", str(60 + len(EXTREMES))]

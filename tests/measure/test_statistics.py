@@ -29,6 +29,7 @@ def covered(estimates, truth):
     return np.mean([estimate.low <= truth <= estimate.high for estimate in estimates])
 
 
+@pytest.mark.slow
 def test_95_percent_intervals_cover_about_95_percent_of_the_time():
     base, other, plain = variant("", "greedy"), variant("prize_at=1", "greedy"), Confidence()
     true_base, true_other = reading(base, 10**6, 300_000), reading(other, 10**6, 300_000)

@@ -66,6 +66,7 @@ def test_the_recipes_touch_few_files():
     assert [len({name for name, _ in hunks(recipe)}) for recipe in RECIPES] == [2, 2, 1, 2, 3]
 
 
+@pytest.mark.slow
 def test_each_recipe_works(later, scratch):
     found = later("compare --vs free_powers=1 --bots hasty --keep rounds --games 300 --out new --json")
     assert found["engine"] == "scalar" and "cannot seat the bot hasty" in found["notes"][0]
@@ -92,6 +93,7 @@ def test_the_new_metric_agrees_with_its_twin_and_follows_the_points(root, later,
     assert variant["differences"]["scoring_rate"]["value"] == pytest.approx(fall) and fall < 0
 
 
+@pytest.mark.slow
 def test_the_first_releases_folders_still_open(later, scratch):
     for kind in ("python-bot", "train", "tune"):  # each has careful bots, or stored settings
         assert later("verify --json", DATA / "format-1" / kind)["ok"]

@@ -120,6 +120,7 @@ def test_a_quick_look_leaves_an_unfinished_default_folder_alone(scratch):
     assert spiaggia.run(games=50, out=folders[0]).summary()["finished"]
 
 
+@pytest.mark.slow
 def test_a_long_search_writes_few_manifests_and_resumes_without_loss(scratch, monkeypatch):
     written, saved, options = [], [], {"generations": 24, "games": 2, "players": 2, "rounds": 1}
     monkeypatch.setattr(writer, "manifest_text", lambda manifest: written.append(1) or manifest_text(manifest))
