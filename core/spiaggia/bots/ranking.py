@@ -1,9 +1,10 @@
 """How `careful` values a move: by a table that the engines look values up in.
 
-A move's *kind* says what goes on what. Its *situation* describes the table card before the move: its free corners
-(1–4), those of them that are *missing* because they show a tipo that the hand lacks (0–3), and the jokers and
-powers that the player can *spare* for them (0–3). A bot makes the move of highest value; among equals the lowest
-slot, then the first kind, then the lowest corner. It never puts a joker or a power where a tipo in hand matches.
+A move's *kind* says what goes on what. Its *situation* is the table card's free corners before the move (1–4), and
+how many corners the card is *short* (0–3). Those are the corners that are *missing*, because they show a tipo that the
+hand lacks, less the jokers and powers that the player can *spare* for them; each of the two counts stops at 3. A joker
+that goes on another joker is no longer spare. A bot makes the move of highest value; among equals the lowest slot,
+then the first kind, then the lowest corner. It never puts a joker or a power where a tipo in hand matches.
 
     value = values[kind][situation] + the card's worth, if the move captures it + prize_worth, if it applies
 
@@ -27,7 +28,7 @@ TWIN = 2  # a joker on the same joker, for a power
 JOKER_ON_TIPO = 3
 JOKER_ON_JOKER = 4
 POWER = 5  # a tipo that does not fit
-KINDS, SITUATIONS = 6, 64
+KINDS, SITUATIONS = 6, 16
 FORESIGHT = 3  # cards
 
 
@@ -42,11 +43,9 @@ class Ranking(NamedTuple):
     stop_below: int = 0
 
 
-def tabulate(value: Callable[[int, int, int, int], int]) -> tuple[tuple[int, ...], ...]:
-    return tuple(
-        tuple(value(kind, 1 + index % 4, index // 4 % 4, index // 16) for index in range(SITUATIONS))
-        for kind in range(KINDS)
-    )
+def tabulate(value: Callable[[int, int, int], int]) -> tuple[tuple[int, ...], ...]:
+    """Situation number `free - 1 + 4 × short` has `value(kind, free, short)`."""
+    return tuple(tuple(value(kind, 1 + index % 4, index // 4) for index in range(SITUATIONS)) for kind in range(KINDS))
 
 
 @dataclass(frozen=True)

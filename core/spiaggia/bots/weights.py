@@ -51,10 +51,8 @@ class Weights:
     prize_in_reach: int = _weight("The hand can still reach the prize, and the move wastes no joker corner.", 0, 20)
     stop: int = _weight("Under play=optional, stop when no move is worth this much.", default=-70)
 
-    def _value(self, kind: int, free: int, missing: int, spare: int) -> int:
+    def _value(self, kind: int, free: int, short: int) -> int:
         covers = kind in (JOKER_ON_TIPO, POWER)
-        spare = max(0, spare - (covers or kind == JOKER_ON_JOKER))
-        short = max(0, missing - covers - spare)
         total = (
             self.capture * (free == 1)
             + self.capture_in_reach * (free > 1 and short == 0)

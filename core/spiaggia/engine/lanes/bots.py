@@ -258,7 +258,6 @@ def highest_ranked(setup: Record, s: Record, choosing: Mask, spare: Lanes, size:
         if plans:
             missing &= ~load(s.coming[pair])
         left, short = count_bits(free), count_bits(missing)
-        situation = left - 1 + (least(short, 3) << 2) + (least(spare, 3) << 4)
         worth = where(load(s.table[slot]) >= JOKER, setup.special_worth[bot], 0)
         worth = (
             where((left == 1) | (short <= spare), worth + load(s.worth[slot]), 0)
@@ -271,6 +270,8 @@ def highest_ranked(setup: Record, s: Record, choosing: Mask, spare: Lanes, size:
         for kind in range(KINDS):
             corners = load(open_to[kind]) & (to_cover if _ON_MISSING >> kind & 1 else free)
             value = worth if _ON_JOKERS >> kind & 1 else worth + prize
+            usable = least(spare, 3) - (kind == JOKER_ON_JOKER)
+            situation = left - 1 + (least(short, 3) - least(least(short, 3), usable) << 2) & 15
             best = better(best, lookup(values[kind], situation) + value, corners, label + kind)
     return best
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from numba import int64
 
-from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, SITUATIONS, TWIN
 from spiaggia.engine.bits import EVERY_BYTE, any_byte, byte_at, count, either, full_bytes, has, lowest, nth
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.outcome import pile_worth
@@ -138,6 +138,11 @@ def _ranked(value: int, slot: int, kind: int, corners: int) -> int:
 
 
 @phase
+def _situation(free: int, missing: int, spare: int) -> int:
+    return free - 1 + 4 * max(min(missing, 3) - spare, 0) & SITUATIONS - 1
+
+
+@phase
 def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     """The move of highest value, as bots/ranking.py sets out. A tipo that a mod lets fit counts as matching."""
     size, plans, values = at.sizes[at.seat], setup.plans[bot], setup.values[bot]
@@ -154,12 +159,12 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     best = 0
     for slot in upto(setup.table_size, SLOTS):
         shift, target = 4 * slot, at.table[slot] & 63
-        free, short = count(free_corners(at, slot)), count(missing >> shift & 15)
-        situation = free - 1 + 4 * min(short, 3) + 16 * min(spare, 3) & 63
+        free, lacking = count(free_corners(at, slot)), count(missing >> shift & 15)
+        situation = _situation(free, lacking, min(spare, 3))
         worth = setup.special_worth[bot] * has(setup.specials, target)
         if rivals > 1:
             worth += pile_worth(setup, bot, at.piles[at.seat], target)
-        worth = either((free == 1) | (plans != 0) & (short <= spare), worth, 0)
+        worth = either((free == 1) | (plans != 0) & (lacking <= spare), worth, 0)
         onward = worth + prize
         best = max(best, _ranked(values[MATCH, situation] + onward, slot, MATCH, (by_tipo & ~wild) >> shift))
         best = max(best, _ranked(values[FILL, situation] + worth, slot, FILL, (by_tipo & wild) >> shift))
@@ -171,7 +176,8 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
             value = values[JOKER_ON_TIPO, situation] + onward
             best = max(best, _ranked(value, slot, JOKER_ON_TIPO, to_cover & by_joker >> shift))
             best = max(best, _ranked(values[TWIN, situation] + onward, slot, TWIN, twins >> shift))
-            best = max(best, _ranked(values[JOKER_ON_JOKER, situation] + worth, slot, JOKER_ON_JOKER, on_joker))
+            value = values[JOKER_ON_JOKER, _situation(free, lacking, min(spare, 3) - 1)] + worth
+            best = max(best, _ranked(value, slot, JOKER_ON_JOKER, on_joker))
             best = max(best, _ranked(values[POWER, situation] + onward, slot, POWER, to_cover & by_power >> shift))
     if setup.play == OPTIONAL and best >> 12 < setup.stop_below[bot]:
         return STOP
