@@ -53,7 +53,7 @@ def assert_same_position(table, at, moves):
 def follow_round(table, starter):
     """Play the table's round beside the naive rules. Returns the naive round's rows."""
     rules, deck = table.rules, table.variant.deck
-    trace, captured, reshuffles = 0, set(), []
+    trace, noted_moves, captured, reshuffles = 0, 0, set(), []
 
     def listen(events):
         for index, event in enumerate(events):
@@ -64,15 +64,17 @@ def follow_round(table, starter):
     table.listener = listen
 
     def choose(at, moves):
-        nonlocal trace
+        nonlocal trace, noted_moves
         assert not table.round_over
         assert_same_position(table, at, moves)
         move = bot_move(table)
         table.make(move)
         card, corner = (64, 0) if move.stop else (move.card, 4 * move.slot + move.corner - 5)
         trace = signed(trace * 1_000_003 + ((at.seat - 1) << 12 | card << 5 | corner) + 1)
-        if not move.stop and len(round_.free_corners(move.slot)) == 1:
+        captures = not move.stop and len(round_.free_corners(move.slot)) == 1
+        if captures:
             captured.add(at.table[move.slot - 1])
+        noted_moves += captures or (not move.stop and at.laid == 0)
         return None if move.stop else tuple(move)
 
     round_ = naive.Round(rules, deck, table.order, starter, choose, lambda discards: reshuffles.pop(0))
@@ -93,7 +95,8 @@ def follow_round(table, starter):
         outcome.PRIZED: mask(set().union(*result.piles) - captured),
         outcome.BLOCKING_CARDS: mask(card for card, _ in blockers),
         outcome.BLOCKING_FIGURES: mask(map(deck.figures.index, blocked)),
-        outcome.TRAIL_LENGTH: sum(result.plays) + len(set().union(*result.piles) - captured),
+        outcome.MOVES: sum(result.plays),
+        outcome.TRAIL_LENGTH: noted_moves + len(set().union(*result.piles) - captured),
     }
     fields = {
         outcome.PLAYS: result.plays,

@@ -15,13 +15,15 @@ TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
 # The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
 # BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
-TRAIL_LENGTH = 10
-# An entry of `trail` is a move, or a prize that went to a pile: the card gained or EMPTY, the seat << 8, and a flag.
-OPENS_TURN, IS_PRIZE = 1 << 11, 1 << 12
+MOVES, TRAIL_LENGTH = 10, 11
+# `trail` has an entry for each move that opens a turn or captures, and for each prize that goes to a pile. Its low
+# byte is the card gained or EMPTY, the next has the seat and this flag, and the rest is the round's moves so far.
+OPENS_TURN = 8
 # The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole less
 # those that it lost.
 TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
 _PADDING = 128  # the last axis is whole vectors
+_LINE = 16  # a cache line more keeps a game's trail from crowding into one corner of the cache
 
 
 class End(IntEnum):
@@ -70,7 +72,7 @@ def blank_outcome(players: int, games: int, *, trail: int, modded: bool, rounds:
         parts=zeros(np.uint8, 4, players, padded),
         details=zeros(np.int64, TRAIL_LENGTH + 1, padded * detailed),
         opening=zeros(np.int64, players, padded * detailed),
-        trail=zeros(np.uint16, trail, padded * detailed),
+        trail=zeros(np.uint32, trail, (padded + _LINE) * detailed),
         modded=zeros(np.int32, STOLEN + 1, players, padded * modded),
     )
 
@@ -96,9 +98,14 @@ def note_decision(details: Array, game: int, choices: int, seat: int, card: int,
 
 
 @phase
-def note_gain(out: Outcome, game: int, seat: int, card: int, flag: int) -> None:
+def trail_entry(moves: int, seat: int, card: int, opens_turn: bool) -> int:
+    return card | (seat | OPENS_TURN * opens_turn) << 8 | moves << 16
+
+
+@phase
+def note_gain(out: Outcome, game: int, seat: int, card: int, opens_turn: bool) -> None:
     length = out.details[TRAIL_LENGTH, game]
-    out.trail[length, game] = card | seat << 8 | flag
+    out.trail[length, game] = trail_entry(out.details[MOVES, game], seat, card, opens_turn)
     out.details[TRAIL_LENGTH, game] = length + 1
 
 

@@ -117,7 +117,7 @@ class Batch:
     @cached_property
     def course(self) -> Course:
         """Only sampled counters may ask."""
-        return follow_course(self.results, self.moves)
+        return follow_course(self.results)
 
     def detail(self, row: int) -> Values:
         """A detail of whole games. Only sampled counters may ask."""

@@ -13,7 +13,6 @@ from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.lanes.decks import peek
 from spiaggia.engine.lanes.state import NO_FIGURE, STRIP, bump, corners_of, flag, pairs_in, put, slots_in
 from spiaggia.engine.outcome import (
-    IS_PRIZE,
     LONGEST_TURN,
     PASSES,
     PLAYS,
@@ -232,7 +231,7 @@ def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
             s.piles[s.seat[lane], lane] |= bit(s.prize[lane])
             if wants_details(out):
                 out.details[PRIZED, s.column[lane]] |= bit(s.prize[lane])
-                note_gain(out, s.column[lane], int64(s.seat[lane]), s.prize[lane] & 63, IS_PRIZE)
+                note_gain(out, s.column[lane], int64(s.seat[lane]), s.prize[lane] & 63, False)
     if wants_details(out):
         for lane in lanes_in(closing):
             out.details[LONGEST_TURN, s.column[lane]] = max(out.details[LONGEST_TURN, s.column[lane]], s.laid[lane])

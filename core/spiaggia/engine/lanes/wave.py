@@ -17,7 +17,7 @@ from spiaggia.engine.lanes.phases import (
 from spiaggia.engine.lanes.state import flag
 from spiaggia.engine.outcome import (
     EARNED,
-    OPENS_TURN,
+    MOVES,
     SPENT,
     Outcome,
     note_decision,
@@ -78,4 +78,6 @@ def note_moves(setup: Record, s: Record, out: Outcome, pair: Lanes, corner: Lane
         out.details[EARNED, column] += s.earned[lane]
         out.details[SPENT, column] += s.spent[lane]
         if s.card[lane] != EMPTY:
-            note_gain(out, column, int64(s.seat[lane]), s.captured[move, lane] & 127, OPENS_TURN * (s.laid[lane] == 1))
+            out.details[MOVES, column] += 1
+            if s.captured[move, lane] != EMPTY or s.laid[lane] == 1:
+                note_gain(out, column, int64(s.seat[lane]), s.captured[move, lane] & 127, s.laid[lane] == 1)

@@ -8,10 +8,9 @@ from spiaggia.engine.bits import count, lowest
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase, routine
 from spiaggia.engine.outcome import (
     EARNED,
-    IS_PRIZE,
     LONGEST_TURN,
     MOD_POINTS,
-    OPENS_TURN,
+    MOVES,
     PRIZED,
     SPENT,
     STALEMATE,
@@ -73,7 +72,7 @@ def _note_prize(at: Record, out: Outcome, column: int) -> None:
     prize = at.prized & ~out.details[PRIZED, column]
     if prize:
         last_move = int64(out.trail[out.details[TRAIL_LENGTH, column] - 1, column])
-        note_gain(out, column, last_move >> 8 & 7, lowest(prize), IS_PRIZE)
+        note_gain(out, column, last_move >> 8 & 7, lowest(prize), False)
     out.details[PRIZED, column] = at.prized
 
 
@@ -84,7 +83,9 @@ def _note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) 
     note_decision(out.details, column, count_choices(setup, at), at.seat, card, corner)
     if move != STOP:
         captured = at.table[corner >> 2] if count(free_corners(at, corner >> 2)) == 1 else EMPTY
-        note_gain(out, column, at.seat, captured, 0 if at.laid else OPENS_TURN)
+        out.details[MOVES, column] += 1
+        if captured != EMPTY or at.laid == 0:
+            note_gain(out, column, at.seat, captured, at.laid == 0)
 
 
 @phase
