@@ -48,7 +48,7 @@ def routine(function: F) -> F:
 
 def hot_routine(function: F) -> F:
     """A `routine` none of whose arguments overlap, so LLVM need not read the setup again after every store."""
-    return cast(F, numba.njit(**_PIECE | {"pipeline_class": ApartPipeline})(function))
+    return cast(F, numba.njit(forceinline=False, **_PIECE | {"pipeline_class": ApartPipeline})(function))
 
 
 def check_compiler() -> None:

@@ -9,7 +9,36 @@ from __future__ import annotations
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import ir
 from numba.core import codegen, compiler
+
+_APART = "apart"
+
+
+def write_out(head: ir.Block, copies: int) -> None:
+    """Have LLVM write the body of the loop that starts with this block exactly so many times."""
+    head.copies = copies
+
+
+def _mark_loops(function: ir.Function) -> None:
+    """LLVM looks for such an order on the jumps back to the loop's head, in a node that must name itself first."""
+    module, orders = function.module, {}
+    for block in function.blocks:
+        if hasattr(block, "copies"):
+            count = module.add_metadata(["llvm.loop.unroll.count", ir.IntType(32)(block.copies)])
+            orders[block] = order = ir.MDValue(module, [], name=str(len(module.metadata)))
+            order.operands = (order, count)
+        for target in block.terminator.operands:
+            if isinstance(target, ir.Block) and target in orders:
+                block.terminator.set_metadata("llvm.loop", orders[target])
+
+
+def _align_stack(function: ir.Function) -> None:
+    """Where there are vectors. LLVM would spill them across two cache lines, and reading those back is slow."""
+    values = (instruction for block in function.blocks for instruction in block.instructions)
+    if any(isinstance(value.type, ir.VectorType) for value in values):
+        function.attributes.alignstack = 64
+        function.attributes.add("nounwind")  # llvmlite writes the alignment only beside another attribute
 
 
 class _PieceLibrary(codegen.JITCodeLibrary):
@@ -18,6 +47,15 @@ class _PieceLibrary(codegen.JITCodeLibrary):
     @property
     def codegen(self) -> Any:
         return SimpleNamespace(set_env=lambda name, environment: None)
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        for function in module.functions:
+            if function.blocks:
+                _mark_loops(function)
+                _align_stack(function)
+                if self.name == _APART and "alwaysinline" not in function.attributes:
+                    function.attributes.add("noinline")
+        super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
         pass
@@ -31,7 +69,9 @@ class PiecePipeline(compiler.Compiler):
     apart = False  # whether no argument overlaps another
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
-        super().__init__(typing, target, library or _PieceLibrary(target.codegen(), "piece"), *others)
+        super().__init__(
+            typing, target, library or _PieceLibrary(target.codegen(), _APART if self.apart else "piece"), *others
+        )
         self.state.flags = self.state.flags.copy()
         self.state.flags.noalias = self.apart
 
