@@ -70,7 +70,7 @@ def follow_round(table, starter):
         move = bot_move(table)
         table.make(move)
         card, corner = (64, 0) if move.stop else (move.card, 4 * move.slot + move.corner - 5)
-        trace = signed(trace * 1_000_003 + ((at.seat - 1) << 12 | card << 5 | corner) + 1)
+        trace = (trace * 1_000_003 + ((at.seat - 1) << 16 | card << 8 | corner) + 1) % 2**32
         captures = not move.stop and len(round_.free_corners(move.slot)) == 1
         if captures:
             captured.add(at.table[move.slot - 1])

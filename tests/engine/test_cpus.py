@@ -17,10 +17,10 @@ def native():
 @pytest.mark.slow
 def test_a_generic_cpu_gives_the_same_rows(native):
     found = run_script("cpu_rows.py", "lanes", "scalar", NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")
-    assert found == ["16", native, native]
+    assert found == ["32", native, native]
 
 
 @pytest.mark.skipif(not FEATURES.issuperset(HASWELL), reason="this CPU cannot run AVX2 code")
 def test_a_cpu_with_only_avx2_gives_the_same_rows(native):
     features = ",".join(f"+{name}" for name in HASWELL)
-    assert run_script("cpu_rows.py", "lanes", NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES=features) == ["32", native]
+    assert run_script("cpu_rows.py", "lanes", NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES=features) == ["64", native]

@@ -11,7 +11,7 @@ from helpers import dealt_table, variant
 from spiaggia.bots.observation import STOP, Move
 from spiaggia.engine.compiling import entry
 from spiaggia.engine.lanes.scoring import score_piles
-from spiaggia.engine.lanes.state import new_state
+from spiaggia.engine.lanes.state import new_state, state_in
 from spiaggia.engine.outcome import PASSES, PRIZES, TURNS, End
 from spiaggia.engine.results import Results
 from spiaggia.engine.scalar import stepping
@@ -220,8 +220,8 @@ def test_the_order_bonus_follows_the_starter(starter, seats, totals):
 
 
 @entry
-def score_on_lanes(setups, states, out):
-    score_piles(setups[0], states[0], out, 1)
+def score_on_lanes(setups, state, out):
+    score_piles(setups[0], state_in(state), out, 1)
 
 
 def score(engine, pile, settings="", deck=None):

@@ -6,11 +6,11 @@ hand lacks, less the jokers and powers that the player can *spare* for them; eac
 that goes on another joker is no longer spare. A bot makes the move of highest value; among equals the lowest slot,
 then the first kind, then the lowest corner. It never puts a joker or a power where a tipo in hand matches.
 
-    value = values[kind][situation] + the card's worth, if the move captures it + prize_worth, if it applies
+    value = values[kind][situation] + the card's worth, if it can be captured + prize_worth, if it applies
 
-A bot that `plans` remembers the cards that went under the deck: a corner that one of the next FORESIGHT cards will
-match is not missing. It also counts the worth of a card that it can go on to capture, and when two cards vie for its
-spare jokers and powers, it adds what each would do for its pile. Every value must fit in a byte.
+It remembers the cards that went under the deck: a corner that one of the next FORESIGHT cards will match is not
+missing. When two cards vie for its spare jokers and powers, their worth includes what each would do for its pile.
+Every value must fit in a byte.
 """
 
 from __future__ import annotations
@@ -35,7 +35,6 @@ FORESIGHT = 3  # cards
 class Ranking(NamedTuple):
     values: tuple[tuple[int, ...], ...]
     special_worth: int
-    plans: bool = False
     series_worth: int = 0
     near_series_worth: int = 0
     beach_worth: int = 0

@@ -79,7 +79,6 @@ class Weights:
         return Ranking(
             tabulate(self._value),
             special_worth=self.special,
-            plans=True,
             series_worth=self.series_bonus,
             near_series_worth=self.series_near,
             beach_worth=self.beach,

@@ -6,16 +6,18 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
-from spiaggia.engine.bits import count
+from spiaggia.engine.bits import bit, count
 from spiaggia.engine.compiling import Array, Record, phase
 
 PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no round comes near 65,536 turns
 TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
 # The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
 # BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
-DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, TRACE, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
+DECISIONS, CHOICES, FORCED, EARNED, SPENT, TRACE, LONGEST_TURN, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
 MOVES, TRAIL_LENGTH = 10, 11
+TRACE_FACTOR = 1_000_003
 # `trail` has an entry for each move that opens a turn or captures, and for each prize that goes to a pile. Its low
 # byte is the card gained or EMPTY, the next has the seat and this flag, and the rest is the round's moves so far.
 OPENS_TURN = 8
@@ -94,18 +96,13 @@ def note_decision(details: Array, game: int, choices: int, seat: int, card: int,
     details[DECISIONS, game] += 1
     details[CHOICES, game] += choices
     details[FORCED, game] += choices == 1
-    details[TRACE, game] = details[TRACE, game] * 1_000_003 + (seat << 12 | card << 5 | corner) + 1
+    details[TRACE, game] = details[TRACE, game] * TRACE_FACTOR + (seat << 16 | card << 8 | corner) + 1 & 0xFFFFFFFF
 
 
 @phase
-def trail_entry(moves: int, seat: int, card: int, opens_turn: bool) -> int:
-    return card | (seat | OPENS_TURN * opens_turn) << 8 | moves << 16
-
-
-@phase
-def note_gain(out: Outcome, game: int, seat: int, card: int, opens_turn: bool) -> None:
+def note_gain(out: Outcome, game: int, moves: int, seat: int, card: int, opens_turn: bool) -> None:
     length = out.details[TRAIL_LENGTH, game]
-    out.trail[length, game] = trail_entry(out.details[MOVES, game], seat, card, opens_turn)
+    out.trail[length, game] = card | (seat | OPENS_TURN * opens_turn) << 8 | moves << 16
     out.details[TRAIL_LENGTH, game] = length + 1
 
 
@@ -119,6 +116,5 @@ def note_blocker(setup: Record, details: Array, game: int, card: int, free: int)
 @phase
 def pile_worth(setup: Record, bot: int, pile: int, card: int) -> int:
     """What a ranking bot gives for capturing `card`, for the series and the beach that it would help."""
-    series = setup.same_series[card]
     pairs = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
-    return setup.beach_worth[bot] * pairs + setup.series_worths[bot, count(pile & series) & 63] * (series != 0)
+    return setup.pile_worths[bot, int64(pairs), count((pile | bit(card)) & setup.same_series[card])]

@@ -124,7 +124,7 @@ def _simulate(setup: Record, at: Record, shop: Workshop, lanes: Array | None, ca
             for game in range(games):
                 play_out(rollout, shop.worlds[game], out, game)
         else:
-            roll_out(rollout, lanes[0], shop.worlds, games, out)
+            roll_out(rollout, lanes, shop.worlds, games, out)
         for seat in range(setup.players):
             weight = sides - 1 if seat % sides == at.seat % sides else -1
             for first in range(0, games, candidates):

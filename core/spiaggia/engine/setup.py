@@ -30,6 +30,7 @@ from spiaggia.mods.hooks import Hook
 from spiaggia.mods.mod import MAX_MODS, MAX_PARAMETERS
 
 SEATS, PLACES, SLOTS, PAIRS, CARDS = 8, 8, 6, 3, 64
+HAND = PLACES - 1  # the largest `hand_size`; the last place is for the prize
 EMPTY = 0x40  # no card
 JOKER = 0x80  # set in the code of a joker figure
 LACKING = 0x7D  # the figure code of a corner that a card lacks
@@ -90,17 +91,16 @@ _BOTS: list[Any] = [
     ("method", np.int64, SEATS),
     ("simulations", np.int64, SEATS),
     ("values", np.uint8, (SEATS, KINDS, SITUATIONS)),  # see bots/ranking.py
-    ("plans", np.int64, SEATS),
     ("special_worth", np.int64, SEATS),
-    ("series_worths", np.uint8, (SEATS, CARDS)),  # of one more card of a series, by the number held
-    ("beach_worth", np.int64, SEATS),
+    # Of one more card: by whether it makes a beach, and by the cards of its series with it, or 0 for a special.
+    ("pile_worths", np.uint8, (SEATS, 2, CARDS + 1)),
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
     ("miss", np.int64, SEATS),  # see bots/flaws.py
     ("slip", np.int64, SEATS),
     ("seat_memory", np.uint8, CARDS),  # by seat, and padded
-    ("any_plans", np.int64),
-    ("any_foresight", np.int64),  # whether a bot that plans remembers anything
+    ("any_ranking", np.int64),
+    ("any_foresight", np.int64),  # whether a ranking bot remembers anything
     ("any_lapses", np.int64),  # whether any misses or slips
     ("watching", np.int64),  # whether to keep track of what each seat knows
 ]
@@ -165,17 +165,18 @@ def encode(variant: Variant) -> Array:
             record["simulations"][index] = bot.simulations
         if isinstance(bot, RankingBot):
             _encode_ranking(record, index, bot.ranking, rules.series_size)
-    record["any_plans"] = record["plans"].any()
+    record["any_ranking"] = any(isinstance(bot, RankingBot) for bot in distinct)
     record["seat_memory"][: len(bots)] = [bot.flaws.memory for bot in bots]
-    record["any_foresight"] = any(record["plans"][index] and bot.flaws.memory for index, bot in enumerate(distinct))
+    record["any_foresight"] = any(isinstance(bot, RankingBot) and bot.flaws.memory for bot in distinct)
     record["any_lapses"] = any(bot.flaws.miss or bot.flaws.slip for bot in distinct)
     return setup
 
 
 def _encode_ranking(record: Record, index: int, ranking: Ranking, series_size: int) -> None:
-    fields, held = ranking._asdict(), np.arange(CARDS)
-    completes, nears = (held + 1) % series_size == 0, (held + 2) % series_size == 0
-    fields["series_worths"] = fields.pop("series_worth") * completes + fields.pop("near_series_worth") * nears
+    fields, held = ranking._asdict(), np.arange(CARDS + 1)
+    completes, nears = held % series_size == 0, (held + 1) % series_size == 0
+    for_series = (fields.pop("series_worth") * completes + fields.pop("near_series_worth") * nears) * (held > 0)
+    fields["pile_worths"] = [for_series, for_series + fields.pop("beach_worth")]
     for name, value in fields.items():
         record[name][index] = value
 

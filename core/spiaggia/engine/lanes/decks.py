@@ -2,130 +2,102 @@
 
 from __future__ import annotations
 
-from numba import int64
-
 from spiaggia.engine.bits import bit, lowest
-from spiaggia.engine.compiling import Array, Record, phase, routine
-from spiaggia.engine.lanes.state import CROWDED, STRIP, corners_of
+from spiaggia.engine.compiling import Record, hot_routine, phase
+from spiaggia.engine.lanes.fits import put_on_table
+from spiaggia.engine.lanes.state import CARD, CROWDED
 from spiaggia.engine.outcome import turn_counts
 from spiaggia.engine.setup import CARDS, EMPTY, JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS, SWAP_HAND
-from spiaggia.engine.simd.loops import upto
-from spiaggia.engine.simd.vectors import WIDTH, Lanes, lanes_in, load, store
-from spiaggia.engine.simd.words import read_word, words_to_rows, write_word
+from spiaggia.engine.simd.loops import lanes_in, upto
+from spiaggia.engine.simd.rows import Lane, Rows
+from spiaggia.engine.simd.vectors import at_least
+from spiaggia.engine.simd.words import copy_line
 
-MARGIN = 8  # `peek` looks up to a hand's length above the top
-
-
-@phase
-def take(s: Record, lane: int) -> int:
-    top = s.top[lane]
-    s.top[lane] = top + 1
-    return s.decks[STRIP * lane + top]
+MARGIN = 8  # `draw` looks up to a hand's length above the top
 
 
-@phase
-def put_under(s: Record, lane: int, cards: int, number: int) -> None:
-    """`cards` holds up to eight, a byte each."""
-    bottom = s.bottom[lane]
-    write_word(s.decks, STRIP * lane + bottom, cards)
-    s.bottom[lane] = bottom + number
-
-
-@phase
-def peek(s: Record, start: Lanes, number: int, window: Array) -> None:
-    """Copy `number` cards of every deck, from its own `start`, into `window`, eight rows at a time."""
-    store(s.offset, start)
-    for part in range(number + 7 >> 3):
-        for lane in range(WIDTH):
-            s.words[lane] = read_word(s.decks, STRIP * lane + 8 * part + s.offset[lane])
-        words_to_rows(s.words, window[part])
-
-
-@phase
-def rewind(s: Record, lane: int) -> None:
+@hot_routine
+def rewind(one: Lane) -> None:
     """Move a deck back to the start of its strip."""
-    top = int64(s.top[lane])
-    if top > MARGIN:
-        for index in range(0, CARDS, 8):
-            write_word(s.decks, STRIP * lane + MARGIN + index, read_word(s.decks, STRIP * lane + top + index))
-        for marks in (s.top, s.bottom, s.recycled, s.settled):
-            marks[lane] = max(marks[lane] - top, 0) + MARGIN
+    gained = one.top - MARGIN
+    if gained > 0:
+        copy_line(one.deck, one.top, one.deck, MARGIN)
+        one.top, one.bottom = MARGIN, one.bottom - gained
+        one.recycled, one.settled = max(one.recycled - gained, MARGIN), max(one.settled - gained, MARGIN)
 
 
 @phase
-def make_room(s: Record) -> None:
-    for lane in lanes_in(load(s.bottom) >= CROWDED):
-        rewind(s, lane)
+def make_room(s: Rows) -> None:
+    for lane in lanes_in(at_least(s.bottom, CROWDED)):
+        rewind(s[lane])
 
 
 @phase
-def redeal_table(setup: Record, s: Record, lane: int) -> None:
+def redeal_table(setup: Record, one: Lane) -> None:
+    top, bottom = one.top, one.bottom
     for slot in range(setup.table_size):
-        cards, number = int64(s.table[slot, lane]), 1
-        for corner in range(4):
-            covered = ~s.free[slot >> 1, lane] >> 4 * (slot & 1) + corner & 1
-            cards |= covered * s.attached[4 * slot + corner, lane] << 8 * number
-            number += covered
-        put_under(s, lane, cards, number)
+        one.deck[bottom] = one.table[slot, CARD]
+        bottom += 1
+        for corner in range(4):  # a free corner's card is written over by the next
+            one.deck[bottom] = one.table[slot, corner]
+            bottom += ~one.free[slot >> 1] >> 4 * (slot & 1) + corner & 1
     for slot in range(setup.table_size):
-        s.table[slot, lane] = take(s, lane)
-        s.free[slot >> 1, lane] |= corners_of(slot)
+        put_on_table(setup, one, slot, one.deck[top + slot])
+    one.top, one.bottom = top + setup.table_size, bottom
 
 
-@phase
-def swap_hand(setup: Record, s: Record, lane: int, turn: int) -> int:
+@hot_routine
+def swap_hand(setup: Record, one: Lane, turn: int) -> int:
     """Of the player who is `turn` turns from moving. Returns the cards that are now in the hand."""
-    size = setup.hand_size + (s.hands[turn, setup.hand_size, lane] != EMPTY)
-    hand = cards = held = 0
+    size = setup.hand_size + (one.hands[turn, setup.hand_size] != EMPTY)
+    top, bottom = one.top, one.bottom
+    hand = held = 0
     for place in upto(size, PLACES):
-        hand |= bit(s.hands[turn, place, lane])
+        hand |= bit(one.hands[turn, place])
     for place in upto(size, PLACES):
-        cards |= (lowest(hand) | setup.centres[lowest(hand)] & JOKER) << 8 * place
+        one.deck[bottom + place] = lowest(hand) | setup.centres[lowest(hand)] & JOKER
         hand &= hand - 1
-    put_under(s, lane, cards, size)
-    top = s.top[lane]
-    s.top[lane], s.recycled[lane] = top + size, s.bottom[lane]
     for place in upto(size, PLACES):
-        s.hands[turn, place, lane] = card = s.decks[STRIP * lane + top + place]
+        one.hands[turn, place] = card = one.deck[top + place]
         held |= bit(card)
+    one.top, one.bottom, one.recycled = top + size, bottom + size, bottom + size
     return held
 
 
 @phase
-def swap_hands(setup: Record, s: Record, lane: int) -> int:
+def swap_hands(setup: Record, one: Lane) -> int:
     held = 0
     for turn in range(setup.players):
-        held |= swap_hand(setup, s, lane, turn)
+        held |= swap_hand(setup, one, turn)
     return held
 
 
 @phase
-def fitting_cards(setup: Record, s: Record, lane: int) -> int:
+def fitting_cards(setup: Record, one: Lane) -> int:
     fitting = 0
     for slot in upto(setup.table_size, SLOTS):
-        free, takers = s.free[slot >> 1, lane] >> 4 * (slot & 1), setup.takers[s.table[slot, lane] & 63]
         for corner in range(4):
-            fitting |= takers[corner] & -(free >> corner & 1)
+            is_free = one.free[slot >> 1] >> 4 * (slot & 1) + corner & 1
+            fitting |= setup.takers[one.table[slot, CARD] & 63, corner] & -is_free
     return fitting
 
 
 @phase
-def begin_rescue(s: Record, lane: int) -> None:
-    s.rescues[lane] += 1
-    s.passes[lane] = 0
-    if s.bottom[lane] >= CROWDED - CARDS // 2:
-        rewind(s, lane)
+def begin_rescue(one: Lane) -> None:
+    one.rescues, one.passes = one.rescues + 1, 0
+    if one.bottom >= CROWDED - CARDS // 2:
+        rewind(one)
 
 
-@routine
-def rescue(setup: Record, s: Record, lane: int) -> None:
-    begin_rescue(s, lane)
+@hot_routine
+def rescue(setup: Record, one: Lane) -> None:
+    begin_rescue(one)
     if setup.stalemate == REDEAL_TABLE:
-        redeal_table(setup, s, lane)
+        redeal_table(setup, one)
         return
     # Some tables stay locked through every swap, so count the passes here, and spend no steps on them.
-    fitting = -1 if setup.stuck == SWAP_HAND else fitting_cards(setup, s, lane)
-    while not swap_hands(setup, s, lane) & fitting and s.rescues[lane] < setup.max_rescues and not s.turns_left[lane]:
+    fitting = -1 if setup.stuck == SWAP_HAND else fitting_cards(setup, one)
+    while not swap_hands(setup, one) & fitting and one.rescues < setup.max_rescues and not one.turns_left:
         for seat in upto(setup.players, SEATS):
-            s.counts[seat, lane] += setup.patience * turn_counts(0, False)
-        begin_rescue(s, lane)
+            one.counts[seat] += setup.patience * turn_counts(0, False)
+        begin_rescue(one)

@@ -1,264 +1,157 @@
 """The rules of a round in every lane at once, with the phases of `scalar/phases.py`.
 
-What happens in most lanes is done in vectors, under a mask. What touches a deck or a pile (a capture, the count of
-a turn, a rescue) is done in a loop over the lanes concerned.
+What happens in most lanes is done in vectors, under a mask. What happens in few (a capture, the count of a turn, a
+rescue) is done in a loop over the lanes concerned.
 """
 
 from __future__ import annotations
 
-from numba import int64
+import numpy as np
 
 from spiaggia.engine.bits import bit
-from spiaggia.engine.compiling import Array, Record, phase
-from spiaggia.engine.lanes.decks import peek
-from spiaggia.engine.lanes.state import NO_FIGURE, STRIP, bump, corners_of, flag, pairs_in, put, slots_in
-from spiaggia.engine.outcome import (
-    LONGEST_TURN,
-    PASSES,
-    PLAYS,
-    PRIZED,
-    PRIZES,
-    TURNS,
-    Outcome,
-    note_gain,
-    wants_details,
-)
-from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
-from spiaggia.engine.simd.loops import upto
-from spiaggia.engine.simd.vectors import (
-    Lanes,
-    Mask,
-    lanes_in,
-    least,
-    load,
-    lookup,
-    splat,
-    store,
-    where,
-    widen,
-    widen_fully,
-)
-from spiaggia.engine.simd.words import write_word
+from spiaggia.engine.compiling import Record, phase
+from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, SECOND_SLOT, in_pair, pairs_in
+from spiaggia.engine.lanes.state import CARD, WINDOW
+from spiaggia.engine.outcome import PASSES, PLAYS, PRIZES, TURNS
+from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
+from spiaggia.engine.simd.loops import each_of, lanes_in, upto
+from spiaggia.engine.simd.rows import Rows
+from spiaggia.engine.simd.vectors import Lanes, Mask, at_least, has_bit, least, only, splat, where
+from spiaggia.engine.simd.words import own_to_rows
 
-_COVERED, NO_SLOT = 0x7E, 255
+_PASS, _PRIZE = 1, 2
+_TURN_COUNTS = np.array([1 << 16 * TURNS | extra for extra in (0, 1 << 16 * PASSES, 1 << 16 * PRIZES)])
 
 
 @phase
-def find_centres(setup: Record, s: Record, places: int) -> None:
-    for place in upto(places, PLACES):
-        card = load(s.hands[0, place])
-        store(s.centres[place], where(card == EMPTY, NO_FIGURE, lookup(setup.centres, card)))
-
-
-@phase
-def is_stuck(setup: Record, s: Record) -> Mask:
-    """After a draw: whether the mover has no legal move. Far cheaper than a step that finds none."""
-    find_centres(setup, s, setup.hand_size)
-    stuck, held = splat(True), splat(0)
-    for place in upto(setup.hand_size, PLACES - 1):
-        held |= load(s.hands[0, place])
-    anywhere = where((held >= JOKER) | flag(s.power), 15, 0)
-    for slot in upto(setup.table_size, SLOTS):
-        card, free = load(s.table[slot]), load(s.free[slot >> 1]) >> 4 * (slot & 1)
-        stuck &= free & (anywhere | lookup(setup.joker_corners, card)) == 0
-        figure_1 = where(free & 1 != 0, lookup(setup.corners[0], card), _COVERED)
-        figure_2 = where(free & 2 != 0, lookup(setup.corners[1], card), _COVERED)
-        figure_3 = where(free & 4 != 0, lookup(setup.corners[2], card), _COVERED)
-        figure_4 = where(free & 8 != 0, lookup(setup.corners[3], card), _COVERED)
-        for place in upto(setup.hand_size, PLACES - 1):
-            centre = load(s.centres[place])
-            stuck = stuck & (centre != figure_1) & (centre != figure_2) & (centre != figure_3) & (centre != figure_4)
-    return stuck
-
-
-@phase
-def find_fits(setup: Record, s: Record) -> None:
-    places = setup.hand_size + 1
-    find_centres(setup, s, places)
-    for slot in upto(setup.table_size, SLOTS):
-        card, pair, second = load(s.table[slot]), slot >> 1, slot & 1
-        figure_1, figure_2 = lookup(setup.corners[0], card), lookup(setup.corners[1], card)
-        figure_3, figure_4 = lookup(setup.corners[2], card), lookup(setup.corners[3], card)
-        bit_1, bit_2, bit_3, bit_4 = 1 << 4 * second, 2 << 4 * second, 4 << 4 * second, 8 << 4 * second
-        wild = lookup(setup.joker_corners, card)
-        store(s.wild[pair], load(s.wild[pair]) | wild << 4 if second else wild)
-        for place in upto(places, PLACES):
-            centre = load(s.centres[place])
-            matches = load(s.matches[pair, place]) & -second
-            matches = where(centre == figure_1, matches + bit_1, matches)
-            matches = where(centre == figure_2, matches + bit_2, matches)
-            matches = where(centre == figure_3, matches + bit_3, matches)
-            store(s.matches[pair, place], where(centre == figure_4, matches + bit_4, matches))
-
-
-@phase
-def remove(rows: Array, place: Lanes, places: int, filler: int) -> Lanes:
-    """Take out each lane's entry at `place`, move the later ones down, and return it."""
-    removed = here = load(rows[0])
-    for index in upto(places - 1, PLACES - 1):
-        above, moves_down = load(rows[index + 1]), place <= index
-        store(rows[index], where(moves_down, above, here))
-        removed, here = where(moves_down, removed, above), above
-    store(rows[places - 1 & PLACES - 1], where(place < places, filler, here))
-    return removed
-
-
-@phase
-def attach(
-    setup: Record, s: Record, moving: Mask, place: Lanes, pair_chosen: Lanes, corner: Lanes, places: int
-) -> Lanes:
-    """Lay the chosen cards. Returns the slot whose last corner was filled, or NO_SLOT."""
-    place = where(moving, place, 255)
-    card = where(moving, remove(s.hands[0], place, places, EMPTY), EMPTY)
-    matched, wild, full = splat(0), splat(0), splat(NO_SLOT)
-    for pair in upto(pairs_in(setup), PAIRS):
-        covered = where(pair_chosen == pair, corner, 0)
-        matched |= covered & remove(s.matches[pair], place, places, 0)
-        wild |= covered & load(s.wild[pair])
-        free = load(s.free[pair]) ^ covered
-        store(s.free[pair], free)
-        for second in upto(slots_in(setup, pair), 2):
-            slot = 2 * pair + second
-            for index in range(4):
-                put(covered == 1 << 4 * (slot & 1) + index, s.attached[4 * slot + index], card)
-            full = where((covered & corners_of(slot) != 0) & (free & corners_of(slot) == 0), slot, full)
-
-    earned = where((card >= JOKER) & (matched != 0), setup.joker_power, 0)
-    spent = where((card < EMPTY) & (matched | wild == 0), 1, 0)
-    store(s.power, load(s.power) + earned - spent)
-    store(s.earned, earned)
-    store(s.spent, spent)
-    store(s.card, card)
-    bump(moving, s.laid)
-    put(moving, s.waved, 1)
-    return full
-
-
-@phase
-def capture(setup: Record, s: Record, full: Lanes, move: int) -> None:
-    """Take the card in each lane's `full` slot, if it has one, off the table. `collect` comes later."""
-    captured = first = second = third = fourth = splat(EMPTY)
-    for slot in upto(setup.table_size, SLOTS):
-        here, card = full == slot, load(s.table[slot])
-        captured = where(here, card, captured)
-        store(s.table[slot], where(here, EMPTY, card))
-        first, second = (
-            where(here, load(s.attached[4 * slot]), first),
-            where(here, load(s.attached[4 * slot + 1]), second),
-        )
-        third, fourth = (
-            where(here, load(s.attached[4 * slot + 2]), third),
-            where(here, load(s.attached[4 * slot + 3]), fourth),
-        )
-    store(s.captured[move], captured)
-    store(s.freed[move, 0], widen(first) | widen(second) << 8)
-    store(s.freed[move, 1], widen(third) | widen(fourth) << 8)
-
-
-@phase
-def collect(setup: Record, s: Record, move: int) -> None:
-    """Put a move's captured cards in the piles, and the cards that were attached to them under the decks."""
-    capturing = load(s.captured[move]) != EMPTY
-    for lane in lanes_in(capturing):
-        bottom, freed = s.bottom[lane], int64(s.freed[move, 0, lane]) | int64(s.freed[move, 1, lane]) << 16
-        s.piles[s.seat[lane], lane] |= bit(s.captured[move, lane])
-        write_word(s.decks, STRIP * lane + bottom, freed)
-    put(capturing, s.bottom, load(s.bottom) + 4 * setup.recycle)
-
-
-@phase
-def draw(setup: Record, s: Record, drawing: Mask) -> None:
-    """Draw up to the hand size, or what there is.
-
-    This leaves in `s.window` the cards around the top of each deck, placed so that row `p` is the card for place
-    `p` of the hand, and the rows from `hand_size` on are the cards that come after the draw.
-    """
-    owed = splat(0)
-    for place in upto(setup.hand_size, PLACES - 1):
-        owed += where(drawing & (load(s.hands[0, place]) == EMPTY), 1, 0)
-    top = load(s.top)
-    peek(s, top + owed - setup.hand_size, setup.hand_size + setup.table_size + 1, s.window)
-    kept, drawn = setup.hand_size - owed, least(owed, load(s.bottom) - top)
-    for place in upto(setup.hand_size, PLACES - 1):
-        put(place - kept < drawn, s.hands[0, place], load(s.window[0, place]))  # places under `kept` wrap round
-    store(s.top, top + drawn)
-
-
-@phase
-def next_card(setup: Record, s: Record, taken: Lanes, most: int) -> Lanes:
-    """The deck's top card, when `taken` cards (at most `most`) have gone since the draw."""
-    card = splat(EMPTY)
-    for gone in upto(most + 1, SLOTS + 1):
-        row = setup.hand_size + gone
-        card = where(taken == gone, load(s.window[row >> 3, row & 7]), card)
+def take_from_hand(setup: Record, s: Rows, places: int) -> Lanes:
+    """The later cards move down, each with its matches. Returns the card, which means nothing without a move."""
+    card, taken = s.hands[0, 0], where(s.moving, s.place, PLACES)
+    for place in each_of(places - 1):
+        stays, above = taken > place, s.hands[0, place + 1]
+        card = where(stays, above, card)
+        s.hands[0, place] = where(stays, s.hands[0, place], above)
+        for pair in upto(pairs_in(setup), PAIRS):
+            s.matches[place, pair] = where(stays, s.matches[place, pair], s.matches[place + 1, pair])
+    s.hands[0, places - 1] = where(s.moving, EMPTY, s.hands[0, places - 1])
     return card
 
 
 @phase
-def refill(setup: Record, s: Record, refilling: Mask) -> Lanes:
-    """Fill the empty slots, lowest first, after `draw`. Returns the number of cards taken."""
-    taken, left = splat(0), load(s.bottom) - load(s.top)
+def attach(setup: Record, s: Rows, card: Lanes, number: int) -> None:
+    """Lay the card of the step's move with this number.
+
+    *Write everywhere*: the card is written on every corner that was free, and stays only on the one that it covers.
+    *Capture later*: a full slot keeps its five cards until the refill, so a capture is only noted, for `collect`.
+    """
+    for slot in each_of(setup.table_size):
+        taken, cards = in_pair(~s.free[slot >> 1], slot + 1), s.table[slot]  # its corners are now the top four bits
+        for corner in range(4):
+            cards[corner] = where(has_bit(taken, 4 + corner), cards[corner], card)
+    moving, left = s.moving, splat(0)
+    covered, pair_chosen = only(moving, s.corner), s.pair
+    for pair in upto(pairs_in(setup), PAIRS):
+        here = pair_chosen == pair
+        s.free[pair] = free = s.free[pair] ^ only(here, covered)
+        left |= only(here, free)
+    is_second = covered & FIRST_SLOT == 0
+    s.captures[number] = moving & (left & (FIRST_SLOT ^ only(is_second, BOTH_SLOTS)) == 0)
+    s.captured[number] = pair_chosen + pair_chosen + is_second
+    s.gain = only(moving & (card ^ s.gain < 0), s.gain)  # a joker's top bit is set, and so is that of -1
+    s.power += s.gain
+    s.laid += moving
+    s.waved |= moving
+
+
+@phase
+def collect(setup: Record, s: Rows, number: int) -> None:
+    """Put a move's captured cards in the piles, and the cards that were attached to them under the decks."""
+    for lane in lanes_in(s.captures[number]):
+        one = s[lane]
+        cards, bottom = one.table[one.captured[number]], one.bottom
+        one.piles[one.seat] |= bit(cards[CARD])
+        for corner in range(4):
+            one.deck[bottom + corner] = cards[corner]
+    s.bottom += only(s.captures[number], 4 * setup.recycle)
+
+
+@phase
+def draw(setup: Record, s: Rows, drawing: Mask) -> None:
+    """Draw up to the hand size, or what there is.
+
+    *One window*: the decks are read only here. Each is read from just above its top, so that row `p` of `s.window` is
+    the card for place `p` of the hand. The rows from `hand_size` on are the cards for the refill and the prize.
+    """
+    owed = splat(0)
+    for place in upto(setup.hand_size, HAND):
+        owed += s.hands[0, place] == EMPTY
+    owed = only(drawing, owed)
+    kept, drawn = setup.hand_size - owed, least(owed, s.bottom - s.top)
+    s.offset[0] = s.top - kept
+    if setup.hand_size + setup.table_size < 8:  # eight rows cost half as much as more
+        own_to_rows(s.deck, s.offset, s.window, 8)
+    else:
+        own_to_rows(s.deck, s.offset, s.window, WINDOW)
+    for place in upto(setup.hand_size, HAND):
+        takes = ~(kept > place) & (kept + drawn > place)
+        s.hands[0, place] = where(takes, s.window[place], s.hands[0, place])
+    s.top += drawn
+
+
+@phase
+def refill(setup: Record, s: Rows, refilling: Mask) -> None:
+    """Fill the empty slots, lowest first, after `draw`. The window moves up past each card that is taken."""
+    left, top = s.bottom - s.top, setup.hand_size
     for slot in upto(setup.table_size, SLOTS):
-        takes = refilling & (load(s.table[slot]) == EMPTY) & (taken < left)
-        put(takes, s.table[slot], next_card(setup, s, taken, slot))
-        put(takes, s.free[slot >> 1], load(s.free[slot >> 1]) | corners_of(slot))
-        taken += where(takes, 1, 0)
-    store(s.top, load(s.top) + taken)
-    return taken
+        corners = SECOND_SLOT if slot & 1 else FIRST_SLOT
+        takes = refilling & (s.free[slot >> 1] & corners == 0) & (left > 0)
+        s.table[slot, CARD] = where(takes, s.window[top], s.table[slot, CARD])
+        s.free[slot >> 1] |= only(takes, corners)
+        left -= takes
+        for depth in upto(setup.table_size - slot, SLOTS):
+            s.window[top + depth] = where(takes, s.window[top + depth + 1], s.window[top + depth])
+    s.top = s.bottom - left
 
 
 @phase
-def take_prize(setup: Record, s: Record, ending: Mask, taken: Lanes) -> None:
-    """After `refill`. Leaves the card, or EMPTY, in `s.prize`."""
-    earns = ending & (load(s.laid) >= setup.prize_at) & (load(s.top) < load(s.bottom)) & (setup.prize_at > 0)
-    card = next_card(setup, s, taken, setup.table_size)
-    store(s.prize, where(earns, card, EMPTY))
-    bump(earns, s.top)
-    if setup.prize_to != TO_PILE:  # the hand is full, or the deck has run out and hands no longer matter
-        put(earns, s.hands[0, setup.hand_size], card)
-
-
-@phase
-def count_turn(setup: Record, s: Record, out: Outcome, closing: Mask) -> None:
-    counts = widen_fully(load(s.laid)) << 16 * PLAYS | 1 << 16 * TURNS
-    counts = where(flag(s.laid), counts, counts | 1 << 16 * PASSES)
-    counts = where(load(s.prize) != EMPTY, counts | 1 << 16 * PRIZES, counts)
-    mover = where(closing, load(s.seat), SEATS)
-    for seat in range(setup.players):
-        put(mover == seat, s.counts[seat], load(s.counts[seat]) + counts)
+def take_prize(setup: Record, s: Rows, ending: Mask) -> None:
+    """After `refill`."""
+    s.prized = ending & at_least(s.laid, setup.prize_at) & (s.top != s.bottom) & (setup.prize_at > 0)
+    s.top += s.prized
     if setup.prize_to == TO_PILE:
-        for lane in lanes_in(load(s.prize) != EMPTY):
-            s.piles[s.seat[lane], lane] |= bit(s.prize[lane])
-            if wants_details(out):
-                out.details[PRIZED, s.column[lane]] |= bit(s.prize[lane])
-                note_gain(out, s.column[lane], int64(s.seat[lane]), s.prize[lane] & 63, False)
-    if wants_details(out):
-        for lane in lanes_in(closing):
-            out.details[LONGEST_TURN, s.column[lane]] = max(out.details[LONGEST_TURN, s.column[lane]], s.laid[lane])
+        for lane in lanes_in(s.prized):
+            one = s[lane]
+            one.piles[one.seat] |= bit(one.window[setup.hand_size])
+    else:  # the hand is full, or the deck has run out and hands no longer matter
+        s.hands[0, setup.hand_size] = where(s.prized, s.window[setup.hand_size], s.hands[0, setup.hand_size])
 
 
 @phase
-def next_seat(setup: Record, s: Record) -> Lanes:
-    seat = load(s.seat) + 1
-    return where(seat == setup.players, 0, seat)
+def count_turn(s: Rows, closing: Mask) -> None:
+    s.turn_kind = only(s.laid == 0, _PASS) | only(s.prized, _PRIZE)
+    for lane in lanes_in(closing):
+        one = s[lane]
+        one.counts[one.seat] += _TURN_COUNTS[one.turn_kind] + (one.laid << 16 * PLAYS)
 
 
 @phase
-def pass_turn_on(setup: Record, s: Record, ending: Mask) -> Mask:
+def next_seat(setup: Record, s: Rows) -> Lanes:
+    return only(s.seat + 1 != setup.players, s.seat + 1)
+
+
+@phase
+def pass_turn_on(setup: Record, s: Rows, ending: Mask) -> Mask:
     """Returns the lanes that reached a rollout's horizon."""
-    put(ending, s.passes, where(flag(s.laid), 0, load(s.passes) + 1))
-    put(ending, s.laid, 0)
-    put(ending, s.power, 0)
-    if setup.wave_limit:
-        put(ending, s.waves, 0)
-    put(ending, s.seat, next_seat(setup, s))
-    for place in upto(setup.hand_size + 1, PLACES):
-        first = here = load(s.hands[0, place])
-        for turn in upto(setup.players - 1, SEATS - 1):
-            above = load(s.hands[turn + 1, place])
-            store(s.hands[turn, place], where(ending, above, here))
+    s.passes = where(ending, only(s.laid == 0, s.passes + 1), s.passes)
+    s.laid, s.power, s.waves = only(~ending, s.laid), only(~ending, s.power), only(~ending, s.waves)
+    s.seat = where(ending, next_seat(setup, s), s.seat)
+    for place in each_of(setup.hand_size + 1):
+        first = here = s.hands[0, place]
+        for turn in upto(setup.players - 1, SEATS):
+            above = s.hands[turn + 1, place]
+            s.hands[turn, place] = where(ending, above, here)
             here = above
-        store(s.hands[setup.players - 1 & SEATS - 1, place], where(ending, first, here))
-    turns_left = load(s.turns_left)
-    put(ending & (turns_left != 0), s.turns_left, turns_left - 1)
-    return ending & (turns_left == 1)
+        s.hands[setup.players - 1, place] = where(ending, first, here)
+    at_horizon = ending & (s.turns_left == 1)
+    s.turns_left -= ending & (s.turns_left != 0)
+    return at_horizon

@@ -1,112 +1,92 @@
-"""The state of WIDTH rounds. Nearly every field is rows of one byte per lane.
+"""The state of WIDTH rounds, mostly as rows of one byte for each lane.
 
 Each lane plays one game's round, and takes the next game when that ends. `hands[0]` is the mover's hand, and the
-others follow in turn order. Hands and table slots hold card numbers, plus JOKER for a special, or EMPTY.
-A deck is a queue that moves at its own pace, so each lane's lies in a strip of `decks`, from `top` to `bottom`.
+others follow in turn order. Hands and table slots hold card numbers, plus JOKER for a special; a hand ends in EMPTY.
+Sets of corners are kept by pairs of slots, as `setup.py` shows. A slot with no free corner is empty.
+A deck is a queue that moves at its own pace, so it is the lane's own, and lies from `top` to `bottom` of a strip.
 """
 
 from __future__ import annotations
 
-import numpy as np
-
 from spiaggia.bots.ranking import FORESIGHT, KINDS
-from spiaggia.engine.compiling import Array, Record, phase
+from spiaggia.engine.outcome import TRACE
 from spiaggia.engine.setup import CARDS, PAIRS, PLACES, SEATS, SLOTS
-from spiaggia.engine.simd.vectors import WIDTH, Lanes, Mask, load, store, where
+from spiaggia.engine.simd.rows import Field, Layout
 
-NO_FIGURE = 0x7F  # in `centres`, for no card
-STRIP = 320  # 256 cards, and a cache line more, so that the strips spread over the whole cache
 CROWDED = 192  # a step adds at most 32 cards, so a deck that reaches this far moves back to its strip's start
+WINDOW = PLACES + SLOTS  # the most cards that a step takes: a hand, a table and the prize
 
+CARD = 4
 
-def _rows(name: str, *shape: int, kind: type = np.uint8) -> tuple[str, type, tuple[int, ...]]:
-    return name, kind, (*shape, WIDTH)
+_BYTE, _MASK = Field(), Field(bits=1)
+_ROUND = {
+    "live": _MASK,
+    "seat": _BYTE,
+    "starter": _BYTE,
+    "power": _BYTE,
+    "laid": _BYTE,  # in this turn
+    "waved": _MASK,  # whether this wave has had a move
+    "waves": _BYTE,
+    "passes": _BYTE,
+    "rescues": _BYTE,
+    "ran_out": _MASK,
+    "turns_left": _BYTE,  # to a rollout's horizon, or 0
+    "top": _BYTE,
+    "bottom": _BYTE,
+    "recycled": _BYTE,  # from here down, everyone saw the cards go under the deck
+    "settled": _BYTE,  # the bottom when this wave began
+    "hands": Field((SEATS, PLACES)),
+    "free": Field((PAIRS,)),
+    "table": Field((SLOTS, 5)),  # the cards on a slot's corners, of no meaning where free, and then its own CARD
+    "stream": Field((4,), 16),  # the bots' luck
+    "details": Field((TRACE + 1,), 32),  # the first rows of the outcome's, until the round ends
+}
+# Each of these is written by the one phase that its comment names.
+_WORKED_OUT = {
+    "figures": Field((SLOTS, 4)),  # read_table: what each corner shows
+    "wild": Field((PAIRS,)),  # read_table: the corners that show a joker
+    "centres": Field((PLACES,)),  # is_stuck: those of the mover's cards
+    "matches": Field((PLACES, PAIRS)),  # find_fits: the corners that show the centre of each of the mover's cards
+    "shown": Field((PAIRS,)),  # look_at_hand: the corners that show the centre of any of them
+    "foreseen": Field((FORESIGHT,)),  # find_coming: the cards on top of the deck
+    "coming": Field((PAIRS,)),  # find_coming: the corners that they will match
+    "deciding": Field((2,), 1),  # overlook: for each part, as a `word_mask`
+    "luck": Field((SLOTS + 1,), 16),  # overlook: for each slot, and for the slip
+    "seen": Field((PAIRS,)),  # overlook: the corners that the mover has not overlooked
+    "legal": Field((PAIRS, PLACES)),  # count_moves: the corners that each card may go on
+    "earlier": Field((PAIRS, PLACES)),  # count_moves: how many moves come before those
+    "open_to": Field((PAIRS, KINDS)),  # sort_corners: those that each kind of move can take
+    "situations": Field((SLOTS, 2)),  # find_situations: for most kinds of move, and for a joker on a joker
+    "in_reach": Field((SLOTS,), 1),  # find_situations: whether the card can be captured
+    "missing": Field((PAIRS,)),  # sort_corners: the free corners that no card in hand or to come will match
+    "worth": Field((SLOTS,)),  # weigh_piles: what each table card would do for the mover's pile
+    "weighed": _MASK,  # whether that still holds: cleared by find_fits and collect
+    "sought": Field((PAIRS,)),  # choose_card: the corners that the card should match, or avoid
+    "moving": _MASK,  # decide: the move, as in `Move`
+    "place": _BYTE,
+    "pair": _BYTE,
+    "corner": _BYTE,
+    "gain": _BYTE,
+    "captures": Field((PLACES,), 1),  # attach: whether each move of the wave captures
+    "captured": Field((PLACES,)),  # attach: the slot of that move
+    "noted": Field((TRACE,)),  # note_move: what the move adds to the details
+    "offset": Field((1,)),  # peek: where to read each deck
+    "window": Field((WINDOW,)),  # draw: the cards around the top of each deck
+    "prized": _MASK,  # take_prize: whether the mover took one
+    "turn_kind": _BYTE,  # count_turn: whether it was a pass, or won the prize
+    "locked": _MASK,  # finish_round: whether it ends in a stalemate
+    "pile_bytes": Field((8,)),  # score_piles: the piles' masks
+    "deal_stream": Field((4,), 16),  # shuffle
+    "orders": Field((CARDS,)),  # shuffle: the next WIDTH shuffles
+}
+_OWN = {
+    "piles": Field((SEATS,), 64),  # by seat, unlike the hands
+    "counts": Field((SEATS,), 64),
+    "order": Field((CARDS,)),  # a shuffle that waits for whichever lane is free
+    "deck": Field((CROWDED + 32 + CARDS,)),
+    "column": Field(bits=64),  # the lane's game in the outcome
+}
+_LAYOUT = Layout.of(_ROUND | _WORKED_OUT, _OWN)
 
-
-STATE = np.dtype(
-    [
-        *map(_rows, ("live", "seat", "power", "laid", "waved", "passes", "rescues", "ran_out", "turns_left")),
-        *map(_rows, ("waves", "starter")),
-        _rows("top"),
-        _rows("bottom"),
-        _rows("recycled"),  # from here down, everyone saw the cards go under the deck
-        _rows("settled"),  # the bottom when this wave began
-        _rows("hands", SEATS, PLACES),
-        _rows("table", SLOTS),
-        _rows("attached", 4 * SLOTS),
-        _rows("free", PAIRS),
-        _rows("piles", SEATS, kind=np.int64),  # by seat, unlike the hands
-        _rows("counts", SEATS, kind=np.int64),
-        _rows("stream", 4, kind=np.uint16),
-        _rows("column", kind=np.uint32),  # the lane's game in the outcome
-        # Each field from here on is written by the one phase that its comment names.
-        _rows("centres", PLACES),  # find_centres: those of the mover's cards
-        _rows("wild", PAIRS),  # find_fits: the corners that show a joker
-        _rows("matches", PAIRS, PLACES),  # find_fits: the corners that show the centre of each of the mover's cards
-        _rows("foreseen", 1, 8),  # find_coming: the cards on top of the deck
-        _rows("foreseen_centres", FORESIGHT),  # find_coming: their centres, as far as all have seen them
-        _rows("coming", PAIRS),  # find_coming: the corners that they will match
-        _rows("seen", PAIRS),  # look_at_moves: the corners that the mover has not overlooked
-        _rows("slipping"),  # look_at_moves: whether the mover chooses at random
-        _rows("legal", PAIRS, PLACES),  # count_moves: the corners that each card may go on
-        _rows("earlier", PAIRS, PLACES),  # count_moves: the number of moves before those
-        _rows("shown", PAIRS),  # choose_best: the corners that show the centre of any of the mover's cards
-        _rows("open_to", PAIRS, KINDS),  # choose_best: the corners, free or not, that each kind of move could take
-        _rows("worth", SLOTS),  # weigh_piles: what each table card would do for the mover's pile
-        _rows("sought", PAIRS),  # choose_card: the corners that the card should match, or avoid
-        *map(_rows, ("card", "earned", "spent")),  # attach: the move, for the details
-        *map(_rows, ("choices", "corner")),  # play_wave and note_moves: likewise
-        _rows("captured", PLACES),  # capture: the card, by move of the wave
-        _rows("freed", PLACES, 2, kind=np.uint16),  # capture: the cards that were attached to it
-        _rows("offset"),  # peek: where to read each deck
-        _rows("words", kind=np.int64),  # peek: what it read
-        _rows("window", 2, 8),  # draw: the cards around the top of each deck
-        _rows("prize"),  # take_prize: the card, or EMPTY
-        _rows("end"),  # finish_round: why
-        _rows("pile_bytes", 8),  # score_piles: the piles' masks
-        # shuffle: the next WIDTH shuffles, as rows, and as words of eight cards.
-        _rows("orders", CARDS // 8, 8),
-        _rows("order_words", CARDS // 8, kind=np.int64),
-        _rows("deal_stream", 4, kind=np.uint16),
-        ("decks", np.uint8, (STRIP * WIDTH,)),
-    ]
-)
-
-
-def new_state() -> Array:
-    """An array of one STATE record, with its rows on cache lines."""
-    raw = np.zeros(STATE.itemsize + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + STATE.itemsize].view(STATE)
-
-
-@phase
-def put(mask: Mask, row: Array, value: Lanes) -> None:
-    """Store `value` in the lanes of `mask`."""
-    store(row, where(mask, value, load(row)))
-
-
-@phase
-def bump(mask: Mask, row: Array) -> None:
-    store(row, load(row) + where(mask, 1, 0))
-
-
-@phase
-def flag(row: Array) -> Mask:
-    return load(row) != 0
-
-
-@phase
-def pairs_in(setup: Record) -> int:
-    return setup.table_size + 1 >> 1
-
-
-@phase
-def slots_in(setup: Record, pair: int) -> int:
-    return min(setup.table_size - 2 * pair, 2)
-
-
-@phase
-def corners_of(slot: int) -> int:
-    """A slot's bits in its pair's byte."""
-    return 15 << 4 * (slot & 1)
+new_state = _LAYOUT.new_memory
+state_in = _LAYOUT.viewer()

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from spiaggia.engine.compiling import Array, Record, phase, routine
-from spiaggia.engine.lanes.state import put
 from spiaggia.engine.setup import JOKER
-from spiaggia.engine.simd.vectors import WIDTH, Lanes, Mask, any_lane, load, lookup, scale, splat, store, where, widen
-from spiaggia.engine.simd.words import rows_to_words
+from spiaggia.engine.simd.cpu import WIDTH
+from spiaggia.engine.simd.loops import any_lane
+from spiaggia.engine.simd.parts import bytes_of, where_words, word_mask, words_of
+from spiaggia.engine.simd.rows import Rows
+from spiaggia.engine.simd.vectors import Lanes, Mask, as_bytes, excess, high_product, lookup, splat, where
+from spiaggia.engine.simd.words import rows_to_own
 from spiaggia.engine.streams import DEAL, stream_key
 
 Streams = tuple[Lanes, Lanes, Lanes, Lanes]
 
 
 @phase
-def start_stream(streams: Array, lane: int, key: int) -> None:
+def start_stream(stream: Rows, key: int) -> None:
+    """Of one lane."""
     for word in range(4):
-        streams[word, lane] = (key >> 16 * word) & 0xFFFF
+        stream[word] = key >> 16 * word
 
 
 @phase
-def load_streams(streams: Array) -> Streams:
-    return load(streams[0]), load(streams[1]), load(streams[2]), load(streams[3])
+def load_streams(streams: Rows, part: int) -> Streams:
+    return streams[0, part], streams[1, part], streams[2, part], streams[3, part]
 
 
 @phase
@@ -28,53 +32,73 @@ def advance(streams: Streams) -> tuple[Lanes, Streams]:
     """The next word, and the streams after it."""
     a, b, c, counter = streams
     word = a + b + counter
-    return word, (b ^ b >> 5, c + (c << 3), (c << 6 | c >> 10) + word, counter + 1)
+    return word, (b ^ b >> 5, c * 9, (c << 6 | c >> 10) + word, counter + 1)
 
 
 @phase
-def put_streams(drawing: Mask, streams: Array, moved: Streams) -> None:
-    put(drawing, streams[0], moved[0])
-    put(drawing, streams[1], moved[1])
-    put(drawing, streams[2], moved[2])
-    put(drawing, streams[3], moved[3])
+def put_streams(drawing: Mask, streams: Rows, part: int, moved: Streams) -> None:
+    """`drawing` is a `word_mask`."""
+    streams[0, part] = where_words(drawing, moved[0], streams[0, part])
+    streams[1, part] = where_words(drawing, moved[1], streams[1, part])
+    streams[2, part] = where_words(drawing, moved[2], streams[2, part])
+    streams[3, part] = where_words(drawing, moved[3], streams[3, part])
 
 
 @phase
-def next_word(streams: Array, drawing: Mask) -> Lanes:
-    """Only the streams in `drawing` move on."""
-    word, moved = advance(load_streams(streams))
-    put_streams(drawing, streams, moved)
+def next_word(drawing: Mask, streams: Rows, part: int) -> Lanes:
+    """Only the streams in `drawing`, a `word_mask`, move on."""
+    word, moved = advance(load_streams(streams, part))
+    put_streams(drawing, streams, part, moved)
     return word
 
 
 @phase
-def below(streams: Array, drawing: Mask, bound: Lanes) -> Lanes:
-    return scale(next_word(streams, drawing), widen(bound))
+def below(streams: Rows, drawing: Mask, bound: Lanes) -> Lanes:
+    found = splat(0)
+    for part in range(2):
+        found |= bytes_of(high_product(next_word(word_mask(drawing, part), streams, part), words_of(bound, part)), part)
+    return found
 
 
 @phase
-def exactly_below(streams: Array, bound: int) -> Lanes:
-    word, unfair = next_word(streams, splat(True)), 65536 % bound
-    while any_lane(word * bound < unfair):
-        again = word * bound < unfair
-        word = where(again, next_word(streams, again), word)
-    return scale(word, widen(splat(bound)))
+def exactly_below(streams: Rows, bound: int) -> Lanes:
+    found, unfair = splat(0), 65536 % bound
+    for part in range(2):
+        word = next_word(splat(True), streams, part)
+        while any_lane(as_bytes(excess(unfair, word * bound)) != 0):
+            again = word_mask(as_bytes(excess(unfair, word * bound)) != 0, 0)
+            word = where_words(again, next_word(again, streams, part), word)
+        found |= bytes_of(high_product(word, bound), part)
+    return found
+
+
+@phase
+def _displaced(card: Lanes, drawn: Lanes, turn: int) -> Lanes:
+    """Each turn of the shuffle draws a card, and the place that had that card gets the turn's own."""
+    return where(card == drawn, turn, card)
 
 
 @routine
-def shuffle(setup: Record, s: Record, seed: int, first: int, columns: Array, round_: int) -> None:
-    """Shuffle for the games in the next WIDTH `columns`, into `orders` and `order_words`."""
+def shuffle(setup: Record, s: Rows, seed: int, first: int, columns: Array, round_: int) -> None:
+    """Shuffle for the games in the next WIDTH `columns`, each into one lane's `order`.
+
+    *Four at a time*: all the draws come first. Then four places go through the later turns together, in registers.
+    """
     for lane in range(min(WIDTH, len(columns))):
-        start_stream(s.deal_stream, lane, stream_key(seed, first + columns[lane], round_, DEAL))
-    words = setup.cards + 7 >> 3
-    for i in range(setup.cards):
-        j = exactly_below(s.deal_stream, i + 1)
-        for word in range(i + 7 >> 3):  # rows from i on hold nothing yet, so they may be changed too
-            for k in range(8):
-                put(load(s.orders[word, k]) == j, s.orders[word, k], i)
-        store(s.orders[i >> 3, i & 7], j)
-    for word in range(words):
-        for k in range(8):
-            card = load(s.orders[word, k])
-            store(s.orders[word, k], card | lookup(setup.centres, card) & JOKER)
-        rows_to_words(s.orders[word], s.order_words[word])
+        start_stream(s[lane].deal_stream, stream_key(seed, first + columns[lane], round_, DEAL))
+    orders, turns = s.orders, setup.cards + 3 & -4
+    for turn in range(turns):
+        orders[turn] = exactly_below(s.deal_stream, turn + 1) if turn < setup.cards else splat(turn)
+    for place in range(0, turns, 4):
+        a, b, c, d = orders[place], orders[place + 1], orders[place + 2], orders[place + 3]
+        a = _displaced(_displaced(_displaced(a, b, place + 1), c, place + 2), d, place + 3)
+        b, c = _displaced(_displaced(b, c, place + 2), d, place + 3), _displaced(c, d, place + 3)
+        for turn in range(place + 4, turns):
+            drawn = orders[turn]
+            a, b = _displaced(a, drawn, turn), _displaced(b, drawn, turn)
+            c, d = _displaced(c, drawn, turn), _displaced(d, drawn, turn)
+        orders[place], orders[place + 1], orders[place + 2], orders[place + 3] = a, b, c, d
+    for place in range(setup.cards):
+        orders[place] |= lookup(setup.centres, orders[place]) & JOKER
+    for place in range(0, setup.cards, 16):
+        rows_to_own(orders, s.order, place)

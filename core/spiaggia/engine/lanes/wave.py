@@ -2,82 +2,58 @@
 
 from __future__ import annotations
 
-from numba import int64
-
 from spiaggia.engine.compiling import Record, phase
-from spiaggia.engine.lanes.bots import choose_move, count_moves
-from spiaggia.engine.lanes.phases import (
-    NO_SLOT,
-    attach,
-    capture,
-    collect,
-    draw,
-    refill,
-)
-from spiaggia.engine.lanes.state import flag
-from spiaggia.engine.outcome import (
-    EARNED,
-    MOVES,
-    SPENT,
-    Outcome,
-    note_decision,
-    note_gain,
-    wants_details,
-)
-from spiaggia.engine.setup import (
-    AFTER_CARD,
-    EMPTY,
-    OPTIONAL,
-    REPLACE_AT_ONCE,
-)
-from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, count_lanes, lanes_in, load, splat, store, where
+from spiaggia.engine.lanes.bots import choose_move
+from spiaggia.engine.lanes.details import count_choices, note_move
+from spiaggia.engine.lanes.fits import has_move, look_at_hand
+from spiaggia.engine.lanes.phases import attach, collect, draw, refill, take_from_hand
+from spiaggia.engine.outcome import Outcome, wants_details
+from spiaggia.engine.setup import AFTER_CARD, EMPTY, REPLACE_AT_ONCE
+from spiaggia.engine.simd.loops import any_lane, count_lanes, each_of
+from spiaggia.engine.simd.rows import Rows
+from spiaggia.engine.simd.vectors import Mask, splat
 
 _FEW = 4  # once only one lane in this many is moving, another step for each costs less than another move for all
 
 
 @phase
-def play_wave(setup: Record, s: Record, out: Outcome, choosing: Mask) -> Mask:
+def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
     """Returns the lanes whose wave goes on in the next step."""
-    paused, moves, few = splat(False), 0, count_lanes(choosing) // _FEW
-    for laid in range(1 if setup.draw == AFTER_CARD else setup.hand_size):
-        places = setup.hand_size + 1 - laid
-        if wants_details(out):
-            store(s.choices, where(choosing, count_moves(setup, s, places, False), 0))
-        choosing, place, pair, corner = choose_move(setup, s, choosing, places)
-        full = attach(setup, s, choosing, place, pair, corner, places)
-        capture(setup, s, full, laid)
-        if wants_details(out):
-            note_moves(setup, s, out, pair, corner, laid)
-        moves = laid + 1
-        if setup.any_plans:
-            collect(setup, s, laid)
+    choosing, paused = s.live, splat(False)
+    s.weighed = False
+    moves, few = 0, count_lanes(choosing) // _FEW
+    for number in each_of(1 if setup.draw == AFTER_CARD else setup.hand_size):
+        choosing, moves = play_move(setup, s, out, choosing, number), number + 1
+        if setup.any_ranking:  # such a bot looks at its pile
+            collect(setup, s, number)
+            s.weighed &= ~s.captures[number]
         if setup.replace == REPLACE_AT_ONCE:
-            paused |= full != NO_SLOT
-            choosing &= full == NO_SLOT
+            paused, choosing = paused | s.captures[number], choosing & ~s.captures[number]
         if setup.turn_limit:
-            choosing &= load(s.laid) < setup.turn_limit
+            choosing &= s.laid < setup.turn_limit
         if count_lanes(choosing) <= few:
             break
-    if not setup.any_plans:  # loops over lanes stall the vector work, so they come after it if they can
-        for laid in range(moves):
-            collect(setup, s, laid)
+    if any_lane(choosing):  # *Look ahead*: a step that only finds the wave over would cost far more than this
+        choosing &= has_move(setup, s, look_at_hand(setup, s, setup.hand_size + 1 - moves)[1])
+    if not setup.any_ranking:  # loops over lanes stall the vector work, so they come after it if they can
+        for number in each_of(moves):
+            collect(setup, s, number)
     if setup.replace == REPLACE_AT_ONCE:
         draw(setup, s, splat(False))
         refill(setup, s, paused)
         if setup.turn_limit:
-            paused &= load(s.laid) < setup.turn_limit
-    return (choosing | paused) & (load(s.hands[0, 0]) != EMPTY) & (setup.draw != AFTER_CARD)
+            paused &= s.laid < setup.turn_limit
+    return (choosing | paused) & (s.hands[0, 0] != EMPTY) & (setup.draw != AFTER_CARD)
 
 
 @phase
-def note_moves(setup: Record, s: Record, out: Outcome, pair: Lanes, corner: Lanes, move: int) -> None:
-    store(s.corner, where(corner == 0, 0, (pair << 3) + count_bits(corner - 1)))
-    for lane in lanes_in(flag(s.choices)):
-        column, choices = s.column[lane], s.choices[lane] + (setup.play == OPTIONAL)
-        note_decision(out.details, column, choices, int64(s.seat[lane]), s.card[lane] & 127, int64(s.corner[lane]))
-        out.details[EARNED, column] += s.earned[lane]
-        out.details[SPENT, column] += s.spent[lane]
-        if s.card[lane] != EMPTY:
-            out.details[MOVES, column] += 1
-            if s.captured[move, lane] != EMPTY or s.laid[lane] == 1:
-                note_gain(out, column, int64(s.seat[lane]), s.captured[move, lane] & 127, s.laid[lane] == 1)
+def play_move(setup: Record, s: Rows, out: Outcome, choosing: Mask, number: int) -> Mask:
+    """The step's move with this number. Returns the lanes that laid a card."""
+    places = setup.hand_size + 1 - number  # the prize may have made a hand one card larger
+    choices = count_choices(setup, s, choosing, places) if wants_details(out) else splat(0)
+    choose_move(setup, s, choosing, places)
+    card = take_from_hand(setup, s, places)
+    attach(setup, s, card, number)
+    if wants_details(out):
+        note_move(setup, s, out, choices, card, number)
+    return s.moving

@@ -145,14 +145,14 @@ def _situation(free: int, missing: int, spare: int) -> int:
 @phase
 def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     """The move of highest value, as bots/ranking.py sets out. A tipo that a mod lets fit counts as matching."""
-    size, plans, values = at.sizes[at.seat], setup.plans[bot], setup.values[bot]
+    size, values = at.sizes[at.seat], setup.values[bot]
     spare = (count(at.jokers & whole_hand(at)) >> 3) + at.power
     prize = setup.prize_worth[bot] * (at.laid < setup.prize_at <= at.laid + size)
     by_tipo, by_joker, twins, by_power = _sort_moves(setup, at)
     wild, unmatched = at.wild, at.free & ~(at.wild | by_tipo)
-    missing = unmatched & ~_coming(setup, at) if plans else unmatched
+    missing = unmatched & ~_coming(setup, at)
     rivals = 0  # the cards that vie for the spare jokers and powers
-    if plans and spare:
+    if spare:
         for slot in upto(setup.table_size, SLOTS):
             rivals += 0 < count(missing >> 4 * slot & 15) <= spare
     by_tipo, by_joker, twins, by_power = by_tipo & at.seen, by_joker & at.seen, twins & at.seen, by_power & at.seen
@@ -164,7 +164,7 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         worth = setup.special_worth[bot] * has(setup.specials, target)
         if rivals > 1:
             worth += pile_worth(setup, bot, at.piles[at.seat], target)
-        worth = either((free == 1) | (plans != 0) & (lacking <= spare), worth, 0)
+        worth = either((free == 1) | (lacking <= spare), worth, 0)
         onward = worth + prize
         best = max(best, _ranked(values[MATCH, situation] + onward, slot, MATCH, (by_tipo & ~wild) >> shift))
         best = max(best, _ranked(values[FILL, situation] + worth, slot, FILL, (by_tipo & wild) >> shift))

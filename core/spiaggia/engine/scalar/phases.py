@@ -33,6 +33,7 @@ from spiaggia.engine.setup import (
     EMPTY,
     END_ROUND,
     EQUAL_TURNS,
+    HAND,
     OUT_AT_ONCE,
     PAIRS,
     PLACES,
@@ -149,7 +150,7 @@ def draw_what_there_is(setup: Record, at: Record, log: Log) -> None:
         for index in range(at.top, at.top + drawn):
             tell_transfer(log, Kind.TO_HAND, seat, at.deck[index & 63], 0)
     cards = 0
-    for place in upto(setup.hand_size, PLACES - 1):
+    for place in upto(setup.hand_size, HAND):
         cards |= int64(at.deck[at.top + place & 63]) << 8 * place
     at.hands[seat] |= (cards & (1 << 8 * drawn) - 1) << (8 * at.sizes[seat] & 63)
     at.sizes[seat] += drawn

@@ -72,7 +72,7 @@ def _note_prize(at: Record, out: Outcome, column: int) -> None:
     prize = at.prized & ~out.details[PRIZED, column]
     if prize:
         last_move = int64(out.trail[out.details[TRAIL_LENGTH, column] - 1, column])
-        note_gain(out, column, last_move >> 8 & 7, lowest(prize), False)
+        note_gain(out, column, out.details[MOVES, column], last_move >> 8 & 7, lowest(prize), False)
     out.details[PRIZED, column] = at.prized
 
 
@@ -85,7 +85,7 @@ def _note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) 
         captured = at.table[corner >> 2] if count(free_corners(at, corner >> 2)) == 1 else EMPTY
         out.details[MOVES, column] += 1
         if captured != EMPTY or at.laid == 0:
-            note_gain(out, column, at.seat, captured, at.laid == 0)
+            note_gain(out, column, out.details[MOVES, column], at.seat, captured, at.laid == 0)
 
 
 @phase

@@ -1,115 +1,128 @@
-"""Vectors of unsigned integers for Numba, as wide as the CPU's own.
+"""Vectors of small integers for Numba, with one element for each of WIDTH lanes.
 
-A vector has one element per lane. Operators work lane by lane, and a plain number stands for itself in every lane.
-Comparisons give masks. A *row* is an array with one element per lane: `load` and `store` move whole rows, and
-`row[lane]` reaches one lane. Only `lookup` and `scale` name a CPU's instructions; LLVM chooses the rest.
+Operators work lane by lane, and a plain number stands for itself in every lane. Comparisons give masks, and a mask
+counts as 1 or 0 in a sum. `<` and `>` read a byte as signed, because AVX2 has no other order: where a value may pass
+127, use `at_least`, `least` and `most`, which read it as unsigned.
+
+A vector of 16-bit words is no larger than one of bytes, so it serves only a *part* of the lanes: part 0 is the even
+lanes, and part 1 the odd ones. Bytes then widen to words, and back, by shifts alone. Long words have four parts.
 """
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model, type_callable
 
-from spiaggia.engine.compiling import CHECKED, FEATURES
-
-_REGISTER = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16
-_X86_FAMILY, _X86_SUFFIX = {64: ("avx512", ".512"), 32: ("avx2", ""), 16: ("", "")}[_REGISTER]
-# A move is one long chain of dependent instructions, and two chains overlap. Only AVX-512 has the registers for that.
-WIDTH = 128 if _REGISTER == 64 else _REGISTER
+from spiaggia.engine.compiling import CHECKED
+from spiaggia.engine.simd import instructions
+from spiaggia.engine.simd.cpu import REGISTER, WIDTH
+from spiaggia.engine.simd.instructions import I64, MASK_REGISTER, Register, filled, register_type
 
 Lanes: TypeAlias = Any  # a vector of bytes, or of wider words
 Mask: TypeAlias = Any  # a vector of truths
+REGISTERS = WIDTH // REGISTER  # in a vector of bytes
 
 
 class Vector(types.Type):
+    """It is held as an array of REGISTERS registers, however wide its elements are."""
+
     def __init__(self, bits: int) -> None:
         self.bits = bits
         super().__init__(name=f"Vector{bits}")
 
-
-def _llvm(bits: int) -> Any:
-    return ir.VectorType(ir.IntType(bits), WIDTH)
+    @property
+    def register(self) -> Any:
+        return MASK_REGISTER if self.bits == 1 else register_type(self.bits)
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, _llvm(kind.bits))
+        super().__init__(manager, kind, ir.ArrayType(kind.register, REGISTERS))
 
 
-MASK, BYTES, WORDS = Vector(1), Vector(8), Vector(16)
-_I8, _I32 = ir.IntType(8), ir.IntType(32)
+MASK, BYTES, WORDS, LONG_WORDS = Vector(1), Vector(8), Vector(16), Vector(32)
 
 
-def _constant(value: int, bits: int = 8) -> Any:
-    return ir.Constant(_llvm(bits), [value] * WIDTH)
+def registers_of(builder: Any, value: Any, kind: Vector = BYTES) -> list[Register]:
+    """Those of a vector, or of a number or a truth in every lane."""
+    if isinstance(value.type, ir.ArrayType):
+        return [builder.extract_value(value, index) for index in range(value.type.count)]
+    if kind == MASK:
+        value = builder.sext(value, kind.register.element)
+    return [filled(builder, kind.register, value)] * REGISTERS
 
 
-def rearrange(builder: Any, x: Any, y: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(x, y, ir.Constant(ir.VectorType(_I32, len(order)), order))
+def vector_of(builder: Any, registers: Sequence[Register]) -> Any:
+    return cgutils.pack_array(builder, registers)
 
 
-def _spread(builder: Any, value: Any, bits: int) -> Any:
-    """A vector as it is, or a number in every lane."""
-    if isinstance(value.type, ir.VectorType):
-        return value
-    if value.type.width != bits:
-        value = (builder.trunc if value.type.width > bits else builder.zext)(value, ir.IntType(bits))
-    one = builder.insert_element(ir.Constant(_llvm(bits), None), value, _I32(0))
-    return rearrange(builder, one, one, [0] * WIDTH)
+@lower_cast(types.Integer, Vector)
+@lower_cast(types.Boolean, Vector)
+def _in_every_lane(context: Any, builder: Any, given: Any, kind: Vector, value: Any) -> Any:
+    return vector_of(builder, registers_of(builder, value, kind))
 
 
-def _common(*kinds: Any) -> Vector:
-    return next((kind for kind in kinds if isinstance(kind, Vector)), BYTES)
-
-
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    kind = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
-
-
-def _by_register(builder: Any, emit: Callable[..., Any], *vectors: Any) -> Any:
-    """Apply an instruction of the CPU's own to each register's worth of some vectors."""
-    size = 8 * _REGISTER // vectors[0].type.element.width
-    parts = [
-        emit(*(rearrange(builder, vector, vector, list(range(start, start + size))) for vector in vectors))
-        for start in range(0, WIDTH, size)
-    ]
-    while len(parts) > 1:
-        parts = [
-            rearrange(builder, x, y, list(range(2 * x.type.count)))
-            for x, y in zip(parts[::2], parts[1::2], strict=True)
-        ]
-    return parts[0]
-
-
-def _define(operation: Any, emit: Callable[..., Any], result: Vector | None = None) -> None:
-    @type_callable(operation)
-    def typing(_: Any) -> Any:
-        return lambda x, y: (result or _common(x, y)) if isinstance(x, Vector) or isinstance(y, Vector) else None
+def _each(emit: Callable[..., Register], *kinds: Vector) -> Callable[..., Any]:
+    """The code for an operation that goes register by register. `kinds` are what its arguments stand for."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return emit(builder, *(_spread(builder, arg, _common(*signature.args).bits) for arg in args))
+        columns = (registers_of(builder, arg, kind) for arg, kind in zip(args, kinds, strict=True))
+        return vector_of(builder, [emit(builder, *registers) for registers in zip(*columns, strict=True)])
 
-    for other in (Vector, types.Integer, types.Boolean):
-        lower_builtin(operation, Vector, other)(lower)
-        if other is not Vector:
-            lower_builtin(operation, other, Vector)(lower)
+    return lower
+
+
+def _widest(*kinds: Any) -> Vector:
+    return max((kind for kind in kinds if isinstance(kind, Vector)), key=lambda kind: kind.bits, default=BYTES)
+
+
+def _define(name: str, emit: Callable[..., Register], result: Vector | None = None) -> None:
+    def typer(x: Any, y: Any) -> Any:
+        return (result or _widest(x, y)) if isinstance(x, Vector) or isinstance(y, Vector) else None
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind, operation = _widest(*signature.args), emit
+        if kind == BYTES and signature.args[1] == MASK:  # true is -1 as a byte, so the sign changes
+            by_ones = {"add": builder.sub, "sub": builder.add}[name]
+            return _each(lambda _, x, y: by_ones(x, instructions.to_bytes(builder, y)), BYTES, MASK)(
+                context, builder, signature, args
+            )
+        return _each(operation, kind, kind)(context, builder, signature, args)
+
+    for operation in {getattr(operator, f"__{prefix}{name}__", None) for prefix in ("", "i")} - {None}:
+        type_callable(operation)(lambda _: typer)
+        for other in (Vector, types.Integer, types.Boolean):
+            lower_builtin(operation, Vector, other)(lower)
+            if other is not Vector:
+                lower_builtin(operation, other, Vector)(lower)
+
+
+def _comparison(sign: str) -> Callable[..., Register]:
+    return lambda builder, x, y: instructions.to_mask(builder, builder.icmp_signed(sign, x, y))
+
+
+def _not(builder: Any, x: Register) -> Register:
+    return builder.xor(x, filled(builder, x.type, -1))
+
+
+def _negated(compare: Callable[..., Register]) -> Callable[..., Register]:
+    """Most uses of a mask can take its opposite for nothing, as long as LLVM can see the negation."""
+    return lambda builder, x, y: _not(builder, compare(builder, x, y))
 
 
 _RENAMED = {"and": "and_", "or": "or_", "lshift": "shl", "rshift": "lshr"}
 for _name in ("add", "sub", "mul", "and", "or", "xor", "lshift", "rshift"):
-    for _prefix in ("", "i"):
-        _define(getattr(operator, f"__{_prefix}{_name}__"), getattr(ir.IRBuilder, _RENAMED.get(_name, _name)))
-for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
-    _define(getattr(operator, _name), lambda builder, x, y, sign=_sign: builder.icmp_unsigned(sign, x, y), MASK)
+    _define(_name, getattr(ir.IRBuilder, _RENAMED.get(_name, _name)))
+for _name, _opposite, _sign in (("eq", "ne", "=="), ("lt", "ge", "<"), ("gt", "le", ">")):
+    _define(_name, _comparison(_sign), MASK)
+    _define(_opposite, _negated(_comparison(_sign)), MASK)
 
 
 @type_callable(operator.invert)
@@ -119,172 +132,137 @@ def _type_invert(_: Any) -> Any:
 
 @lower_builtin(operator.invert, Vector)
 def _lower_invert(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.xor(args[0], _constant(-1, signature.return_type.bits))
+    return _each(_not, signature.return_type)(context, builder, signature, args)
 
 
-def _emitter(emit: Callable[..., Any]) -> Any:
-    return lambda context, builder, signature, args: emit(builder, *args)
-
-
-def address(context: Any, builder: Any, kind: Any, array: Any, pointee: Any, start: Any = None) -> Any:
-    """A pointer to a `pointee` at element `start` of a flat array, checked when Numba checks bounds."""
+def address(context: Any, builder: Any, kind: Any, array: Any, size: int, start: Any = None) -> Any:
+    """A pointer to `size` bytes at element `start` of a flat array, checked when Numba checks bounds."""
     struct = context.make_array(kind)(context, builder, array)
-    start = context.get_constant(types.intp, 0) if start is None else start
+    start = I64(0) if start is None else start
     if CHECKED:
-        bits = pointee.count * pointee.element.width if isinstance(pointee, ir.VectorType) else pointee.width
-        for index in (start, builder.add(start, start.type(bits // kind.dtype.bitwidth - 1))):
+        for index in (start, builder.add(start, I64(8 * size // kind.dtype.bitwidth - 1))):
             cgutils.do_boundscheck(context, builder, index, struct.nitems)
-    return builder.bitcast(builder.gep(struct.data, [start]), pointee.as_pointer())
+    return builder.bitcast(builder.gep(struct.data, [start]), cgutils.voidptr_t)
+
+
+def load_vector(builder: Any, pointer: Any, kind: Vector, align: int = REGISTER) -> Any:
+    """In memory a mask is bytes."""
+    first = builder.bitcast(pointer, (BYTES if kind == MASK else kind).register.as_pointer())
+    found = [builder.load(builder.gep(first, [I64(index)]), align=align) for index in range(REGISTERS)]
+    return vector_of(builder, [instructions.from_bytes(builder, one) for one in found] if kind == MASK else found)
+
+
+def store_vector(builder: Any, pointer: Any, kind: Vector, value: Any, align: int = REGISTER) -> None:
+    first = builder.bitcast(pointer, (BYTES if kind == MASK else kind).register.as_pointer())
+    for index, register in enumerate(registers_of(builder, value, kind)):
+        stored = instructions.to_bytes(builder, register) if kind == MASK else register
+        builder.store(stored, builder.gep(first, [I64(index)]), align=align)
+
+
+@intrinsic
+def store(_: Any, array: Any, start: Any, x: Any) -> Any:
+    """Into a flat array of bytes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        store_vector(builder, address(context, builder, array, args[0], WIDTH, args[1]), BYTES, args[2], align=1)
+
+    return types.void(array, types.int64, BYTES), emit
 
 
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
     """The number in every lane: a mask for a truth, else bytes."""
     kind = MASK if isinstance(number, types.Boolean) else BYTES
-    return kind(number), _emitter(lambda builder, x: _spread(builder, x, kind.bits))
-
-
-@intrinsic
-def load(_: Any, row: Any) -> Any:
-    bits = row.dtype.bitwidth
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(address(context, builder, row, args[0], _llvm(bits)), align=1)
-
-    return Vector(bits)(row), emit
-
-
-@intrinsic
-def store(_: Any, row: Any, value: Any) -> Any:
-    bits = row.dtype.bitwidth
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(_spread(builder, args[1], bits), address(context, builder, row, args[0], _llvm(bits)), align=1)
-
-    return types.void(row, value), emit
+    return kind(number), _each(lambda builder, x: x, kind)
 
 
 @intrinsic
 def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
-    kind = _common(chosen, otherwise)
-    emit = _emitter(lambda b, m, x, y: b.select(m, _spread(b, x, kind.bits), _spread(b, y, kind.bits)))
-    return kind(MASK, chosen, otherwise), emit
-
-
-_LANE_BITS = ir.IntType(WIDTH)
-
-
-class _LaneIterator(types.SimpleIteratorType):
-    def __init__(self) -> None:
-        super().__init__("LaneIterator", types.int64)
-
-
-@register_model(_LaneIterator)
-class _LaneIteratorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _LaneIterator) -> None:
-        super().__init__(manager, kind, _LANE_BITS.as_pointer())
+    return BYTES(MASK, chosen, otherwise), _each(instructions.blend, MASK, BYTES, BYTES)
 
 
 @intrinsic
-def lanes_in(_: Any, mask: Any) -> Any:
-    """The lanes where the mask is true, to loop over."""
-    return _LaneIterator()(MASK), _emitter(lambda b, m: cgutils.alloca_once_value(b, b.bitcast(m, _LANE_BITS)))
-
-
-@lower_builtin("iternext", _LaneIterator)
-@iternext_impl(RefType.UNTRACKED)
-def _next_lane(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    left = builder.load(args[0])
-    result.set_valid(builder.icmp_unsigned("!=", left, _LANE_BITS(0)))
-    lane = builder.trunc(builder.cttz(left, cgutils.true_bit), _I8)
-    result.yield_(builder.zext(lane, ir.IntType(64)))
-    builder.store(builder.and_(left, builder.sub(left, _LANE_BITS(1))), args[0])
+def only(_: Any, mask: Any, x: Any) -> Any:
+    """`x` where the mask is true, and 0 elsewhere."""
+    return BYTES(MASK, x), _each(lambda builder, m, v: builder.and_(instructions.to_bytes(builder, m), v), MASK, BYTES)
 
 
 @intrinsic
-def any_lane(_: Any, mask: Any) -> Any:
-    return types.boolean(MASK), _emitter(lambda b, m: b.icmp_unsigned("!=", b.bitcast(m, _LANE_BITS), _LANE_BITS(0)))
+def if_any(_: Any, members: Any, x: Any) -> Any:
+    """`only(members != 0, x)` in one instruction, for `members` under 128."""
+    return BYTES(BYTES, x), _each(instructions.if_any, BYTES, BYTES)
 
 
 @intrinsic
-def count_lanes(_: Any, mask: Any) -> Any:
-    def emit(builder: Any, truths: Any) -> Any:
-        return builder.zext(builder.trunc(builder.ctpop(builder.bitcast(truths, _LANE_BITS)), _I8), ir.IntType(64))
+def has_bit(_: Any, x: Any, bit: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return vector_of(
+            builder, [instructions.has_bit(builder, one, args[1]) for one in registers_of(builder, args[0])]
+        )
 
-    return types.int64(MASK), _emitter(emit)
+    return MASK(BYTES, types.int64), emit
 
 
 @intrinsic
-def count_bits(_: Any, x: Any) -> Any:
-    return BYTES(BYTES), _emitter(lambda b, v: _call(b, f"llvm.ctpop.v{WIDTH}i8", v.type, v))
+def set_of(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
+    """Four masks as the four low bits of a byte."""
+    return BYTES(MASK, MASK, MASK, MASK), _each(instructions.set_of, MASK, MASK, MASK, MASK)
+
+
+def _unsigned(name: str) -> Callable[..., Register]:
+    return lambda builder, x, y: instructions.call(builder, f"llvm.{name}.v{x.type.count}{x.type.element}", x, y)
 
 
 @intrinsic
 def least(_: Any, x: Any, y: Any) -> Any:
-    return BYTES(BYTES, y), _emitter(lambda b, v, w: _call(b, f"llvm.umin.v{WIDTH}i8", v.type, v, _spread(b, w, 8)))
+    return BYTES(BYTES, y), _each(_unsigned("umin"), BYTES, BYTES)
 
 
 @intrinsic
-def widen(_: Any, x: Any) -> Any:
-    return WORDS(BYTES), _emitter(lambda b, v: b.zext(v, _llvm(16)))
+def most(_: Any, x: Any, y: Any) -> Any:
+    return BYTES(BYTES, y), _each(_unsigned("umax"), BYTES, BYTES)
 
 
 @intrinsic
-def widen_fully(_: Any, x: Any) -> Any:
-    return Vector(64)(BYTES), _emitter(lambda b, v: b.zext(v, _llvm(64)))
+def excess(_: Any, x: Any, y: Any) -> Any:
+    """`x - y`, or 0 where `y` is more."""
+    return _widest(x, y)(x, y), _each(_unsigned("usub.sat"), _widest(x, y), _widest(x, y))
 
 
 @intrinsic
-def scale(_: Any, words: Any, bounds: Any) -> Any:
-    """`words × bounds / 65536`, as bytes."""
-
-    def emit(builder: Any, x: Any, y: Any) -> Any:
-        if "sse2" in FEATURES:  # LLVM would multiply in 32 bits, at twice the cost
-            name = f"llvm.x86.{_X86_FAMILY or 'sse2'}.pmulhu.w{_X86_SUFFIX}"
-            return builder.trunc(_by_register(builder, lambda v, w: _call(builder, name, v.type, v, w), x, y), _llvm(8))
-        product = builder.mul(builder.zext(x, _llvm(32)), builder.zext(y, _llvm(32)))
-        return builder.trunc(builder.trunc(builder.lshr(product, _constant(16, 32)), _llvm(16)), _llvm(8))
-
-    return BYTES(WORDS, WORDS), _emitter(emit)
+def at_least(_: Any, x: Any, y: Any) -> Any:
+    emit = _each(lambda builder, v, w: instructions.to_mask(builder, builder.icmp_unsigned(">=", v, w)), BYTES, BYTES)
+    return MASK(BYTES, y), emit
 
 
 @intrinsic
-def lookup(_: Any, table: Any, index: Any) -> Any:
-    """`table[index & 63]` in every lane, from an array of 64 bytes."""
+def count_bits(_: Any, x: Any) -> Any:
+    return BYTES(BYTES), _each(lambda builder, v: instructions.call(builder, f"llvm.ctpop.v{REGISTER}i8", v), BYTES)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def part(start: int, length: int) -> Any:
-            at = context.get_constant(types.intp, start)
-            return builder.load(address(context, builder, table, args[0], ir.VectorType(_I8, length), at), align=1)
 
-        def permute(index: Any) -> Any:
-            return _call(builder, "llvm.x86.avx512.permvar.qi.512", index.type, part(0, 64), index)
+def _table_reader(look_up: Callable[..., Register], size: int) -> Any:
+    def typer(_: Any, table: Any, index: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            entries = address(context, builder, table, args[0], size)
+            return vector_of(builder, [look_up(builder, entries, one) for one in registers_of(builder, args[1])])
 
-        def shuffle_quarters(index: Any) -> Any:
-            """A byte shuffle reads a table of 16, so take the right one of four."""
-            name = f"{_X86_FAMILY}.pshuf.b{_X86_SUFFIX}" if _X86_FAMILY else "ssse3.pshuf.b.128"
-            found = None
-            for start in range(0, 64, 16):
-                quarter = rearrange(builder, part(start, 16), part(start, 16), [i % 16 for i in range(_REGISTER)])
-                here = _call(builder, f"llvm.x86.{name}", index.type, quarter, index)
-                later = builder.icmp_signed(">", index, ir.Constant(index.type, [start - 1] * _REGISTER))
-                found = here if found is None else builder.select(later, here, found)
-            return found
+        return BYTES(table, BYTES), emit
 
-        if "avx512vbmi" in FEATURES:
-            return _by_register(builder, permute, args[1])
-        low = builder.and_(args[1], _constant(63))
-        if "ssse3" in FEATURES:
-            return _by_register(builder, shuffle_quarters, low)
-        if "neon" in FEATURES:
-            quarters = (part(start, 16) for start in range(0, 64, 16))
-            return _call(builder, "llvm.aarch64.neon.tbl4.v16i8", low.type, *quarters, low)
-        found = _constant(0)
-        for lane in map(_I32, range(WIDTH)):
-            at = builder.zext(builder.extract_element(low, lane), ir.IntType(64))
-            found = builder.insert_element(
-                found, builder.load(address(context, builder, table, args[0], _I8, at)), lane
-            )
-        return found
+    return intrinsic(typer)
 
-    return BYTES(table, BYTES), emit
+
+pick = _table_reader(instructions.look_up_16, 16)  # (table, index): from 16 bytes, in one instruction
+lookup = _table_reader(instructions.look_up_64, 64)  # (table, index): `table[index & 63]`, in ten on AVX2
+
+
+def _reader_as(kind: Vector) -> Any:
+    return intrinsic(lambda _, x: (kind(x), _each(lambda builder, one: builder.bitcast(one, kind.register), x)))
+
+
+as_bytes, as_words, as_long_words = map(_reader_as, (BYTES, WORDS, LONG_WORDS))  # the same bits, divided anew
+
+
+@intrinsic
+def high_product(_: Any, x: Any, y: Any) -> Any:
+    """`x × y / 65536`"""
+    return WORDS(WORDS, y), _each(instructions.high_product, WORDS, WORDS)

@@ -1,0 +1,106 @@
+"""Choices by chance: the `random` bot, and the lapses of fallible players."""
+
+from __future__ import annotations
+
+from spiaggia.engine.compiling import Record, hot_routine, phase
+from spiaggia.engine.lanes.corners import BOTH_SLOTS, nth_corner, pairs_in
+from spiaggia.engine.lanes.fits import is_joker
+from spiaggia.engine.lanes.moves import Move
+from spiaggia.engine.lanes.streams import advance, below, load_streams, put_streams
+from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS
+from spiaggia.engine.simd.loops import each_of, upto
+from spiaggia.engine.simd.parts import word_mask
+from spiaggia.engine.simd.rows import Rows
+from spiaggia.engine.simd.vectors import (
+    Lanes,
+    Mask,
+    as_bytes,
+    as_words,
+    at_least,
+    count_bits,
+    excess,
+    least,
+    only,
+    splat,
+    where,
+)
+
+
+@phase
+def _noticed(word: Lanes, miss: int) -> Lanes:
+    """1 in each byte of the words that is `miss` or more. That may be 256."""
+    return as_words(least(excess(as_bytes(word), miss - 1), 1))
+
+
+@hot_routine
+def overlook(setup: Record, s: Rows, deciding: Mask, bot: int) -> Mask:
+    """Each corner takes a byte of luck, and so does the slip. Returns the lanes that slip.
+
+    *Bytes in place*: a word's two bytes are compared where they lie. Its low byte gathers a slot's first and third
+    corners, and its high byte the others, and they are brought together once for each pair of slots.
+    """
+    miss, slip, luck = setup.miss[bot], setup.slip[bot], s.luck
+    s.deciding[0], s.deciding[1] = word_mask(deciding, 0), word_mask(deciding, 1)
+    for part in each_of(2):
+        streams = load_streams(s.stream, part)
+        if miss:
+            for slot in each_of(setup.table_size):
+                first, streams = advance(streams)
+                second, streams = advance(streams)
+                luck[slot, part] = _noticed(first, miss) | _noticed(second, miss) << 2
+        if slip:
+            luck[SLOTS, part], streams = advance(streams)
+        put_streams(s.deciding[part], s.stream, part, streams)
+    for pair in each_of(pairs_in(setup)):
+        even, odd = luck[2 * pair, 0] | luck[2 * pair + 1, 0] << 4, luck[2 * pair, 1] | luck[2 * pair + 1, 1] << 4
+        s.seen[pair] = (
+            as_bytes((even | even >> 7) & 0xFF | (odd << 8 | odd << 1) & 0xFF00) if miss else splat(BOTH_SLOTS)
+        )
+    slips = as_bytes(luck[SLOTS, 0] >> 8 | luck[SLOTS, 1] & 0xFF00)
+    return deciding & at_least(splat(slip - 1), slips) & (slip > 0)
+
+
+@phase
+def count_moves(setup: Record, s: Rows, places: int, also_seen: int) -> Lanes:
+    """The legal moves on the corners that are seen, or in `also_seen`. Also fills `s.legal` and `s.earlier`.
+
+    They are numbered as in the scalar engine: by pair of slots, then by card, then by corner.
+    """
+    total, anywhere = splat(0), only(s.power != 0, BOTH_SLOTS)
+    for pair in each_of(pairs_in(setup)):
+        seen = s.free[pair] & (s.seen[pair] | also_seen)
+        for_any = seen & (s.wild[pair] | anywhere)
+        for place in each_of(places):
+            card = s.hands[0, place]
+            legal = only(card != EMPTY, where(is_joker(card), seen, s.matches[place, pair] & seen | for_any))
+            s.legal[pair, place], s.earlier[pair, place] = legal, total
+            total += count_bits(legal)
+    return total
+
+
+@phase
+def choose_random(setup: Record, s: Rows, choosing: Mask, slipping: Mask, places: int) -> Move:
+    """*Least rest*: the moves' number is taken from the chosen one's, for each card on each pair of slots.
+
+    Where that wraps round, the rest is 64 or more. So the least rest is the right card's, and counts its corners.
+    """
+    total = count_moves(setup, s, places, 0)
+    choosing &= total != 0
+    number = below(s.stream, choosing, total + (~slipping & (setup.play == OPTIONAL)))
+    rest, row, corners, matched = number, splat(0), splat(0), splat(0)
+    for pair in each_of(pairs_in(setup)):
+        its_row = splat(8 * pair)
+        for place in each_of(places):
+            its_rest = number - s.earlier[pair, place]
+            rest = least(rest, its_rest)
+            reached = rest == its_rest
+            row, its_row = where(reached, its_row, row), its_row + 1
+            corners, matched = (
+                where(reached, s.legal[pair, place], corners),
+                where(reached, s.matches[place, pair], matched),
+            )
+    place_chosen, pair_chosen, corner, wild = row & 7, row >> 3, nth_corner(corners, rest), splat(0)
+    for pair in upto(pairs_in(setup), PAIRS):
+        wild |= only(pair_chosen == pair, s.wild[pair])
+    gain = least(matched & corner, setup.joker_power) - ((matched | wild) & corner == 0)
+    return Move(choosing & (number != total), place_chosen, pair_chosen, corner, gain)

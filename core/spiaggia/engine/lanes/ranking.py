@@ -1,0 +1,163 @@
+"""A ranking bot's choice, as bots/ranking.py sets out."""
+
+from __future__ import annotations
+
+from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
+from spiaggia.engine.compiling import Record, hot_routine, phase
+from spiaggia.engine.lanes.corners import (
+    BOTH_SLOTS,
+    FIRST_SLOT,
+    by_corners,
+    count_on_slot,
+    first_corner,
+    on_slot,
+    pairs_in,
+)
+from spiaggia.engine.lanes.fits import add_to_pair, is_joker
+from spiaggia.engine.lanes.state import CARD
+from spiaggia.engine.outcome import pile_worth
+from spiaggia.engine.setup import EMPTY, OPTIONAL, SWAP_HANDS
+from spiaggia.engine.simd.loops import each_of, lanes_in
+from spiaggia.engine.simd.rows import Rows
+from spiaggia.engine.simd.vectors import (
+    Lanes,
+    Mask,
+    at_least,
+    excess,
+    has_bit,
+    if_any,
+    least,
+    lookup,
+    most,
+    only,
+    pick,
+    set_of,
+    splat,
+    where,
+)
+from spiaggia.engine.simd.words import own_to_rows
+
+Best = tuple[Lanes, Lanes]  # a move's value, and how many were tried after it
+_FREE_LESS_ONE = by_corners(lambda free: max(free.bit_count() - 1, 0))  # the two parts of a situation
+_FOUR_EACH = by_corners(lambda missing: 4 * min(missing.bit_count(), 3))
+
+
+@phase
+def find_coming(setup: Record, s: Rows) -> None:
+    """The corners that the next few cards will match, of those that the mover saw go under the deck, and remembers."""
+    s.offset[0] = s.top
+    own_to_rows(s.deck, s.offset, s.foreseen, FORESIGHT)
+    remembered = most(s.recycled, excess(s.settled, pick(setup.seat_memory, s.seat)))
+    trusted = (s.rescues == 0) | (setup.stalemate != SWAP_HANDS)
+    first, end = excess(remembered, s.top), only(trusted, excess(s.settled, s.top))
+    for depth in each_of(FORESIGHT):
+        is_known = ~(first > depth) & (end > depth)
+        s.foreseen[depth] = where(is_known, lookup(setup.centres, s.foreseen[depth]), EMPTY)
+    for slot in each_of(setup.table_size):
+        shows = s.figures[slot]
+        coming = set_of(_comes(s, shows[0]), _comes(s, shows[1]), _comes(s, shows[2]), _comes(s, shows[3]))
+        add_to_pair(s.coming, slot, coming)
+
+
+@phase
+def _comes(s: Rows, figure: Lanes) -> Mask:
+    found = splat(False)
+    for depth in range(FORESIGHT):
+        found |= s.foreseen[depth] == figure
+    return found
+
+
+@phase
+def sort_corners(setup: Record, s: Rows, has_tipo: Mask, has_joker: Mask) -> None:
+    """Fill `s.open_to` and `s.missing`."""
+    has_power = has_tipo & (s.power != 0)
+    for pair in each_of(pairs_in(setup)):
+        free, wild, shown, open_to = s.free[pair], s.wild[pair], s.shown[pair], s.open_to[pair]
+        seen = free & s.seen[pair]
+        twins, unmatched = seen & wild & shown & -setup.joker_power, seen & ~(wild | shown)
+        open_to[MATCH], open_to[FILL], open_to[TWIN] = seen & shown & ~wild, only(has_tipo, seen & wild), twins
+        open_to[JOKER_ON_TIPO], open_to[POWER] = only(has_joker, unmatched), only(has_power, unmatched)
+        open_to[JOKER_ON_JOKER] = only(has_joker, seen & wild ^ twins)
+        s.missing[pair] = free & ~(wild | shown | s.coming[pair])
+
+
+@phase
+def find_situations(setup: Record, s: Rows, spare: Lanes) -> Mask:
+    """Fill `s.situations` and `s.in_reach`. Returns the lanes where two cards vie for the spare jokers and powers."""
+    rivals, spare_fours = splat(0), least(spare, 3) << 2
+    for slot in each_of(setup.table_size):
+        others, missing = pick(_FREE_LESS_ONE, on_slot(s.free[slot >> 1], slot)), on_slot(s.missing[slot >> 1], slot)
+        lacking, can_cover = pick(_FOUR_EACH, missing), ~(count_on_slot(missing) > spare)
+        s.situations[slot, 0] = others + excess(lacking, spare_fours)
+        s.situations[slot, 1] = others + excess(lacking, spare_fours - 4)
+        s.in_reach[slot] = can_cover | (others == 0)
+        rivals += can_cover & (missing != 0)
+    return rivals > 1
+
+
+@phase
+def weigh_piles(setup: Record, s: Rows, vying: Mask, bot: int) -> None:
+    """*Weigh once*: this takes a loop over the lanes, so `s.worth` is kept until the pile or the table changes."""
+    for lane in lanes_in(vying & ~s.weighed):
+        one = s[lane]
+        pile = one.piles[one.seat]
+        for slot in each_of(setup.table_size):
+            one.worth[slot] = pile_worth(setup, bot, pile, one.table[slot, CARD] & 63)
+    s.weighed |= vying
+
+
+@phase
+def _better(best: Best, corners: Lanes, value: Lanes) -> Best:
+    """Keep the first of the best so far. No corners, no move."""
+    highest = most(best[0], only(corners != 0, value))
+    stays = highest == best[0]
+    return highest, only(stays, best[1] + stays)
+
+
+@hot_routine
+def highest_ranked(
+    setup: Record, s: Rows, choosing: Mask, has_tipo: Mask, has_joker: Mask, places: int, bot: int
+) -> tuple[Mask, Lanes, Lanes, Lanes]:
+    """Whether there is a move, and its kind, pair and corner."""
+    sort_corners(setup, s, has_tipo, has_joker)
+    spare, size = least(s.power, 4), splat(places)
+    for place in each_of(places):
+        spare += s.hands[0, place] < 0
+        size -= s.hands[0, place] == EMPTY
+    vying = choosing & find_situations(setup, s, spare)
+    weigh_piles(setup, s, vying, bot)
+    to_prize = excess(splat(setup.prize_at), s.laid)
+    prize = if_any(to_prize, only(~(to_prize > size), setup.prize_worth[bot]))
+    values, best, corners = setup.values[bot], (splat(0), splat(0)), splat(FIRST_SLOT)
+    for slot in each_of(setup.table_size):
+        open_to, situation = s.open_to[slot >> 1], s.situations[slot, 0]
+        worth = only(is_joker(s.table[slot, CARD]), setup.special_worth[bot]) + only(vying, s.worth[slot])
+        worth = only(s.in_reach[slot], worth)
+        onward = worth + prize
+        best = _better(best, open_to[MATCH] & corners, pick(values[MATCH], situation) + onward)
+        best = _better(best, open_to[FILL] & corners, pick(values[FILL], situation) + worth)
+        best = _better(best, open_to[TWIN] & corners, pick(values[TWIN], situation) + onward)
+        best = _better(best, open_to[JOKER_ON_TIPO] & corners, pick(values[JOKER_ON_TIPO], situation) + onward)
+        value = pick(values[JOKER_ON_JOKER], s.situations[slot, 1]) + worth
+        best = _better(best, open_to[JOKER_ON_JOKER] & corners, value)
+        best = _better(best, open_to[POWER] & corners, pick(values[POWER], situation) + onward)
+        best, corners = (best[0], best[1] + (8 - KINDS)), ~corners  # each slot counts as 8 tries
+    enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
+    label = 8 * setup.table_size - 1 - best[1]  # 8 × the slot + the kind
+    kind, pair_chosen, corners = label & 7, label >> 4, FIRST_SLOT ^ only(has_bit(label, 3), BOTH_SLOTS)
+    return at_least(best[0], enough), kind, pair_chosen, _corner_for(setup, s, kind, pair_chosen, corners)
+
+
+@phase
+def _corner_for(setup: Record, s: Rows, kind: Lanes, pair_chosen: Lanes, slot_corners: Lanes) -> Lanes:
+    """The first that is open to this kind of move. A joker or a power goes on a missing corner if it can."""
+    corners = missing = splat(0)
+    for pair in each_of(pairs_in(setup)):
+        open_to = s.open_to[pair]
+        its = where(has_bit(kind, 0), open_to[1], open_to[0])
+        its = where(has_bit(kind, 1), where(has_bit(kind, 0), open_to[3], open_to[2]), its)
+        its = where(has_bit(kind, 2), where(has_bit(kind, 0), open_to[5], open_to[4]), its)
+        here = pair_chosen == pair
+        corners, missing = where(here, its, corners), where(here, s.missing[pair], missing)
+    corners &= slot_corners
+    return first_corner(where(corners & missing == 0, corners, corners & missing))
