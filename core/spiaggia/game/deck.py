@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import NamedTuple
 
 from spiaggia.errors import InputError
 from spiaggia.game.arguments import typed_argument, whole_argument
@@ -75,6 +77,30 @@ class Card:
         return cls(series, centre, (first, second, third, fourth), photo, points)
 
 
+class Stock(NamedTuple):
+    """What a deck has for the rules to work with."""
+
+    tipi: Counter[int | None]  # by their own points
+    specials: Counter[int | None]
+    series_lengths: tuple[int, ...]
+    whole_photos: int
+    fewest_corners: int  # on a card
+    jokers_meet: bool  # whether some special's figure is on a corner too
+
+    @classmethod
+    def of(cls, cards: Sequence[Card]) -> Stock:
+        halves, jokers = Counter(card.photo for card in cards), {card.centre for card in cards if card.special}
+        beaches = {card.beach for card in cards if card.beach}
+        return cls(
+            tipi=Counter(card.points for card in cards if not card.special),
+            specials=Counter(card.points for card in cards if card.special),
+            series_lengths=tuple(Counter(card.series for card in cards if card.series).values()),
+            whole_photos=sum(min(halves[f"{beach}a"], halves[f"{beach}b"]) for beach in beaches),
+            fewest_corners=min(len(card.corner_figures) for card in cards),
+            jokers_meet=any(jokers.intersection(card.corners) for card in cards),
+        )
+
+
 @dataclass(frozen=True)
 class Deck:
     """`reconstructed` marks cards that were drawn at random, not copied from the box.
@@ -118,6 +144,10 @@ class Deck:
     @cached_property
     def beaches(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(card.beach for card in self.cards if card.beach))
+
+    @cached_property
+    def stock(self) -> Stock:
+        return Stock.of(self.cards)
 
     @cached_property
     def has_own_points(self) -> bool:

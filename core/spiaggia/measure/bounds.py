@@ -5,8 +5,6 @@ They are for one round, unless they say otherwise.
 
 from __future__ import annotations
 
-from collections import Counter
-
 from spiaggia.engine.setup import PLACES
 from spiaggia.engine.variant import Variant
 from spiaggia.mods.mod import MAX_MOD_POINTS
@@ -92,8 +90,7 @@ def most_prizes(variant: Variant) -> int:
 def most_captures(variant: Variant) -> int:
     if variant.rules.recycle:
         return cards(variant)
-    fewest_corners = min(len(card.corner_figures) for card in variant.deck.cards)
-    return cards(variant) // (1 + fewest_corners)
+    return cards(variant) // (1 + variant.deck.stock.fewest_corners)
 
 
 def largest_pile(variant: Variant) -> int:
@@ -112,9 +109,7 @@ def most_choices(variant: Variant) -> int:
 
 
 def most_powers_earned(variant: Variant) -> int:
-    jokers = {card.centre for card in variant.deck.cards if card.special}
-    can_meet = any(jokers.intersection(card.corners) for card in variant.deck.cards)
-    return most_moves(variant) if variant.rules.joker_power and can_meet else 0
+    return most_moves(variant) if variant.rules.joker_power and variant.deck.stock.jokers_meet else 0
 
 
 def most_powers_spent(variant: Variant) -> int:
@@ -125,23 +120,21 @@ def most_powers_spent(variant: Variant) -> int:
 def most_tipo_points(variant: Variant) -> int:
     """Like the other sources' points, for all the seats together."""
     usual = variant.rules.tipo_points
-    return sum(usual if card.points is None else card.points for card in variant.deck.cards if not card.special)
+    return sum(count * (usual if own is None else own) for own, count in variant.deck.stock.tipi.items())
 
 
 def most_special_points(variant: Variant) -> int:
     usual = variant.rules.special_points
-    return sum(usual if card.points is None else card.points for card in variant.deck.cards if card.special)
+    return sum(count * (usual if own is None else own) for own, count in variant.deck.stock.specials.items())
 
 
 def most_series_points(variant: Variant) -> int:
-    lengths = Counter(card.series for card in variant.deck.cards if card.series).values()
+    lengths = variant.deck.stock.series_lengths
     return variant.rules.series_points * sum(length // variant.rules.series_size for length in lengths)
 
 
 def most_photo_points(variant: Variant) -> int:
-    halves = Counter(card.photo for card in variant.deck.cards)
-    pairs = sum(min(halves[f"{beach}a"], halves[f"{beach}b"]) for beach in variant.deck.beaches)
-    return variant.rules.photo_points * pairs
+    return variant.rules.photo_points * variant.deck.stock.whole_photos
 
 
 def most_mod_points(variant: Variant) -> int:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,7 @@ class Estimate(NamedTuple):
         return (self.low > 0) - (self.high < 0)
 
     def to_json(self) -> Json:
-        return self._asdict()
+        return {"value": self.value, "low": self.low, "high": self.high}
 
 
 ZERO = Estimate(0.0, 0.0, 0.0)
@@ -59,8 +59,10 @@ def estimates_json(estimates: Mapping[str, Estimate | None]) -> Json:
     return {name: None if estimate is None else estimate.to_json() for name, estimate in estimates.items()}
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Measure:
+    """Never changed once made. It is not frozen, since that would treble the cost of a sweep's many thousands."""
+
     value: float
     errors: Floats  # by group
     games: int
@@ -72,8 +74,17 @@ class Measure:
     jump: float = 0.0  # what one of the rare, large events that the rules allow would add
     swing: float = math.inf  # how far one game is taken to stray from a figure that never varied, within the range
     parts: tuple[Measure, ...] = ()  # of a difference
+    groups: int = field(init=False)
+    scatter: float = field(init=False)  # the sum of the squared errors
+    variance: float = field(init=False)
 
-    @functools.cached_property
+    def __post_init__(self) -> None:
+        self.groups = groups = min(self.games, GROUPS)
+        self.scatter = float(self.errors.dot(self.errors))
+        exact = self.exact_variance
+        self.variance = self.scatter * groups / max(groups - 1, 1) if exact is None else exact
+
+    @property
     def grain(self) -> float:
         """About how far one game that goes quite another way moves the value."""
         if self.parts:
@@ -82,25 +93,14 @@ class Measure:
             return min(self.most - self.least, self.swing) / max(self.games, 1)
         return 2 * math.sqrt(self.variance / self.games)
 
-    @functools.cached_property
+    @property
     def rare_event(self) -> float:
         """The size of the events behind the error, if they are few; else 0."""
-        squares = self.errors * self.errors
-        total = float(squares.sum())
-        if total < 1e-24:
+        if self.scatter < 1e-24:
             return self.grain
-        size = math.sqrt(float(squares @ squares) / total)
-        return max(size, self.grain if self.parts else 0) if total < _FEW_EVENTS * size * size else 0.0
-
-    @property
-    def groups(self) -> int:
-        return min(self.games, GROUPS)
-
-    @functools.cached_property
-    def variance(self) -> float:
-        if self.exact_variance is not None:
-            return self.exact_variance
-        return float(self.errors @ self.errors) * self.groups / max(self.groups - 1, 1)
+        squares = self.errors * self.errors
+        size = math.sqrt(float(squares.dot(squares)) / self.scatter)
+        return max(size, self.grain if self.parts else 0) if self.scatter < _FEW_EVENTS * size * size else 0.0
 
     def __sub__(self, other: Measure) -> Measure:
         games = min(self.games, other.games)
@@ -118,25 +118,34 @@ class Measure:
         return Measure(self.value * factor, self.errors * factor, self.games, least, most, jump=jump, swing=swing)
 
 
+def total(by_group: Floats | float) -> float:
+    return float(np.add.reduce(by_group, None))
+
+
 def ratio(
-    top: Floats, bottom: Floats | float, games: int, most: float, is_share: bool = False, least: float = 0.0
+    top: Floats,
+    bottom: Floats | float,
+    games: int,
+    most: float,
+    is_share: bool = False,
+    least: float = 0.0,
+    *,
+    squares: Floats | None = None,
+    jump: float = 0.0,
+    swing: float = math.inf,
 ) -> Measure:
-    """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown."""
-    total = float(np.sum(bottom))
-    if total == 0:
-        return Measure(0.0, np.zeros(GROUPS), 0, min(least, 0.0), most, is_share)
-    value = float(top.sum()) / total
-    return Measure(value, (top - value * bottom) / total, games, least, most, is_share)
+    """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown.
 
-
-def mean(
-    sums: Floats, squares: Floats, counts: Floats, most: float, is_share: bool = False, least: float = 0.0
-) -> Measure:
-    """A mean over games, with the usual sample variance."""
-    games = int(counts.sum())
-    measure = ratio(sums, counts, games, most, is_share, least)
-    scatter = max(0.0, float(squares.sum()) / games - measure.value**2)
-    return replace(measure, exact_variance=scatter / max(games - 1, 1))
+    A mean over games whose `squares` were summed gets the usual sample variance. The swing is `swing` or the value,
+    whichever is larger.
+    """
+    below = total(bottom)
+    if below == 0:
+        return Measure(0.0, np.zeros(GROUPS), 0, min(least, 0.0), most, is_share, jump=jump, swing=swing)
+    value = total(top) / below
+    exact = None if squares is None else max(0.0, total(squares) / games - value**2) / max(games - 1, 1)
+    errors = (top - value * bottom) / below
+    return Measure(value, errors, games, least, most, is_share, exact, jump=jump, swing=max(swing, abs(value)))
 
 
 def _student(degrees: int, normal: float) -> float:
@@ -184,7 +193,7 @@ class Confidence:
     horizon: float | None = None
 
     def among(self, comparisons: int) -> Confidence:
-        return replace(self, comparisons=self.comparisons * max(comparisons, 1))
+        return Confidence(self.comparisons * max(comparisons, 1), self.horizon)
 
     def multiplier(self, games: int, groups: int) -> float:
         """Standard errors each side."""
@@ -193,7 +202,8 @@ class Confidence:
     def estimate(self, measure: Measure) -> Estimate:
         value, variance = measure.value, measure.variance
         if measure.is_share and measure.games:
-            low, high = (end - measure.origin for end in self._wilson(measure))
+            low, high = self._wilson(measure)
+            low, high = low - measure.origin, high - measure.origin
         elif measure.games < 2 or (variance < 1e-24 and measure.games < ENOUGH_GAMES):
             low, high = measure.least, measure.most
         else:

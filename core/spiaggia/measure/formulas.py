@@ -11,9 +11,9 @@ import numpy as np
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.batch import Batch, Values, over_rounds
-from spiaggia.measure.estimates import Floats, Measure, mean, ratio
+from spiaggia.measure.estimates import Floats, Measure, ratio, total
 from spiaggia.measure.seats import Spread
-from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Sums, Tally
+from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Sums
 
 SAMPLE = 2048  # sampled counters cover this many games, the first
 
@@ -37,40 +37,43 @@ ROUNDS = Counter(
 SAMPLED_ROUNDS = replace(ROUNDS, name="sampled_rounds", sampled=True)
 
 
-@dataclass(frozen=True)
 class Evidence:
-    """The sums of a formula's counters, by group, over the games that have them all."""
+    """Counters' sums by group, over some of a variant's games. All the formulas that rest on those games share it."""
 
-    sums: Sums
-    variant: Variant
-    seconds_per_move: float
-    sampled: bool  # whether the games and the rounds are those of the sample
+    def __init__(self, sums: Sums, variant: Variant, seconds_per_move: float, sampled: bool) -> None:
+        """`sampled` says whether the games and the rounds are those of the sample."""
+        self.variant, self.seconds_per_move, self._sums, self._sampled = variant, seconds_per_move, sums, sampled
+        self.games: Floats = sums[SAMPLED if sampled else GAMES].astype(np.float64)
+        self.game_count = int(total(self.games))
+        self._swing = len(variant.deck.cards)  # a range can be thousands of times any real figure, as with mods' points
+        self._found: dict[Callable[[Evidence], list[Measure]], list[Measure]] = {}
 
     def __getitem__(self, counter: Counter) -> Floats:
-        return self.sums[counter.name].astype(np.float64) if counter.applies(self.variant) else np.zeros(GROUPS)
-
-    @cached_property
-    def games(self) -> Floats:
-        return self.sums[SAMPLED if self.sampled else GAMES].astype(np.float64)
+        return self._sums[counter.name].astype(np.float64) if counter.applies(self.variant) else np.zeros(GROUPS)
 
     @cached_property
     def rounds(self) -> Floats:
         if not ROUNDS.applies(self.variant):
             return self.games * self.variant.rules.rounds
-        return self[SAMPLED_ROUNDS if self.sampled else ROUNDS]
+        return self[SAMPLED_ROUNDS if self._sampled else ROUNDS]
 
-    def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0) -> Measure:
-        return self._with_swing(ratio(top, bottom, int(self.games.sum()), most, least=least))
+    def once(self, measure: Callable[[Evidence], list[Measure]]) -> list[Measure]:
+        """For measures that several formulas use."""
+        if measure not in self._found:
+            self._found[measure] = measure(self)
+        return self._found[measure]
+
+    def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0, jump: float = 0.0) -> Measure:
+        return ratio(top, bottom, self.game_count, most, least=least, jump=jump, swing=self._swing)
 
     def mean(self, sums: Floats, squares: Floats, most: float, least: float) -> Measure:
-        return self._with_swing(mean(sums, squares, self.games, most, least=least))
+        return ratio(sums, self.games, self.game_count, most, least=least, squares=squares, swing=self._swing)
 
     def share(self, top: Floats, bottom: Floats, possible: bool = True) -> Measure:
-        return ratio(top, bottom, int(self.games.sum()), 1 if possible else 0, is_share=True)
+        return ratio(top, bottom, self.game_count, 1 if possible else 0, is_share=True)
 
-    def _with_swing(self, measure: Measure) -> Measure:
-        """A range can be thousands of times any real game's figure, as that of mods' points is."""
-        return replace(measure, swing=max(abs(measure.value), len(self.variant.deck.cards)))
+    def mean_share(self, sums: Floats, squares: Floats, most: float) -> Measure:
+        return ratio(sums, self.games, self.game_count, most, is_share=True, squares=squares)
 
 
 Quantity: TypeAlias = Measure | Spread
@@ -93,12 +96,10 @@ class Formula:
     def sampled(self) -> bool:
         return any(counter.sampled for counter in self.counters)
 
-    def evidence(self, tally: Tally, variant: Variant, seconds_per_move: float) -> Evidence | None:
-        """None if no game has the counters."""
+    def needs(self, variant: Variant) -> list[str]:
+        """The counters that games must have to count."""
         counters = self.counters if self.sampled else (*self.counters, ROUNDS)
-        sums = tally.covering([SAMPLED, *(counter.name for counter in counters if counter.applies(variant))])
-        evidence = Evidence(sums, variant, seconds_per_move, self.sampled) if sums else None
-        return evidence if evidence and evidence.games.any() else None
+        return [counter.name for counter in counters if counter.applies(variant)]
 
 
 def _with_rounds(counter: Counter) -> tuple[Counter, Counter]:
@@ -113,7 +114,8 @@ def per_round(counter: Counter, most: Bound, jump: Bound = lambda variant: 0) ->
     """`jump` is what a rare round may add."""
 
     def measure(e: Evidence) -> Measure:
-        return replace(e.ratio(e[counter], e.rounds, most(e.variant)), jump=float(jump(e.variant) / e.rounds.sum()))
+        rare = jump(e.variant)
+        return e.ratio(e[counter], e.rounds, most(e.variant), jump=rare and rare / total(e.rounds))
 
     return Formula(_with_rounds(counter), measure)
 

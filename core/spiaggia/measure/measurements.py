@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-
-import numpy as np
+from collections.abc import Iterator, Mapping
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
-from spiaggia.measure.formulas import Quantity
+from spiaggia.measure.formulas import Evidence, Quantity
+from spiaggia.measure.metric import Metric
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.own import OwnSums
 from spiaggia.measure.sameness import rescored
@@ -30,7 +29,19 @@ def _agree(one: Quantity, other: Quantity) -> bool:
     """In every group of games."""
     if isinstance(one, Spread):
         return isinstance(other, Spread) and all(map(_agree, one.shares, other.shares))
-    return isinstance(other, Measure) and one.value == other.value and np.array_equal(one.errors, other.errors)
+    return isinstance(other, Measure) and one.value == other.value and bool((one.errors == other.errors).all())
+
+
+def _with_evidence(tally: Tally, variant: Variant, seconds_per_move: float) -> Iterator[tuple[Metric, Evidence | None]]:
+    """Each metric, with the games that have its counters."""
+    everywhere = frozenset(tally.sums)
+    found: dict[tuple[frozenset[str], bool], Evidence | None] = {}
+    for metric in METRICS:
+        rare, sampled = key = frozenset(metric.formula.needs(variant)) - everywhere, metric.formula.sampled
+        if key not in found:
+            sums = tally.covering(rare)
+            found[key] = Evidence(sums, variant, seconds_per_move, sampled) if sums else None
+        yield metric, found[key]
 
 
 class Measurements:
@@ -43,17 +54,15 @@ class Measurements:
         self.quantities: dict[str, Quantity] = {}
         self.coverage: dict[str, int] = {}
         games, sampled = tally.games, int(tally[SAMPLED].sum())
-        completed = with_sampled_rounds(tally, variant)
-        for metric in METRICS:
-            evidence = metric.formula.evidence(completed, variant, seconds_per_move)
-            covered = int(evidence.games.sum()) if evidence else 0
+        for metric, evidence in _with_evidence(with_sampled_rounds(tally, variant), variant, seconds_per_move):
+            covered = evidence.game_count if evidence else 0
             if not covered or covered < (sampled if metric.formula.sampled else games):
                 self.coverage[metric.name] = covered
-            measured = metric.formula.measure(evidence) if evidence else ()
-            if isinstance(measured, Sequence):
-                self.quantities |= {metric.of_seat(seat).name: one for seat, one in enumerate(measured, 1)}
-            else:
+            measured = metric.formula.measure(evidence) if evidence and covered else ()
+            if isinstance(measured, Measure | Spread):
                 self.quantities[metric.name] = measured
+            elif measured:
+                self.quantities.update(zip(METRICS.names_by_seat(metric), measured, strict=False))
         self.quantities |= {name: sums.measure for name, sums in own.items() if sums.valued}
 
     def measure(self, name: str) -> Measure:
@@ -75,7 +84,7 @@ class Measurements:
         return estimate_of(self.quantities[name], confidence)
 
     def estimates(self, confidence: Confidence) -> dict[str, Estimate]:
-        return {name: self.estimate(name, confidence) for name in self.quantities}
+        return {name: estimate_of(quantity, confidence) for name, quantity in self.quantities.items()}
 
     def differences(self, baseline: Measurements, confidence: Confidence) -> dict[str, Estimate]:
         """This variant minus the baseline. Seats are compared only between tables of one size.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -89,12 +89,18 @@ class Metrics:
 
     def __init__(self, *declared: Metric) -> None:
         self._declared = declared
-        by_seat = [m.of_seat(seat) for m in declared if m.topic is Topic.SEAT for seat in range(1, _MOST_SEATS + 1)]
-        self._by_name = {m.name: m for m in (*(m for m in declared if m.topic is not Topic.SEAT), *by_seat)}
+        seats = range(1, _MOST_SEATS + 1)
+        by_seat = {m.name: [m.of_seat(seat) for seat in seats] for m in declared if m.topic is Topic.SEAT}
+        self._seat_names = {name: [m.name for m in metrics] for name, metrics in by_seat.items()}
+        self._by_name = {m.name: m for m in declared if m.name not in by_seat}
+        self._by_name |= {m.name: m for metrics in by_seat.values() for m in metrics}
         counters = list(dict.fromkeys(counter for metric in declared for counter in metric.formula.counters))
         if len({counter.name for counter in counters}) < len(counters):
             raise ValueError("Two counters have one name.")
         self.counters: tuple[Counter, ...] = tuple(counters)
+
+    def names_by_seat(self, metric: Metric) -> Sequence[str]:
+        return self._seat_names[metric.name]
 
     def __iter__(self) -> Iterator[Metric]:
         return iter(self._declared)

@@ -13,7 +13,7 @@ from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 from spiaggia.measure import bounds
 from spiaggia.measure.batch import over_rounds
-from spiaggia.measure.estimates import Measure, mean
+from spiaggia.measure.estimates import Measure
 from spiaggia.measure.formulas import (
     ROUNDS,
     SAMPLED_ROUNDS,
@@ -70,9 +70,14 @@ DECIDED = Counter(
 _TURNS_A_ROUND = per_round(TURNS, bounds.most_turns, bounds.futile_turns)
 
 
-def _win_shares(e: Evidence) -> list[Measure]:
+def _seat_shares(e: Evidence) -> list[Measure]:
     by_seat = zip(e[WINS] / WIN, e[WINS_SQUARED] / WIN**2, strict=True)
-    return [mean(wins, squares, e.games, 1 / bounds.side_size(e.variant), is_share=True) for wins, squares in by_seat]
+    most = 1 / bounds.side_size(e.variant)
+    return [e.mean_share(wins, squares, most) for wins, squares in by_seat]
+
+
+def _win_shares(e: Evidence) -> list[Measure]:
+    return e.once(_seat_shares)
 
 
 def _scores(e: Evidence) -> list[Measure]:
@@ -83,8 +88,10 @@ def _scores(e: Evidence) -> list[Measure]:
 def _team_shares(e: Evidence) -> list[Measure]:
     """The players of a team win alike, so its first seat speaks for it."""
     teams, size = e.variant.rules.teams, bounds.side_size(e.variant)
+    if not teams:
+        return []
     by_team = zip(e[WINS][:teams] * size / WIN, e[WINS_SQUARED][:teams] * (size / WIN) ** 2, strict=True)
-    return [mean(wins, squares, e.games, 1, is_share=True) for wins, squares in by_team]
+    return [e.mean_share(wins, squares, 1) for wins, squares in by_team]
 
 
 def _rounds_played(e: Evidence) -> Measure:
@@ -92,7 +99,8 @@ def _rounds_played(e: Evidence) -> Measure:
 
 
 def _captures(e: Evidence) -> Measure:
-    piled = e[PARTS][outcome.TIPI] + e[PARTS][outcome.SPECIALS]
+    parts = e[PARTS]
+    piled = parts[outcome.TIPI] + parts[outcome.SPECIALS]
     captured = piled - e[PRIZES] if e.variant.rules.prize_to == "pile" else piled
     return e.ratio(captured, e.rounds, bounds.most_captures(e.variant))
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import ENOUGH_GAMES, Confidence, Estimate, Floats, Measure, reach
+from spiaggia.measure.tally import Integers
 
 _PLAUSIBLE = 3.5  # standard errors within which a seat may really be the best, or the worst
 _FEWEST_GAMES = 30
@@ -34,13 +37,13 @@ class Fairness:
     about: str  # seats or teams
 
     def to_json(self) -> Json:
-        return asdict(self) | {"verdict": self.verdict.value}
+        return vars(self) | {"verdict": self.verdict.value}
 
 
 def fairness(shares: Sequence[Measure], confidence: Confidence, tolerance: float, *, teams: bool = False) -> Fairness:
     """Fair if every seat is surely within `tolerance` percentage points of its share; unfair if one is surely not."""
     fair, limit = 1 / len(shares), tolerance / 100
-    together = [confidence.among(len(shares)).estimate(share) for share in shares]
+    together = list(map(confidence.among(len(shares)).estimate, shares))
     if shares[0].games >= _FEWEST_GAMES and any(s.low > fair + limit or s.high < fair - limit for s in together):
         verdict = Verdict.UNFAIR
     elif all(fair - limit <= s.low and s.high <= fair + limit for s in together):
@@ -52,41 +55,19 @@ def fairness(shares: Sequence[Measure], confidence: Confidence, tolerance: float
     return Fairness(verdict, tolerance, fair, best, worst, "teams" if teams else "seats")
 
 
-def _gaps(shares: Sequence[Measure]) -> tuple[Floats, Floats]:
-    """Values and errors of best − worst, for each pair of seats that might be those two."""
-    ranked = sorted(shares, key=lambda share: share.value)
+class _Gaps(NamedTuple):
+    """Best − worst, for each pair of seats that might be those two."""
 
-    def near(gap: Measure) -> bool:
-        return gap.value <= _PLAUSIBLE * math.sqrt(gap.variance)
-
-    tops = [n for n, share in enumerate(ranked) if near(ranked[-1] - share)]
-    bottoms = [n for n, share in enumerate(ranked) if near(share - ranked[0])]
-    gaps = [ranked[top] - ranked[bottom] for top in tops for bottom in bottoms if top != bottom]
-    return np.array([gap.value for gap in gaps]), np.array([gap.errors for gap in gaps])
+    best: Integers  # seats, from 0
+    worst: Integers
+    values: Floats
+    scatters: Floats  # the sums of their squared errors
 
 
-def _spread(shares: Sequence[Measure], confidence: Confidence, baseline: Sequence[Measure]) -> Estimate:
-    """The spread, or with `baseline` its paired difference from that one's.
-
-    A spread is the largest of several gaps, so noise inflates it. Intervals that hold for all the gaps together
-    bound it honestly, and shrink to the plain interval when the best and the worst seat are clear.
-    """
-    values, errors = _gaps(shares)
-    others, other_errors = _gaps(baseline) if baseline else (np.zeros(1), np.zeros((1, errors.shape[1])))
-    value = float(values.max() - others.max())
-    least, most = -float(baseline[0].most) if baseline else 0.0, float(shares[0].most)
-    games, groups = shares[0].games, shares[0].groups
-    if games < _FEWEST_GAMES:
-        return Estimate(value, least, most)
-    squares = (errors**2).sum(1)[:, None] + (other_errors**2).sum(1) - 2 * np.einsum("ag,bg->ab", errors, other_errors)
-    multiplier = confidence.among(squares.size).multiplier(games, groups)
-    halves = multiplier * np.sqrt(squares.clip(0) * groups / (groups - 1))
-    halves[squares < 1e-24] = multiplier**2 / games  # no game varied, so allow for one that is too rare to have come up
-    few = (squares >= 1e-24) & (squares * games**2 < _FEW_GAMES_DIFFER) & (games >= ENOUGH_GAMES)
-    halves[few] = [reach(multiplier, square, 1 / games) for square in squares[few]]
-    gaps = values[:, None] - others
-    low, high = (float((gaps + side * halves).min(axis=1).max()) for side in (-1, 1))
-    return Estimate(value, max(low, least), min(high, most))
+def _errors(shares: Sequence[Measure], best: Integers, worst: Integers) -> Floats:
+    """[gap, group]"""
+    errors = np.array([share.errors for share in shares])
+    return errors.take(best, 0) - errors.take(worst, 0)
 
 
 @dataclass(frozen=True)
@@ -95,8 +76,57 @@ class Spread:
 
     shares: Sequence[Measure]
 
+    @cached_property
+    def _gaps(self) -> _Gaps:
+        """Without their errors, since a sweep keeps a spread for every variant."""
+        shares = self.shares
+        ranked = sorted(range(len(shares)), key=lambda seat: shares[seat].value)
+
+        def near(higher: int, lower: int) -> bool:
+            return higher == lower or (gap := shares[higher] - shares[lower]).value <= _PLAUSIBLE * math.sqrt(gap.variance)
+
+        tops = [seat for seat in ranked if near(ranked[-1], seat)]
+        bottoms = [seat for seat in ranked if near(seat, ranked[0])]
+        pairs = [(top, bottom) for top in tops for bottom in bottoms if top != bottom]
+        best, worst = np.array(pairs).T
+        values = np.array([shares[top].value - shares[bottom].value for top, bottom in pairs])
+        return _Gaps(best, worst, values, (_errors(shares, best, worst) ** 2).sum(1))
+
+    def _gaps_less(self, baseline: Spread | None) -> tuple[Floats, Floats]:
+        """[gap, the baseline's gap]: the differences, and the sums of their squared errors."""
+        ours = self._gaps
+        if baseline is None:
+            return ours.values[:, None], ours.scatters[:, None]
+        theirs = baseline._gaps
+        errors = _errors(self.shares, ours.best, ours.worst), _errors(baseline.shares, theirs.best, theirs.worst)
+        scatters = ours.scatters[:, None] + theirs.scatters - 2 * np.einsum("ag,bg->ab", *errors)
+        return ours.values[:, None] - theirs.values, scatters
+
+    @property
+    def value(self) -> float:
+        values = [share.value for share in self.shares]
+        return max(values) - min(values)
+
     def estimate(self, confidence: Confidence, baseline: Spread | None = None) -> Estimate:
-        return _spread(self.shares, confidence, baseline.shares if baseline else ())
+        """The spread, or with `baseline` its paired difference from that one's.
+
+        A spread is the largest of several gaps, so noise inflates it. Intervals that hold for all the gaps together
+        bound it honestly, and shrink to the plain interval when the best and the worst seat are clear.
+        """
+        value = self.value - (baseline.value if baseline else 0)
+        least, most = -float(baseline.shares[0].most) if baseline else 0.0, float(self.shares[0].most)
+        games, groups = self.shares[0].games, self.shares[0].groups
+        if games < _FEWEST_GAMES:
+            return Estimate(value, least, most)
+        gaps, scatters = self._gaps_less(baseline)
+        multiplier = confidence.among(gaps.size).multiplier(games, groups)
+        halves = multiplier * np.sqrt(np.maximum(scatters, 0) * groups / (groups - 1))
+        if scatters.min() * games**2 < _FEW_GAMES_DIFFER:
+            halves[scatters < 1e-24] = multiplier**2 / games  # no game varied, so allow for one too rare to have come up
+            few = (scatters >= 1e-24) & (scatters * games**2 < _FEW_GAMES_DIFFER) & (games >= ENOUGH_GAMES)
+            halves[few] = [reach(multiplier, scatter, 1 / games) for scatter in scatters[few]]
+        low, high = (max(map(min, ends.tolist())) for ends in (gaps - halves, gaps + halves))
+        return Estimate(value, max(low, least), min(high, most))
 
     def noise(self, baseline: Spread | None = None) -> float | None:
         """Its standard error, which is far less than its interval suggests. From a seeded multiplier bootstrap."""

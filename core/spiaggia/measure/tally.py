@@ -11,7 +11,8 @@ too, so that a lacking counter can be worked out for the sample alone.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import functools
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,9 +29,23 @@ def fold(values: NDArray[Any], first: int) -> Integers:
     """Sum the last axis, which is games from number `first` on, into groups."""
     games = values.shape[-1]
     whole = games - games % GROUPS
-    sums: Integers = values[..., :whole].reshape(*values.shape[:-1], whole // GROUPS, GROUPS).sum(-2, dtype=np.int64)
-    sums[..., : games - whole] += values[..., whole:]
+    rows = values[..., :whole].reshape(*values.shape[:-1], whole // GROUPS, GROUPS)
+    sums: Integers = np.add.reduce(rows, -2, np.int64)
+    if whole < games:
+        sums[..., : games - whole] += values[..., whole:]
     return np.roll(sums, first % GROUPS, axis=-1) if first % GROUPS else sums
+
+
+def _added(ours: Sums, theirs: Sums) -> Sums:
+    return {name: sums + theirs[name] for name, sums in ours.items() if name in theirs}
+
+
+def _merged(ours: Integers, theirs: Integers) -> Integers:
+    """Two histograms as one."""
+    longer, shorter = sorted((ours, theirs), key=lambda counts: -counts.shape[-1])
+    merged = longer.copy()
+    merged[..., : shorter.shape[-1]] += shorter
+    return merged
 
 
 class _Layer(NamedTuple):
@@ -54,16 +69,12 @@ class Tally:
     @property
     def sums(self) -> Sums:
         """The counters that cover every game."""
-        first = next(iter(self._layers.values()), {})
-        return self.covering([name for name in first if all(name in one.counters for one in self._layers)]) or {}
+        return self.covering(()) or {}
 
-    def covering(self, counters: Iterable[str]) -> Sums | None:
-        """These counters and GAMES, over the games that have them all. None if no game has."""
-        names = dict.fromkeys((GAMES, *counters))
-        layers = [sums for layer, sums in self._layers.items() if layer.counters.issuperset(names)]
-        if not layers:
-            return None
-        return {name: sum((sums[name] for sums in layers[1:]), layers[0][name]) for name in names}
+    def covering(self, counters: Collection[str]) -> Sums | None:
+        """Over the games that have these counters, all the counters that they share. None if no game has."""
+        layers = [sums for layer, sums in self._layers.items() if layer.counters.issuperset(counters)]
+        return functools.reduce(_added, layers) if layers else None
 
     def __getitem__(self, counter: str) -> NDArray[np.float64]:
         """A counter that covers every game. For any other, use `covering`."""
@@ -81,8 +92,7 @@ class Tally:
     def add(self, other: Tally) -> None:
         for layer, sums in other._layers.items():
             ours = self._layers.get(layer)
-            self._layers[layer] = {name: ours[name] + sums[name] for name in ours} if ours else sums
+            self._layers[layer] = _added(ours, sums) if ours else sums
         for name, counts in other.histograms.items():
-            longer, shorter = sorted((self.histograms.get(name, counts[..., :0]), counts), key=lambda c: -c.shape[-1])
-            self.histograms[name] = merged = longer.copy()
-            merged[..., : shorter.shape[-1]] += shorter
+            known = self.histograms.get(name)
+            self.histograms[name] = counts.copy() if known is None else _merged(known, counts)

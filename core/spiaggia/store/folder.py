@@ -16,6 +16,8 @@ from spiaggia.measure.columns import Table
 from spiaggia.store.names import LOCK, PARTIAL, TALLIES
 from spiaggia.whole_files import cannot_write, cure_for, flush_to_disk, remove_file, replace_file, temporary
 
+_LARGE_FILE = 1 << 19  # bytes. Its pages are given back for the next file, which is cheaper than new ones.
+
 
 class ShardKey(NamedTuple):
     game_set: int
@@ -81,7 +83,7 @@ class Folder:
             with partial.open("wb") as file:
                 file.write(content)
                 flush_to_disk(file)
-                if hasattr(os, "posix_fadvise"):  # the next file reuses these pages, which is cheaper than new ones
+                if len(content) > _LARGE_FILE and hasattr(os, "posix_fadvise"):
                     os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             replace_file(partial, path)
 
