@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from spiaggia.bots.ranking import FILL, JOKER_ON_JOKER, JOKER_ON_TIPO, POWER, TWIN, Ranking, tabulate
@@ -72,7 +72,7 @@ class Weights:
 
     def to_json(self) -> Json:
         """A weight that format 1 lacks is left out while it is unused, so that adding one changes no stored bot."""
-        values = asdict(self).items()
+        values = ((name, getattr(self, name)) for name in WEIGHTS)
         return {name: value for name, value in values if name in _FORMAT_1 or value != WEIGHTS[name].default}
 
     def ranking(self) -> Ranking:

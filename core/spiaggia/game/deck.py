@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -124,6 +125,13 @@ class Deck:
             raise InputError(f"A deck takes up to {MAX_FIGURES} figures, but this one has {len(self.figures)}.")
         for number, problem in joker_problems(self.cards):
             raise InputError(f"Card {number}: {problem}")
+
+    def __hash__(self) -> int:
+        return hash(self.rows_json)
+
+    @cached_property
+    def rows_json(self) -> str:
+        return json.dumps([card.row for card in self.cards])
 
     @cached_property
     def figures(self) -> tuple[str, ...]:

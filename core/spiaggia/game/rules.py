@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING
@@ -75,7 +76,8 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
-            object.__setattr__(self, name, setting.parse(getattr(self, name)))
+            if (given := getattr(self, name)) is not setting.default:
+                object.__setattr__(self, name, setting.parse(given))
         for name, bonus in (("order_bonus", self.order_bonus), ("seat_bonus", self.seat_bonus)):
             if bonus and len(bonus) != self.players:
                 raise InputError(
@@ -104,12 +106,12 @@ class Rules:
 
     @classmethod
     def from_dict(cls, values: Mapping[str, object]) -> Rules:
-        return cls().changed(values)
+        return cls(**parse_settings(values))  # type: ignore[arg-type]
 
     def differences(self, other: Rules | None = None) -> dict[str, Value]:
         """The values of these rules that differ from `other`'s (the defaults, if not given)."""
-        other = other or _usual_rules()
-        return {name: getattr(self, name) for name in SETTINGS if getattr(self, name) != getattr(other, name)}
+        pairs = zip(SETTINGS, _values(self), _values(other or _usual_rules()), strict=True)
+        return {name: ours for name, ours, theirs in pairs if ours != theirs}
 
     def check_deal(self, deck: Deck) -> None:
         """Refuse a deal that would leave no card in the deck."""
@@ -126,6 +128,7 @@ SETTINGS: dict[str, Setting] = {
     declared.name: Setting(declared.name, declared.default, **declared.metadata)  # type: ignore[arg-type]
     for declared in fields(Rules)
 }
+_values = operator.attrgetter(*SETTINGS)
 
 
 def setting_name(text: str) -> str:

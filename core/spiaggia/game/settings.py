@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ _TRUE = ("true", "yes", "on", "1", "vero", "si", "sì")
 _FALSE = ("false", "no", "off", "0", "falso")
 
 
+@functools.lru_cache(maxsize=256)
 def key_form(text: str) -> str:
     """A key or a choice as the code spells it: lower case, with underscores for dashes and spaces."""
     return re.sub(r"[-\s]+", "_", unicodedata.normalize("NFKC", text).strip().lower())

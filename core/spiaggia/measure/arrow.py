@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -10,14 +12,17 @@ import pyarrow as pa
 from spiaggia.measure.batch import Values
 
 
+_type_of = functools.cache(pa.from_numpy_dtype)
+
+
 def numbers(values: Values, valid: Values | None = None) -> pa.Array:
     """Null where not `valid`."""
     mask = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [mask, pa.py_buffer(values)])
+    return pa.Array.from_buffers(_type_of(values.dtype), len(values), [mask, pa.py_buffer(values)])
 
 
 def strings(kind: pa.DataType, texts: Sequence[bytes]) -> pa.Array:
-    ends = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    ends = np.array([0, *itertools.accumulate(map(len, texts))], np.int32)
     return pa.Array.from_buffers(kind, len(texts), [None, pa.py_buffer(ends), pa.py_buffer(b"".join(texts))])
 
 

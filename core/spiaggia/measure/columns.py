@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
@@ -47,23 +49,41 @@ class Column:
     wanted: Callable[[Variant], bool] = lambda variant: True  # a folder has it if any of its variants wants it
 
 
+def _repeated(rows: Values, shape: tuple[int, ...], games: int, kind: type) -> Values:
+    """One game's rows, for every game."""
+    one = np.empty(shape, kind)
+    one[...] = rows
+    return np.frombuffer(one.tobytes() * games, kind)
+
+
 def _by_game(values: Values, shape: tuple[int, ...], games: int, kind: type) -> Values:
     """Values that broadcast to [*shape, game] as one column, with the game changing slowest."""
     if values.shape[-1] == 1:
-        return np.tile(np.broadcast_to(values[..., 0], shape).astype(kind).ravel(), games)
+        return _repeated(values[..., 0], shape, games, kind)
     if values.ndim == 1:
-        return values.astype(kind).repeat(np.prod(shape))
-    rows: Values = np.broadcast_to(values, (*shape, games))
-    column: Values = np.empty((games, *shape), kind)
-    for index in np.ndindex(shape):  # twice as fast as NumPy's transposition
-        column[:, *index] = rows[index]
-    return column.ravel()
+        return values.astype(kind, copy=False).repeat(math.prod(shape))
+    rows = values if values.shape[:-1] == shape else np.broadcast_to(values, (*shape, games))
+    if rows.itemsize == 8:
+        return rows.reshape(-1, games).T.astype(kind, order="C").ravel()
+    column = np.empty((games, math.prod(shape)), rows.dtype)  # widened afterwards, so that it stays in the cache
+    for place, row in enumerate(itertools.chain.from_iterable(rows) if rows.ndim == 3 else rows):
+        column[:, place] = row  # for narrow numbers, twice as fast as NumPy's transposition
+    return column.astype(kind, copy=False).ravel()
+
+
+def _steady(values: Values) -> Values:
+    """Just the first game's values, if every game has the same, as under most rules."""
+    return values[..., :1] if (values == values[..., :1]).all() else values
 
 
 def numbers(
     name: str, values: Callable[[Batch], Values], kind: type = np.int32, packing: Packing = Packing.DELTAS
 ) -> Column:
     return Column(name, lambda batch, shape: arrow.numbers(_by_game(values(batch), shape, batch.games, kind)), packing)
+
+
+def _steady_numbers(name: str, values: Callable[[Batch], Values]) -> Column:
+    return numbers(name, lambda batch: _steady(values(batch)), packing=Packing.LZ4)
 
 
 def words(name: str, codes: Callable[[Batch], Values], names: Callable[[Batch], Sequence[str]]) -> Column:
@@ -78,7 +98,8 @@ def _bot_names(batch: Batch) -> list[str]:
 
 
 def _bot_codes(batch: Batch) -> Values:
-    return np.array([[_bot_names(batch).index(bot.name)] for bot in batch.variant.bots])
+    names = _bot_names(batch)
+    return np.array([[names.index(bot.name)] for bot in batch.variant.bots])
 
 
 def _captures(batch: Batch) -> Values:
@@ -86,8 +107,8 @@ def _captures(batch: Batch) -> Values:
     return piled - batch.by_seat(outcome.PRIZES) if batch.rules.prize_to == "pile" else piled
 
 
-def _points(name: str, source: Source, packing: Packing = Packing.DELTAS) -> Column:
-    return numbers(name, lambda batch: batch.points(source), packing=packing)
+def _points(name: str, source: Source) -> Column:
+    return numbers(name, lambda batch: batch.points(source))
 
 
 _GAME = numbers("game", lambda batch: batch.results.first + np.arange(1, batch.games + 1), np.int64)
@@ -116,12 +137,12 @@ COLUMNS: Mapping[Table, tuple[Column, ...]] = {
         _points("special_points", Source.SPECIALS),
         _points("series_points", Source.SERIES),
         _points("photo_points", Source.PHOTOS),
-        _points("order_points", Source.ORDER, Packing.LZ4),
-        numbers("starter", lambda batch: batch.rounds.starter[:, None] + 1, packing=Packing.LZ4),
+        _steady_numbers("order_points", lambda batch: batch.points(Source.ORDER)),
+        _steady_numbers("starter", lambda batch: batch.rounds.starter[:, None] + 1),
         words("end", lambda batch: batch.rounds.end[:, None], lambda _: [end.word for end in outcome.End]),
-        numbers("rescues", lambda batch: batch.rounds.rescues[:, None], packing=Packing.LZ4),
+        _steady_numbers("rescues", lambda batch: batch.rounds.rescues[:, None]),
         replace(
-            _points("seat_points", Source.SEAT, Packing.LZ4), wanted=lambda variant: bool(variant.rules.seat_bonus)
+            _steady_numbers("seat_points", lambda batch: batch.points(Source.SEAT)), wanted=lambda variant: bool(variant.rules.seat_bonus)
         ),
         replace(_points("mod_points", Source.MODS), wanted=lambda variant: bool(variant.mods)),
     ),
@@ -146,7 +167,8 @@ def columns_named(table: Table, names: Sequence[str]) -> list[Column]:
 
 
 def table_rows(batch: Batch, table: Table, columns: Sequence[Column], labels: Mapping[str, str]) -> pa.RecordBatch:
-    rows = arrow.record_batch(labels, {column.name: column.array(batch, table.shape(batch)) for column in columns})
+    shape = table.shape(batch)
+    rows = arrow.record_batch(labels, {column.name: column.array(batch, shape) for column in columns})
     if table is Table.ROUNDS and batch.rules.target_score:
         return rows.take(arrow.numbers(np.flatnonzero(batch.played.T.repeat(batch.rules.players))))
     return rows

@@ -15,7 +15,14 @@ from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Tally, fold
 def _histogram(rows: Values) -> Values:
     """Of the values from 0 up."""
     length = max(int(rows.max()), 0) + 1
-    return np.stack([np.bincount(row if row.min() >= 0 else row[row >= 0], minlength=length) for row in rows])
+    kept = rows if rows.min() >= 0 else [row[row >= 0] for row in rows]
+    return np.array([np.bincount(row, minlength=length) for row in kept])
+
+
+def _trimmed(counts: Values) -> Values:
+    """Without the zeros at its end."""
+    places = counts.nonzero()[0]
+    return counts[: places[-1] + 1 if len(places) else 0]
 
 
 def _histograms(batch: Batch) -> dict[str, Values]:
@@ -25,12 +32,10 @@ def _histograms(batch: Batch) -> dict[str, Values]:
         "moves": np.bincount(moves[batch.played] if batch.rules.target_score else moves.ravel()),
     }
     if batch.results.detailed and batch.results.first < SAMPLE:
-        turns, waits = (
-            np.trim_zeros(counts[1:], "b") for counts in (batch.course.turn_lengths, batch.course.wait_lengths)
-        )
+        turns, waits = _trimmed(batch.course.turn_lengths[1:]), _trimmed(batch.course.wait_lengths[1:])
         found["turn_lengths"] = np.append(batch.by_round(outcome.PASSES).sum(dtype=np.int64), turns)
         found["longest_waits"] = np.append(batch.course.wait_lengths[0], waits)
-        found["winner_ahead"] = np.stack([batch.course.ahead, np.full_like(batch.course.ahead, batch.games)])
+        found["winner_ahead"] = np.array([batch.course.ahead, np.full_like(batch.course.ahead, batch.games)])
     if batch.variant.mods:
         found["negative_scores"] = _histogram(-1 - batch.totals)  # from -1 down
     return found
@@ -38,15 +43,16 @@ def _histograms(batch: Batch) -> dict[str, Values]:
 
 def count_batch(batch: Batch, extras: Extras | None = None) -> Tally:
     first = batch.results.first
-    sampled = np.arange(first, first + batch.games) < (SAMPLE if batch.results.detailed else 0)
-    sums = {GAMES: fold(np.ones(batch.games, np.uint8), first), SAMPLED: fold(sampled, first)}
+    sampled = max(SAMPLE - first, 0) if batch.results.detailed else 0  # the first so many
+    ones = np.ones(batch.games, np.uint8)
+    sums = {GAMES: fold(ones, first), SAMPLED: fold(ones[:sampled], first)}
     for counter in (*METRICS.counters, *(extras.counters if extras else ())):
         if not counter.applies(batch.variant):
             continue
         if not counter.sampled:
             sums[counter.name] = fold(counter.count(batch), first)
-        elif sampled[0]:
-            sums[counter.name] = fold(counter.count(batch) * sampled, first)
+        elif sampled:
+            sums[counter.name] = fold(counter.count(batch)[..., :sampled], first)
         else:
             sums[counter.name] = np.zeros(GROUPS, np.int64)
     return Tally(sums, _histograms(batch))

@@ -14,6 +14,7 @@ from spiaggia.measure.columns import Table
 from spiaggia.measure.extras import Extras
 
 OWN_SEATING = "own"  # under --tables, the label of the sets that have the study's own bots
+_as_json = json.JSONEncoder(sort_keys=True).encode
 
 
 class Keep(StrEnum):
@@ -55,10 +56,10 @@ class GameSet:
         It must come out the same in every release, so whatever is added later counts only when it is in use.
         """
         variant = self.variant
-        cards, bots = [card.row for card in variant.deck.cards], [bot.to_json() for bot in variant.bots]
-        parts: list[object] = [variant.rules.differences(), cards, bots, self.seed, self.extras or ""]
+        parts: list[object] = [[bot.to_json() for bot in variant.bots], self.seed, self.extras or ""]
         if variant.deck.has_own_points:
             parts.append({"points": [card.points for card in variant.deck.cards]})
         if variant.mods:
             parts.append({"mods": [(mod.source, mod.constants, mod.parameters) for mod in variant.mods]})
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+        texts = (_as_json(variant.rules.differences()), variant.deck.rows_json, *map(_as_json, parts))
+        return hashlib.sha256(f"[{', '.join(texts)}]".encode()).hexdigest()[:16]

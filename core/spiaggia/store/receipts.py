@@ -48,7 +48,7 @@ def file_checksum(path: Path) -> str:
 def write_receipt(receipt: Receipt, tally: Tally) -> bytes:
     parts = {"sums": tally.sums, "histograms": tally.histograms}
     shapes = {part: {name: array.shape for name, array in arrays.items()} for part, arrays in parts.items()}
-    numbers = np.concatenate([array.ravel() for arrays in parts.values() for array in arrays.values()]).astype("<i8")
+    numbers = np.concatenate([array.ravel() for arrays in parts.values() for array in arrays.values()], dtype="<i8")
     body = json.dumps({"receipt": receipt._asdict(), "shapes": shapes}).encode() + b"\n"
     body += pa.compress(numbers, "zstd", asbytes=True)
     return checksum(body).encode() + b"\n" + body
@@ -83,6 +83,6 @@ def read_tally(path: Path) -> tuple[Receipt, Tally]:
     start = 0
     for part, shapes in header["shapes"].items():
         for name, shape in shapes.items():
-            parts[part][name] = numbers[start : start + math.prod(shape)].reshape(shape)
-            start += math.prod(shape)
+            end = start + math.prod(shape)
+            parts[part][name], start = numbers[start:end].reshape(shape), end
     return _receipt(header["receipt"]), Tally(parts["sums"], parts["histograms"])
