@@ -142,7 +142,8 @@ COLUMNS: Mapping[Table, tuple[Column, ...]] = {
         words("end", lambda batch: batch.rounds.end[:, None], lambda _: [end.word for end in outcome.End]),
         _steady_numbers("rescues", lambda batch: batch.rounds.rescues[:, None]),
         replace(
-            _steady_numbers("seat_points", lambda batch: batch.points(Source.SEAT)), wanted=lambda variant: bool(variant.rules.seat_bonus)
+            _steady_numbers("seat_points", lambda batch: batch.points(Source.SEAT)),
+            wanted=lambda variant: bool(variant.rules.seat_bonus),
         ),
         replace(_points("mod_points", Source.MODS), wanted=lambda variant: bool(variant.mods)),
     ),

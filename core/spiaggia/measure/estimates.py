@@ -32,6 +32,7 @@ _FISHER = (
     ((27, 339, 930, -1782, -765, 17955), 368640),
 )  # fmt: skip
 _SERIES_HOLDS = 8
+_ONES = np.ones(GROUPS)
 
 
 class Estimate(NamedTuple):
@@ -77,35 +78,42 @@ class Measure:
     groups: int = field(init=False)
     scatter: float = field(init=False)  # the sum of the squared errors
     variance: float = field(init=False)
+    _rare_event: float | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
-        self.groups = groups = min(self.games, GROUPS)
-        self.scatter = float(self.errors.dot(self.errors))
-        exact = self.exact_variance
-        self.variance = self.scatter * groups / max(groups - 1, 1) if exact is None else exact
+        self.groups = groups = self.games if self.games < GROUPS else GROUPS
+        self.scatter = scatter = float(self.errors.dot(self.errors))
+        if self.exact_variance is None:
+            self.variance = scatter * groups / (groups - 1 if groups > 1 else 1)
+        else:
+            self.variance = self.exact_variance
 
     @property
     def grain(self) -> float:
         """About how far one game that goes quite another way moves the value."""
         if self.parts:
-            return max(part.grain for part in self.parts)
+            return max(self.parts[0].grain, self.parts[1].grain)
         if self.is_share or self.variance < 1e-24:
-            return min(self.most - self.least, self.swing) / max(self.games, 1)
+            return min(self.most - self.least, self.swing) / (self.games or 1)
         return 2 * math.sqrt(self.variance / self.games)
 
     @property
     def rare_event(self) -> float:
         """The size of the events behind the error, if they are few; else 0."""
-        if self.scatter < 1e-24:
-            return self.grain
-        squares = self.errors * self.errors
+        if self._rare_event is None:
+            self._rare_event = self.grain if self.scatter < 1e-24 else self._size_of_few_events()
+        return self._rare_event
+
+    def _size_of_few_events(self) -> float:
+        squares = np.square(self.errors)
         size = math.sqrt(float(squares.dot(squares)) / self.scatter)
         return max(size, self.grain if self.parts else 0) if self.scatter < _FEW_EVENTS * size * size else 0.0
 
     def __sub__(self, other: Measure) -> Measure:
-        games = min(self.games, other.games)
+        games = self.games if self.games < other.games else other.games
         least, most = self.least - other.most, self.most - other.least
-        value, errors, jump = self.value - other.value, self.errors - other.errors, max(self.jump, other.jump)
+        value, errors = self.value - other.value, self.errors - other.errors
+        jump = self.jump if self.jump > other.jump else other.jump
         return Measure(value, errors, games, least, most, jump=jump, parts=(self, other))
 
     def less(self, constant: float) -> Measure:
@@ -118,13 +126,13 @@ class Measure:
         return Measure(self.value * factor, self.errors * factor, self.games, least, most, jump=jump, swing=swing)
 
 
-def total(by_group: Floats | float) -> float:
-    return float(np.add.reduce(by_group, None))
+def total(by_group: Floats) -> float:
+    return float(np.add.reduce(by_group))
 
 
 def ratio(
     top: Floats,
-    bottom: Floats | float,
+    bottom: Floats,
     games: int,
     most: float,
     is_share: bool = False,
@@ -139,7 +147,7 @@ def ratio(
     A mean over games whose `squares` were summed gets the usual sample variance. The swing is `swing` or the value,
     whichever is larger.
     """
-    below = total(bottom)
+    below = float(bottom.dot(_ONES))  # a count, so the order of adding does not matter
     if below == 0:
         return Measure(0.0, np.zeros(GROUPS), 0, min(least, 0.0), most, is_share, jump=jump, swing=swing)
     value = total(top) / below
@@ -200,20 +208,22 @@ class Confidence:
         return _multiplier(ALPHA / self.comparisons, self.horizon, games, groups)
 
     def estimate(self, measure: Measure) -> Estimate:
-        value, variance = measure.value, measure.variance
-        if measure.is_share and measure.games:
+        value, variance, games = measure.value, measure.variance, measure.games
+        if measure.is_share and games:
             low, high = self._wilson(measure)
             low, high = low - measure.origin, high - measure.origin
-        elif measure.games < 2 or (variance < 1e-24 and measure.games < ENOUGH_GAMES):
+        elif games < 2 or (variance < 1e-24 and games < ENOUGH_GAMES):
             low, high = measure.least, measure.most
         else:
-            z = self.multiplier(measure.games, measure.groups)
-            event = measure.rare_event if measure.games >= ENOUGH_GAMES else 0.0
-            up = reach(z, variance, max(event, measure.jump))
-            down = up if measure.parts else reach(z, variance, event)
+            z = self.multiplier(games, measure.groups)
+            event = measure.rare_event if games >= ENOUGH_GAMES else 0.0
+            down = up = reach(z, variance, event)
+            if measure.jump > event:
+                up = reach(z, variance, measure.jump)
+                down = up if measure.parts else down
             low, high = value - down, value + up
-        low, high = max(low, measure.least), min(high, measure.most)
-        return Estimate(float(value), float(min(low, value)), float(max(high, value)))
+        low, high = measure.least if measure.least > low else low, measure.most if measure.most < high else high
+        return Estimate(float(value), float(value if value < low else low), float(value if value > high else high))
 
     def _wilson(self, measure: Measure) -> tuple[float, float]:
         """Wilson's interval, for the number of coin tosses that would be as precise.

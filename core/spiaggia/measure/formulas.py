@@ -96,10 +96,10 @@ class Formula:
     def sampled(self) -> bool:
         return any(counter.sampled for counter in self.counters)
 
-    def needs(self, variant: Variant) -> list[str]:
-        """The counters that games must have to count."""
-        counters = self.counters if self.sampled else (*self.counters, ROUNDS)
-        return [counter.name for counter in counters if counter.applies(variant)]
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """The counters that games must have to count, where they apply."""
+        return frozenset(counter.name for counter in (self.counters if self.sampled else (*self.counters, ROUNDS)))
 
 
 def _with_rounds(counter: Counter) -> tuple[Counter, Counter]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.estimates import ZERO, Confidence, Estimate, Measure
@@ -12,17 +14,25 @@ from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.own import OwnSums
 from spiaggia.measure.sameness import rescored
 from spiaggia.measure.sampled_rounds import with_sampled_rounds
-from spiaggia.measure.seats import Spread
+from spiaggia.measure.seats import Gaps, Spread
 from spiaggia.measure.tally import SAMPLED, Tally
+
+
+def _less(quantity: Quantity, baseline: Quantity) -> Measure | Gaps:
+    if isinstance(quantity, Spread):
+        assert isinstance(baseline, Spread)
+        return quantity.gaps(baseline)
+    assert isinstance(baseline, Measure)
+    return quantity - baseline
+
+
+def _estimate(figure: Quantity | Gaps, confidence: Confidence) -> Estimate:
+    return confidence.estimate(figure) if isinstance(figure, Measure) else figure.estimate(confidence)
 
 
 def estimate_of(quantity: Quantity, confidence: Confidence, baseline: Quantity | None = None) -> Estimate:
     """With a `baseline`, of the paired difference from it."""
-    if isinstance(quantity, Spread):
-        assert not isinstance(baseline, Measure)
-        return quantity.estimate(confidence, baseline)
-    assert not isinstance(baseline, Spread)
-    return confidence.estimate(quantity if baseline is None else quantity - baseline)
+    return _estimate(quantity if baseline is None else _less(quantity, baseline), confidence)
 
 
 def _agree(one: Quantity, other: Quantity) -> bool:
@@ -34,14 +44,23 @@ def _agree(one: Quantity, other: Quantity) -> bool:
 
 def _with_evidence(tally: Tally, variant: Variant, seconds_per_move: float) -> Iterator[tuple[Metric, Evidence | None]]:
     """Each metric, with the games that have its counters."""
-    everywhere = frozenset(tally.sums)
+    everywhere = tally.sums
+    patchy = {one.name for one in METRICS.counters if one.name not in everywhere and one.applies(variant)}
     found: dict[tuple[frozenset[str], bool], Evidence | None] = {}
     for metric in METRICS:
-        rare, sampled = key = frozenset(metric.formula.needs(variant)) - everywhere, metric.formula.sampled
+        wanted, sampled = key = metric.formula.needs & patchy, metric.formula.sampled
         if key not in found:
-            sums = tally.covering(rare)
+            sums = tally.covering(wanted)
             found[key] = Evidence(sums, variant, seconds_per_move, sampled) if sums else None
         yield metric, found[key]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Variant minus baseline. The `clear` metrics differ even allowing for having looked at every one."""
+
+    differences: Mapping[str, Estimate]
+    clear: tuple[str, ...]
 
 
 class Measurements:
@@ -59,7 +78,7 @@ class Measurements:
             if not covered or covered < (sampled if metric.formula.sampled else games):
                 self.coverage[metric.name] = covered
             measured = metric.formula.measure(evidence) if evidence and covered else ()
-            if isinstance(measured, Measure | Spread):
+            if isinstance(measured, Quantity):
                 self.quantities[metric.name] = measured
             elif measured:
                 self.quantities.update(zip(METRICS.names_by_seat(metric), measured, strict=False))
@@ -70,11 +89,11 @@ class Measurements:
         assert isinstance(found, Measure)
         return found
 
-    @property
+    @cached_property
     def shares(self) -> list[Measure]:
         return [self.measure(f"win_share_{seat}") for seat in range(1, self.variant.rules.players + 1)]
 
-    @property
+    @cached_property
     def side_shares(self) -> list[Measure]:
         """What fairness is about: the teams' shares, or else the seats'."""
         teams = self.variant.rules.teams
@@ -84,32 +103,25 @@ class Measurements:
         return estimate_of(self.quantities[name], confidence)
 
     def estimates(self, confidence: Confidence) -> dict[str, Estimate]:
-        return {name: estimate_of(quantity, confidence) for name, quantity in self.quantities.items()}
+        return {name: _estimate(quantity, confidence) for name, quantity in self.quantities.items()}
 
-    def differences(self, baseline: Measurements, confidence: Confidence) -> dict[str, Estimate]:
-        """This variant minus the baseline. Seats are compared only between tables of one size.
+    def compared(self, baseline: Measurements, confidence: Confidence) -> Comparison:
+        """Seats are compared only between tables of one size.
 
         A difference is exactly zero where the rules say that it must be, and the tallies bear that out.
         """
         same_table = self.variant.rules.players == baseline.variant.rules.players
         names = [n for n in self.quantities if n in baseline.quantities and (same_table or not METRICS[n].seat)]
         names.sort(key=lambda name: isinstance(self.quantities[name], Spread))
-        changed = rescored(self.variant, baseline.variant)
-
-        def difference(name: str) -> Estimate:
+        changed, strict = rescored(self.variant, baseline.variant), confidence.among(len(self.quantities))
+        differences, clear = {}, []
+        for name in names:
             ours, theirs = self.quantities[name], baseline.quantities[name]
-            must_agree = changed is not None and changed.isdisjoint(METRICS[name].scoring)
-            return ZERO if must_agree and _agree(ours, theirs) else estimate_of(ours, confidence, theirs)
-
-        return {name: difference(name) for name in names}
-
-    def clear_among(
-        self, differences: Mapping[str, Estimate], baseline: Measurements, confidence: Confidence
-    ) -> tuple[str, ...]:
-        """Of these differences, those that stand even allowing for having looked at every metric."""
-        strict = confidence.among(len(self.quantities))
-        return tuple(
-            name
-            for name, difference in differences.items()
-            if difference.direction and estimate_of(self.quantities[name], strict, baseline.quantities[name]).direction
-        )
+            if changed is not None and changed.isdisjoint(METRICS[name].scoring) and _agree(ours, theirs):
+                differences[name] = ZERO
+                continue
+            difference = _less(ours, theirs)
+            differences[name] = _estimate(difference, confidence)
+            if differences[name].direction and _estimate(difference, strict).direction:
+                clear.append(name)
+        return Comparison(differences, tuple(clear))

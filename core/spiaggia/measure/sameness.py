@@ -37,12 +37,15 @@ def _mods(variant: Variant) -> list[object]:
     return [(mod.code, mod.parameters) for mod in variant.mods]
 
 
+def _nameless_bots(variant: Variant) -> list[object]:
+    return [bot.to_json() | {"name": ""} for bot in variant.bots]
+
+
 def rescored(variant: Variant, other: Variant) -> set[str] | None:
     """If both must make the same moves on the same deals, the scoring settings in which they differ. Else None."""
-    bots = [[bot.to_json() | {"name": ""} for bot in one.bots] for one in (variant, other)]
-    if variant.deck.cards != other.deck.cards or bots[0] != bots[1] or _mods(variant) != _mods(other):
+    if variant.deck.cards != other.deck.cards or _mods(variant) != _mods(other):
         return None
-    if variant.uses_python and variant.bots != other.bots:
+    if variant.bots != other.bots and (variant.uses_python or _nameless_bots(variant) != _nameless_bots(other)):
         return None
     ours, theirs = _in_force(variant), _in_force(other)
     differing = {name for name in ours if ours[name] != theirs.get(name, ours[name])}
@@ -58,7 +61,7 @@ def _scored_alike(variant: Variant, other: Variant) -> bool:
     """Whether a point means as much in both: the same points are on offer, to as many players, for as many rounds."""
 
     def scale(one: Variant) -> tuple[object, ...]:
-        settings = [one.settings[name] for name in (*SCORING, "players", "rounds", "target_score")]
+        settings = [getattr(one.rules, name) for name in (*SCORING, "players", "rounds", "target_score")]
         cards = Counter((card.series, card.photo, card.points) for card in one.deck.cards)
         return settings, cards, _mods(one)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import ENOUGH_GAMES, Confidence, Estimate, Floats, Measure, reach
-from spiaggia.measure.tally import Integers
+from spiaggia.measure.tally import GROUPS
 
 _PLAUSIBLE = 3.5  # standard errors within which a seat may really be the best, or the worst
 _FEWEST_GAMES = 30
@@ -55,19 +55,31 @@ def fairness(shares: Sequence[Measure], confidence: Confidence, tolerance: float
     return Fairness(verdict, tolerance, fair, best, worst, "teams" if teams else "seats")
 
 
-class _Gaps(NamedTuple):
-    """Best − worst, for each pair of seats that might be those two."""
+class Gaps(NamedTuple):
+    """A spread, or its difference from a baseline's, with every gap that it might really be."""
 
-    best: Integers  # seats, from 0
-    worst: Integers
-    values: Floats
+    value: float
+    least: float
+    most: float
+    games: int
+    values: Floats  # [gap, the baseline's gap]
     scatters: Floats  # the sums of their squared errors
 
-
-def _errors(shares: Sequence[Measure], best: Integers, worst: Integers) -> Floats:
-    """[gap, group]"""
-    errors = np.array([share.errors for share in shares])
-    return errors.take(best, 0) - errors.take(worst, 0)
+    def estimate(self, confidence: Confidence) -> Estimate:
+        """A spread is the largest of several gaps, so noise inflates it. Intervals that hold for all the gaps together
+        bound it honestly, and shrink to the plain interval when the best and the worst seat are clear.
+        """
+        games, groups, scatters = self.games, min(self.games, GROUPS), self.scatters
+        if games < _FEWEST_GAMES:
+            return Estimate(self.value, self.least, self.most)
+        multiplier = confidence.among(scatters.size).multiplier(games, groups)
+        halves = multiplier * np.sqrt(np.maximum(scatters, 0) * groups / (groups - 1))
+        if scatters.min() * games**2 < _FEW_GAMES_DIFFER:
+            halves[scatters < 1e-24] = multiplier**2 / games  # none varied, so allow for a game too rare to come up
+            few = (scatters >= 1e-24) & (scatters * games**2 < _FEW_GAMES_DIFFER) & (games >= ENOUGH_GAMES)
+            halves[few] = [reach(multiplier, scatter, 1 / games) for scatter in scatters[few]]
+        low, high = (max(map(min, ends.tolist())) for ends in (self.values - halves, self.values + halves))
+        return Estimate(self.value, max(low, self.least), min(high, self.most))
 
 
 @dataclass(frozen=True)
@@ -77,56 +89,38 @@ class Spread:
     shares: Sequence[Measure]
 
     @cached_property
-    def _gaps(self) -> _Gaps:
-        """Without their errors, since a sweep keeps a spread for every variant."""
-        shares = self.shares
-        ranked = sorted(range(len(shares)), key=lambda seat: shares[seat].value)
+    def _pairs(self) -> list[tuple[Measure, Measure]]:
+        """Each pair of seats that might be the best and the worst."""
+        ranked = sorted(self.shares, key=lambda share: share.value)
 
-        def near(higher: int, lower: int) -> bool:
-            return higher == lower or (gap := shares[higher] - shares[lower]).value <= _PLAUSIBLE * math.sqrt(gap.variance)
+        def near(higher: Measure, lower: Measure) -> bool:
+            return higher is lower or (gap := higher - lower).value <= _PLAUSIBLE * math.sqrt(gap.variance)
 
-        tops = [seat for seat in ranked if near(ranked[-1], seat)]
-        bottoms = [seat for seat in ranked if near(seat, ranked[0])]
-        pairs = [(top, bottom) for top in tops for bottom in bottoms if top != bottom]
-        best, worst = np.array(pairs).T
-        values = np.array([shares[top].value - shares[bottom].value for top, bottom in pairs])
-        return _Gaps(best, worst, values, (_errors(shares, best, worst) ** 2).sum(1))
+        tops = [share for share in ranked if near(ranked[-1], share)]
+        bottoms = [share for share in ranked if near(share, ranked[0])]
+        return [(top, bottom) for top in tops for bottom in bottoms if top is not bottom]
 
-    def _gaps_less(self, baseline: Spread | None) -> tuple[Floats, Floats]:
-        """[gap, the baseline's gap]: the differences, and the sums of their squared errors."""
-        ours = self._gaps
+    def _errors(self) -> Floats:
+        """[pair, group]. They are not kept, since a sweep holds a spread for every variant."""
+        return np.array([top.errors - bottom.errors for top, bottom in self._pairs])
+
+    @cached_property
+    def _own_gaps(self) -> Gaps:
+        values, first = [[top.value - bottom.value] for top, bottom in self._pairs], self.shares[0]
+        scatters = np.square(self._errors()).sum(1, keepdims=True)
+        return Gaps(max(values)[0], 0.0, float(first.most), first.games, np.array(values), scatters)
+
+    def gaps(self, baseline: Spread | None = None) -> Gaps:
+        """With a `baseline`, paired with its gaps."""
+        ours = self._own_gaps
         if baseline is None:
-            return ours.values[:, None], ours.scatters[:, None]
-        theirs = baseline._gaps
-        errors = _errors(self.shares, ours.best, ours.worst), _errors(baseline.shares, theirs.best, theirs.worst)
-        scatters = ours.scatters[:, None] + theirs.scatters - 2 * np.einsum("ag,bg->ab", *errors)
-        return ours.values[:, None] - theirs.values, scatters
-
-    @property
-    def value(self) -> float:
-        values = [share.value for share in self.shares]
-        return max(values) - min(values)
+            return ours
+        theirs, shared = baseline._own_gaps, np.einsum("ag,bg->ab", self._errors(), baseline._errors())
+        values, scatters = ours.values - theirs.values.T, ours.scatters + theirs.scatters.T - 2 * shared
+        return Gaps(ours.value - theirs.value, -theirs.most, ours.most, ours.games, values, scatters)
 
     def estimate(self, confidence: Confidence, baseline: Spread | None = None) -> Estimate:
-        """The spread, or with `baseline` its paired difference from that one's.
-
-        A spread is the largest of several gaps, so noise inflates it. Intervals that hold for all the gaps together
-        bound it honestly, and shrink to the plain interval when the best and the worst seat are clear.
-        """
-        value = self.value - (baseline.value if baseline else 0)
-        least, most = -float(baseline.shares[0].most) if baseline else 0.0, float(self.shares[0].most)
-        games, groups = self.shares[0].games, self.shares[0].groups
-        if games < _FEWEST_GAMES:
-            return Estimate(value, least, most)
-        gaps, scatters = self._gaps_less(baseline)
-        multiplier = confidence.among(gaps.size).multiplier(games, groups)
-        halves = multiplier * np.sqrt(np.maximum(scatters, 0) * groups / (groups - 1))
-        if scatters.min() * games**2 < _FEW_GAMES_DIFFER:
-            halves[scatters < 1e-24] = multiplier**2 / games  # no game varied, so allow for one too rare to have come up
-            few = (scatters >= 1e-24) & (scatters * games**2 < _FEW_GAMES_DIFFER) & (games >= ENOUGH_GAMES)
-            halves[few] = [reach(multiplier, scatter, 1 / games) for scatter in scatters[few]]
-        low, high = (max(map(min, ends.tolist())) for ends in (gaps - halves, gaps + halves))
-        return Estimate(value, max(low, least), min(high, most))
+        return self.gaps(baseline).estimate(confidence)
 
     def noise(self, baseline: Spread | None = None) -> float | None:
         """Its standard error, which is far less than its interval suggests. From a seeded multiplier bootstrap."""

@@ -9,21 +9,13 @@ from spiaggia.engine.variant import Variant
 from spiaggia.json_types import Json
 from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
 from spiaggia.measure.formulas import Quantity
-from spiaggia.measure.measurements import Measurements
+from spiaggia.measure.measurements import Comparison, Measurements
 from spiaggia.measure.seats import Fairness, Spread, fairness
 from spiaggia.measure.tally import Integers, Tally
 from spiaggia.mods.mod import parameters_of
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.variants.spec import Design, confidences
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Variant minus baseline. The `clear` metrics differ even allowing for having looked at every one."""
-
-    differences: Mapping[str, Estimate]
-    clear: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -40,7 +32,9 @@ class VariantOutcome:
     spread_noise: tuple[float | None, float | None] = (None, None)  # of seat_spread and its difference; in repeats
 
     @classmethod
-    def of(cls, measured: Measurements, confidence: Confidence, view: View) -> VariantOutcome:
+    def of(
+        cls, measured: Measurements, confidence: Confidence, view: View, comparison: Comparison | None = None
+    ) -> VariantOutcome:
         shares = sorted(measured.side_shares, key=lambda share: -share.value)
         worst = min(measured.side_shares, key=lambda share: share.value)
         together = confidence.among(len(shares))
@@ -55,6 +49,7 @@ class VariantOutcome:
                 measured.side_shares, confidence, view.tolerance, teams=bool(measured.variant.rules.teams)
             ),
             histograms=measured.tally.histograms,
+            comparison=comparison,
         )
 
     @property
@@ -111,8 +106,9 @@ def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,))
     baselines: dict[tuple[int, ...], Measurements] = {}
 
     def measure(place: int, shards: tuple[int, ...]) -> Measurements:
-        tally, numbers = Tally(), [block * count + place for block in blocks]
-        for number in numbers:
+        numbers = [block * count + place for block in blocks]
+        tally = reader.tally(numbers[0], shards)
+        for number in numbers[1:]:
             tally.add(reader.tally(number, shards))
         own = manifest.own_sums(*numbers)
         return Measurements(tally, manifest.game_sets[numbers[0]].variant, view.seconds_per_move, own)
@@ -126,14 +122,10 @@ def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,))
             baselines[shards] = measure(0, shards)
         baseline = baselines[shards]
         measured = measure(place, shards) if place else baseline
-        outcome = VariantOutcome.of(measured, single, view)
+        outcome = VariantOutcome.of(measured, single, view, measured.compared(baseline, paired) if place else None)
         if any(blocks):
             ours, theirs = Spread(measured.shares), Spread(baseline.shares)
             outcome = replace(outcome, spread_noise=(ours.noise(), ours.noise(theirs)))
-        if place:
-            differences = measured.differences(baseline, paired)
-            comparison = Comparison(differences, measured.clear_among(differences, baseline, paired))
-            outcome = replace(outcome, comparison=comparison)
         outcomes.append(outcome)
     return tuple(outcomes)
 
