@@ -7,6 +7,7 @@ import errno
 import os
 import secrets
 import shutil
+import stat
 import sys
 import tempfile
 import time
@@ -86,7 +87,7 @@ def remove_file(path: Path) -> None:
 
 def _discard(path: Path) -> None:
     with contextlib.suppress(OSError):
-        if path.is_dir():
+        if stat.S_ISDIR(path.lstat().st_mode):
             shutil.rmtree(path, ignore_errors=True)
         else:
             path.unlink()

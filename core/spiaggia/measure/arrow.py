@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from spiaggia.measure.batch import Values
 
-
 _type_of = functools.cache(pa.from_numpy_dtype)
 
 

@@ -35,17 +35,18 @@ class ShardKey(NamedTuple):
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._partial = path, path / PARTIAL
+        self._parts = {part: path / part for part in (*Table, TALLIES)}
 
     def table_file(self, table: Table, key: ShardKey) -> Path:
-        return self.path / table / f"{key.stem}.parquet"
+        return self._parts[table] / f"{key.stem}.parquet"
 
     def tally_file(self, key: ShardKey) -> Path:
-        return self.path / TALLIES / f"{key.stem}.tally"
+        return self._parts[TALLIES] / f"{key.stem}.tally"
 
     def shard_keys(self) -> list[ShardKey]:
         """Of the shards that have any file."""
-        files = (path for part in (*Table, TALLIES) for path in (self.path / part).glob("*"))
+        files = (path for part in self._parts.values() for path in part.glob("*"))
         return sorted(set(filter(None, map(ShardKey.of, files))))
 
     def move_shard(self, key: ShardKey, to: Folder) -> None:
@@ -78,8 +79,9 @@ class Folder:
     def write(self, path: Path, content: bytes | pa.Buffer) -> None:
         """The file appears whole or not at all, even after a power cut."""
         # It is made outside the tables' folders, where some readers would take it for data.
-        with _changing(path), temporary(self.path / PARTIAL) as partial:
-            path.parent.mkdir(exist_ok=True)
+        with _changing(path), temporary(self._partial) as partial:
+            if not path.parent.is_dir():
+                path.parent.mkdir(exist_ok=True)
             with partial.open("wb") as file:
                 file.write(content)
                 flush_to_disk(file)

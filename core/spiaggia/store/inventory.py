@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -53,6 +54,10 @@ class Inventory:
         return bool(self.foreign) and not self.receipts
 
 
+def _listed(folder: Path, pattern: str) -> list[Path]:
+    return sorted(folder.glob(pattern), key=lambda path: path.name)
+
+
 def _expected(manifest: Manifest, key: ShardKey | None) -> bool:
     return key is not None and key.game_set < len(manifest.game_sets) and key.shard < manifest.shard_count(key.game_set)
 
@@ -60,7 +65,7 @@ def _expected(manifest: Manifest, key: ShardKey | None) -> bool:
 def take_inventory(folder: Folder, manifest: Manifest, thorough: bool = True) -> Inventory:
     """Check every file against its receipt; unless `thorough`, the tables by size alone."""
     found = Inventory()
-    for path in sorted((folder.path / TALLIES).glob("*.tally")):
+    for path in _listed(folder.path / TALLIES, "*.tally"):
         if (key := ShardKey.of(path)) and _expected(manifest, key):
             check_shard(folder, manifest, key, found, thorough)
         elif manifest.finished:  # until then, a search may be ahead of its manifest
@@ -75,7 +80,7 @@ def take_inventory(folder: Folder, manifest: Manifest, thorough: bool = True) ->
             if key not in found.receipts and not folder.tally_file(key).exists():
                 found.faults.append(Fault(f"{TALLIES}/{folder.tally_file(key).name} is missing", key))
     for table in Table:
-        for path in sorted((folder.path / table).glob("*.parquet")):
+        for path in _listed(folder.path / table, "*.parquet"):
             key = ShardKey.of(path)
             if not (key and _expected(manifest, key) and table in manifest.tables_of(key.game_set)):
                 found.faults.append(Fault(f"{table}/{path.name} is not part of this run; move it away"))
@@ -134,7 +139,7 @@ def _table_faults(folder: Folder, key: ShardKey, receipt: Receipt, thorough: boo
         name = f"{table}/{path.name}"
         if not path.is_file():
             yield Fault(f"{name} is missing", key, table)
-        elif path.stat().st_size < size:
+        elif (found := path.stat().st_size) < size:
             yield Fault(f"{name} is truncated", key, table)
-        elif path.stat().st_size > size or (thorough and file_checksum(path) != checksum):
+        elif found > size or (thorough and file_checksum(path) != checksum):
             yield Fault(f"{name} is altered", key, table)

@@ -11,7 +11,7 @@ from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
 from spiaggia.measure.formulas import Quantity
 from spiaggia.measure.measurements import Comparison, Measurements
 from spiaggia.measure.seats import Fairness, Spread, fairness
-from spiaggia.measure.tally import Integers, Tally
+from spiaggia.measure.tally import Integers
 from spiaggia.mods.mod import parameters_of
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
