@@ -51,7 +51,7 @@ class Column:
 
 def _repeated(rows: Values, shape: tuple[int, ...], games: int, kind: type) -> Values:
     """One game's rows, for every game."""
-    one = np.empty(shape, kind)
+    one: Values = np.empty(shape, kind)
     one[...] = rows
     return np.frombuffer(one.tobytes() * games, kind)
 

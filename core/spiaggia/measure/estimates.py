@@ -62,7 +62,7 @@ def estimates_json(estimates: Mapping[str, Estimate | None]) -> Json:
 
 @dataclass(slots=True, eq=False)
 class Measure:
-    """Never changed once made. It is not frozen, since that would treble the cost of a sweep's many thousands."""
+    """Never changed once made. It is not frozen only because a sweep makes a hundred for each variant."""
 
     value: float
     errors: Floats  # by group
@@ -144,8 +144,7 @@ def ratio(
 ) -> Measure:
     """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown.
 
-    A mean over games whose `squares` were summed gets the usual sample variance. The swing is `swing` or the value,
-    whichever is larger.
+    A mean over games whose `squares` were summed gets the usual sample variance. Its swing is never under its value.
     """
     below = float(bottom.dot(_ONES))  # a count, so the order of adding does not matter
     if below == 0:

@@ -1,4 +1,4 @@
-"""Deck files: CSV, TSV and xlsx, and ods for reading."""
+"""Deck files: CSV, TSV and xlsx, and ods for reading. Every command imports this, so it loads its readers late."""
 
 from __future__ import annotations
 
@@ -11,12 +11,7 @@ from pathlib import Path
 from spiaggia.errors import InputError
 from spiaggia.game.arguments import path_argument, typed_argument
 from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
-from spiaggia.game.deck_checks import deck_warnings
 from spiaggia.game.files.cells import FORMULA_STARTS, marks_row, needs_apostrophe
-from spiaggia.game.files.deck_rows import means_special
-from spiaggia.game.files.deck_sheet import read_cards
-from spiaggia.game.files.sheet_report import SheetReport
-from spiaggia.game.files.sheets import read_sheets
 from spiaggia.game.files.text import write_new
 
 _LACKING = "-"  # a corner
@@ -32,6 +27,11 @@ class DeckReading:
 
 def read_deck(path: Path) -> DeckReading:
     """For a caller that shows the warnings itself."""
+    from spiaggia.game.deck_checks import deck_warnings
+    from spiaggia.game.files.deck_sheet import read_cards
+    from spiaggia.game.files.sheet_report import SheetReport
+    from spiaggia.game.files.sheets import read_sheets
+
     sheets, report = read_sheets(path), SheetReport()
     try:
         cards = read_cards(sheets, report)
@@ -90,6 +90,8 @@ def _rows(deck: Deck, template: bool) -> list[list[str]]:
 
 def _cells(card: Card) -> list[str]:
     """An apostrophe goes before each name that would be read as something else."""
+    from spiaggia.game.files.deck_rows import means_special
+
     cells = [f"'{name}" if needs_apostrophe(name) else name for name in card.row]
     cells[2:6] = [corner or _LACKING for corner in cells[2:6]]
     first = 1 if card.special else 0
