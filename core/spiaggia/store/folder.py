@@ -80,14 +80,18 @@ class Folder:
         """The file appears whole or not at all, even after a power cut."""
         # It is made outside the tables' folders, where some readers would take it for data.
         with _changing(path), temporary(self._partial) as partial:
-            if not path.parent.is_dir():
-                path.parent.mkdir(exist_ok=True)
-            with partial.open("wb") as file:
-                file.write(content)
+            with partial.open("wb", buffering=0) as file:
+                left = memoryview(content)
+                while left:
+                    left = left[file.write(left) :]
                 flush_to_disk(file)
                 if len(content) > _LARGE_FILE and hasattr(os, "posix_fadvise"):
                     os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-            replace_file(partial, path)
+            try:
+                replace_file(partial, path)
+            except FileNotFoundError:
+                path.parent.mkdir(exist_ok=True)
+                replace_file(partial, path)
 
     def remove(self, path: Path) -> None:
         with _changing(path):
