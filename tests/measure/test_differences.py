@@ -6,7 +6,7 @@ import pytest
 
 import spiaggia
 from spiaggia.game.deck import Deck, default_deck
-from spiaggia.measure import counting, measurements
+from spiaggia.measure import cohort, counting
 from spiaggia.measure.formulas import Counter, Formula, share_of_games
 from spiaggia.measure.metric import SCORING, Metric, Metrics
 from spiaggia.measure.metrics import METRICS
@@ -25,7 +25,7 @@ def declare(scratch, monkeypatch):
     """Add a metric, as the docs' recipe does."""
 
     def add(formula, **more):
-        for module in (counting, measurements):
+        for module in (counting, cohort):
             monkeypatch.setattr(module, "METRICS", Metrics(*METRICS, Metric("new", "New", "New.", formula, **more)))
 
     return add
@@ -39,7 +39,9 @@ def test_a_new_metric_whose_tallies_differ_is_not_called_unchanged(declare, decl
 
 
 def test_nor_is_one_whose_formula_reads_a_setting(declare):
-    declare(Formula((), lambda e: e.ratio(e.games * e.variant.rules.tipo_points, e.games, 20)), scoring=())
+    declare(
+        Formula((), lambda e: e.ratio(e.games * e.each(lambda one: one.rules.tipo_points), e.games, 20)), scoring=()
+    )
     assert rival("tipo_points=3")["differences"]["new"]["value"] == 2
 
 

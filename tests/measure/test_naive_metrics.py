@@ -63,8 +63,8 @@ def check(games, sample, settings=None, deck=None, **options):
     )
 
     reader = StudyReader(study.path)
-    quantities = Measurements(reader.tally(0), reader.manifest.first_variant, SECONDS_PER_MOVE).quantities
-    ranges = {name: one for name, one in quantities.items() if isinstance(one, Measure)}
+    measured = Measurements(reader.tally(0), reader.manifest.first_variant, SECONDS_PER_MOVE)
+    ranges = {name: one for name in metrics if isinstance(one := measured.quantity(name), Measure)}
     figures = [(name, end) for name, one in metrics.items() for end in one.values()]
     for game in played[: min(sample, 100)]:
         has_decisions = any(round_.moves or round_.declined for round_ in game.rounds)

@@ -36,8 +36,8 @@ def test_95_percent_intervals_cover_about_95_percent_of_the_time():
     pairs = [(reading(base, seed, 700), reading(other, seed, 700)) for seed in range(400)]
     levels, truth = [first.estimates(plain) for first, _ in pairs], true_base.estimates(plain)
     gaps, true_gaps = (
-        [second.compared(first, plain).differences for first, second in pairs],
-        true_other.compared(true_base, plain).differences,
+        [second.differences(first, plain) for first, second in pairs],
+        true_other.differences(true_base, plain),
     )
     for name in (
         "win_share_1",
@@ -86,9 +86,7 @@ def test_pairing_narrows_the_interval_for_a_scoring_change():
     base, other = variant("", "greedy"), variant("photo_points=3", "greedy")
 
     def width(seed):
-        difference = (
-            reading(other, seed, 4000).compared(reading(base, 1, 4000), Confidence()).differences["win_share_1"]
-        )
+        difference = reading(other, seed, 4000).differences(reading(base, 1, 4000), Confidence())["win_share_1"]
         return difference.high - difference.low
 
     assert width(1) < width(2) / 3

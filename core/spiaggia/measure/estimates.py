@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +22,8 @@ from spiaggia.measure.tally import GROUPS
 ALPHA = 0.05
 Floats = NDArray[np.float64]
 ENOUGH_GAMES = 100  # to tell rare events from common ones
-_ENOUGH_EVENTS = 10  # to trust a share's observed variance
-_FEW_EVENTS = 25  # when an error rests on fewer, the normal approximation is not trusted
+ENOUGH_EVENTS = 10  # to trust a share's observed variance
+FEW_EVENTS = 25  # when an error rests on fewer, the normal approximation is not trusted
 # A run may stop long before its horizon, at a cap or on a paired difference: (times sooner, part of the error rate).
 _HORIZONS = ((1, 0.8), (30, 0.08), (30**2, 0.04), (30**3, 0.04), (30**4, 0.04))
 # Fisher's expansion of Student's t, which is right to nine digits for a normal quantile under _SERIES_HOLDS.
@@ -32,7 +32,6 @@ _FISHER = (
     ((27, 339, 930, -1782, -765, 17955), 368640),
 )  # fmt: skip
 _SERIES_HOLDS = 8
-_ONES = np.ones(GROUPS)
 
 
 class Estimate(NamedTuple):
@@ -60,10 +59,8 @@ def estimates_json(estimates: Mapping[str, Estimate | None]) -> Json:
     return {name: None if estimate is None else estimate.to_json() for name, estimate in estimates.items()}
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True)
 class Measure:
-    """Never changed once made. It is not frozen only because a sweep makes a hundred for each variant."""
-
     value: float
     errors: Floats  # by group
     games: int
@@ -75,50 +72,41 @@ class Measure:
     jump: float = 0.0  # what one of the rare, large events that the rules allow would add
     swing: float = math.inf  # how far one game is taken to stray from a figure that never varied, within the range
     parts: tuple[Measure, ...] = ()  # of a difference
-    groups: int = field(init=False)
-    scatter: float = field(init=False)  # the sum of the squared errors
-    variance: float = field(init=False)
-    _rare_event: float | None = field(init=False, default=None)
 
-    def __post_init__(self) -> None:
-        self.groups = groups = self.games if self.games < GROUPS else GROUPS
-        self.scatter = scatter = float(self.errors.dot(self.errors))
-        if self.exact_variance is None:
-            self.variance = scatter * groups / (groups - 1 if groups > 1 else 1)
-        else:
-            self.variance = self.exact_variance
-
-    @property
+    @functools.cached_property
     def grain(self) -> float:
         """About how far one game that goes quite another way moves the value."""
         if self.parts:
-            return max(self.parts[0].grain, self.parts[1].grain)
+            return max(part.grain for part in self.parts)
         if self.is_share or self.variance < 1e-24:
-            return min(self.most - self.least, self.swing) / (self.games or 1)
+            return min(self.most - self.least, self.swing) / max(self.games, 1)
         return 2 * math.sqrt(self.variance / self.games)
 
-    @property
+    @functools.cached_property
     def rare_event(self) -> float:
         """The size of the events behind the error, if they are few; else 0."""
-        if self._rare_event is None:
-            self._rare_event = self.grain if self.scatter < 1e-24 else self._size_of_few_events()
-        return self._rare_event
+        squares = self.errors * self.errors
+        total = float(squares.sum())
+        if total < 1e-24:
+            return self.grain
+        size = math.sqrt(float(squares @ squares) / total)
+        return max(size, self.grain if self.parts else 0) if total < FEW_EVENTS * size * size else 0.0
 
-    def _size_of_few_events(self) -> float:
-        squares = np.square(self.errors)
-        size = math.sqrt(float(squares.dot(squares)) / self.scatter)
-        return max(size, self.grain if self.parts else 0) if self.scatter < _FEW_EVENTS * size * size else 0.0
+    @property
+    def groups(self) -> int:
+        return min(self.games, GROUPS)
+
+    @functools.cached_property
+    def variance(self) -> float:
+        if self.exact_variance is not None:
+            return self.exact_variance
+        return float(self.errors @ self.errors) * self.groups / max(self.groups - 1, 1)
 
     def __sub__(self, other: Measure) -> Measure:
-        games = self.games if self.games < other.games else other.games
+        games = min(self.games, other.games)
         least, most = self.least - other.most, self.most - other.least
-        value, errors = self.value - other.value, self.errors - other.errors
-        jump = self.jump if self.jump > other.jump else other.jump
+        value, errors, jump = self.value - other.value, self.errors - other.errors, max(self.jump, other.jump)
         return Measure(value, errors, games, least, most, jump=jump, parts=(self, other))
-
-    def less(self, constant: float) -> Measure:
-        shifted = (self.value - constant, self.least - constant, self.most - constant)
-        return replace(self, value=shifted[0], least=shifted[1], most=shifted[2], origin=self.origin + constant)
 
     def scaled(self, factor: float) -> Measure:
         """For a factor above 0."""
@@ -126,33 +114,15 @@ class Measure:
         return Measure(self.value * factor, self.errors * factor, self.games, least, most, jump=jump, swing=swing)
 
 
-def total(by_group: Floats) -> float:
-    return float(np.add.reduce(by_group))
-
-
 def ratio(
-    top: Floats,
-    bottom: Floats,
-    games: int,
-    most: float,
-    is_share: bool = False,
-    least: float = 0.0,
-    *,
-    squares: Floats | None = None,
-    jump: float = 0.0,
-    swing: float = math.inf,
+    top: Floats, bottom: Floats | float, games: int, most: float, is_share: bool = False, least: float = 0.0
 ) -> Measure:
-    """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown.
-
-    A mean over games whose `squares` were summed gets the usual sample variance. Its swing is never under its value.
-    """
-    below = float(bottom.dot(_ONES))  # a count, so the order of adding does not matter
-    if below == 0:
-        return Measure(0.0, np.zeros(GROUPS), 0, min(least, 0.0), most, is_share, jump=jump, swing=swing)
-    value = total(top) / below
-    exact = None if squares is None else max(0.0, total(squares) / games - value**2) / max(games - 1, 1)
-    errors = (top - value * bottom) / below
-    return Measure(value, errors, games, least, most, is_share, exact, jump=jump, swing=max(swing, abs(value)))
+    """Σ top / Σ bottom, for sums by group. With nothing below, the ratio is unknown."""
+    total = float(np.sum(bottom))
+    if total == 0:
+        return Measure(0.0, np.zeros(GROUPS), 0, min(least, 0.0), most, is_share)
+    value = float(top.sum()) / total
+    return Measure(value, (top - value * bottom) / total, games, least, most, is_share)
 
 
 def _student(degrees: int, normal: float) -> float:
@@ -207,22 +177,19 @@ class Confidence:
         return _multiplier(ALPHA / self.comparisons, self.horizon, games, groups)
 
     def estimate(self, measure: Measure) -> Estimate:
-        value, variance, games = measure.value, measure.variance, measure.games
-        if measure.is_share and games:
-            low, high = self._wilson(measure)
-            low, high = low - measure.origin, high - measure.origin
-        elif games < 2 or (variance < 1e-24 and games < ENOUGH_GAMES):
+        value, variance = measure.value, measure.variance
+        if measure.is_share and measure.games:
+            low, high = (end - measure.origin for end in self._wilson(measure))
+        elif measure.games < 2 or (variance < 1e-24 and measure.games < ENOUGH_GAMES):
             low, high = measure.least, measure.most
         else:
-            z = self.multiplier(games, measure.groups)
-            event = measure.rare_event if games >= ENOUGH_GAMES else 0.0
-            down = up = reach(z, variance, event)
-            if measure.jump > event:
-                up = reach(z, variance, measure.jump)
-                down = up if measure.parts else down
+            z = self.multiplier(measure.games, measure.groups)
+            event = measure.rare_event if measure.games >= ENOUGH_GAMES else 0.0
+            up = reach(z, variance, max(event, measure.jump))
+            down = up if measure.parts else reach(z, variance, event)
             low, high = value - down, value + up
-        low, high = measure.least if measure.least > low else low, measure.most if measure.most < high else high
-        return Estimate(float(value), float(value if value < low else low), float(value if value > high else high))
+        low, high = max(low, measure.least), min(high, measure.most)
+        return Estimate(float(value), float(min(low, value)), float(max(high, value)))
 
     def _wilson(self, measure: Measure) -> tuple[float, float]:
         """Wilson's interval, for the number of coin tosses that would be as precise.
@@ -230,7 +197,7 @@ class Confidence:
         With few events that number is the games: a game's share lies between 0 and 1, so it varies no more than a coin.
         """
         share, games = min(max(measure.value + measure.origin, 0.0), 1.0), measure.games
-        trusted = min(share, 1 - share) * games >= _ENOUGH_EVENTS and measure.variance > 1e-24
+        trusted = min(share, 1 - share) * games >= ENOUGH_EVENTS and measure.variance > 1e-24
         tosses = share * (1 - share) / measure.variance if trusted else games
         z = self.multiplier(games, measure.groups if trusted else 0)
         centre = (share + z * z / (2 * tosses)) / (1 + z * z / tosses)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,9 +12,10 @@ import numpy as np
 
 from spiaggia.engine.variant import Variant
 from spiaggia.measure.batch import Batch, Values, over_rounds
-from spiaggia.measure.estimates import Floats, Measure, ratio, total
+from spiaggia.measure.estimates import Floats, Measure
+from spiaggia.measure.figures import Each, Figures
 from spiaggia.measure.seats import Spread
-from spiaggia.measure.tally import GAMES, GROUPS, SAMPLED, Sums
+from spiaggia.measure.tally import GAMES, SAMPLED, Sums
 
 SAMPLE = 2048  # sampled counters cover this many games, the first
 
@@ -37,48 +39,104 @@ ROUNDS = Counter(
 SAMPLED_ROUNDS = replace(ROUNDS, name="sampled_rounds", sampled=True)
 
 
-class Evidence:
-    """Counters' sums by group, over some of a variant's games. All the formulas that rest on those games share it."""
+Bound: TypeAlias = Callable[[Variant], float]  # a value that the metric cannot pass
+Possible: TypeAlias = Callable[[Variant], bool]  # whether the rules let a share be above 0
+Quantity: TypeAlias = Measure | Spread
 
-    def __init__(self, sums: Sums, variant: Variant, seconds_per_move: float, sampled: bool) -> None:
+
+def total(by_group: Floats) -> Floats:
+    """[variant, 1]"""
+    return np.add.reduce(by_group, -1, keepdims=True)
+
+
+class Evidence:
+    """Counters' sums as [..., variant, group], for the formulas that rest on the same games.
+
+    The variants have the same `players` and `teams`, and the same counters apply to them. Of all else, ask `each`.
+    """
+
+    def __init__(
+        self, sums: Sequence[Sums], variants: Sequence[Variant], seconds_per_move: float, sampled: bool
+    ) -> None:
         """`sampled` says whether the games and the rounds are those of the sample."""
-        self.variant, self.seconds_per_move, self._sums, self._sampled = variant, seconds_per_move, sums, sampled
-        self.games: Floats = sums[SAMPLED if sampled else GAMES].astype(np.float64)
-        self.game_count = int(total(self.games))
-        self._swing = len(variant.deck.cards)  # a range can be thousands of times any real figure, as with mods' points
-        self._found: dict[Callable[[Evidence], list[Measure]], list[Measure]] = {}
+        self._sums, self._variants, self._sampled, self.seconds_per_move = sums, variants, sampled, seconds_per_move
+        self.players, self.teams = variants[0].rules.players, variants[0].rules.teams
+        self.games = self._stacked(SAMPLED if sampled else GAMES)
+        self._game_count = total(self.games)
+        self.game_counts = [int(count) for count in self._game_count[:, 0]]
+        self._cards = self.each(lambda variant: len(variant.deck.cards))
+        self._found: dict[Callable[[Evidence], list[Figures]], list[Figures]] = {}
+
+    def _stacked(self, name: str) -> Floats:
+        stacked = np.array([sums[name] for sums in self._sums], np.float64)
+        return stacked if stacked.ndim == 2 else np.moveaxis(stacked, 0, -2)
+
+    def has(self, counter: Counter) -> bool:
+        return counter.applies(self._variants[0])
 
     def __getitem__(self, counter: Counter) -> Floats:
-        return self._sums[counter.name].astype(np.float64) if counter.applies(self.variant) else np.zeros(GROUPS)
+        return self._stacked(counter.name) if self.has(counter) else np.zeros(self.games.shape)
+
+    def each(self, number: Callable[[Variant], float]) -> Floats:
+        """[variant, 1]"""
+        return np.array([number(variant) for variant in self._variants], np.float64)[:, None]
+
+    def each_seat(self, numbers: Callable[[Variant], Sequence[float]]) -> Floats:
+        """[seat, variant, 1]"""
+        return np.array([numbers(variant) for variant in self._variants], np.float64).T[..., None]
 
     @cached_property
     def rounds(self) -> Floats:
-        if not ROUNDS.applies(self.variant):
-            return self.games * self.variant.rules.rounds
+        if not self.has(ROUNDS):
+            return self.games * self.each(lambda variant: variant.rules.rounds)
         return self[SAMPLED_ROUNDS if self._sampled else ROUNDS]
 
-    def once(self, measure: Callable[[Evidence], list[Measure]]) -> list[Measure]:
-        """For measures that several formulas use."""
+    def once(self, measure: Callable[[Evidence], list[Figures]]) -> list[Figures]:
+        """For figures that several formulas use."""
         if measure not in self._found:
             self._found[measure] = measure(self)
         return self._found[measure]
 
-    def ratio(self, top: Floats, bottom: Floats, most: float, least: float = 0.0, jump: float = 0.0) -> Measure:
-        return ratio(top, bottom, self.game_count, most, least=least, jump=jump, swing=self._swing)
+    def ratio(
+        self,
+        top: Floats,
+        bottom: Floats,
+        most: Each,
+        least: Each = 0.0,
+        *,
+        is_share: bool = False,
+        jump: Each = 0.0,
+        squares: Floats | None = None,
+    ) -> Figures:
+        """Σ top / Σ bottom. With nothing below, it is unknown. A mean over games may have its `squares` summed."""
+        below, games = total(bottom), self._game_count
+        if not below.all():
+            known = below != 0
+            top, games, least = top * known, games * known, np.where(known, least, np.minimum(least, 0.0))
+            below = np.where(known, below, 1)
+        value = total(top) / below
+        exact = (
+            math.nan
+            if squares is None
+            else np.maximum(0.0, total(squares) / games - value**2) / np.maximum(games - 1, 1)
+        )
+        # A range can be thousands of times any real game's figure, as that of mods' points is.
+        swing = math.inf if is_share else np.maximum(np.abs(value), self._cards)
+        return Figures(value, (top - value * bottom) / below, games, least, most, is_share, exact, 0.0, jump, swing)
 
-    def mean(self, sums: Floats, squares: Floats, most: float, least: float) -> Measure:
-        return ratio(sums, self.games, self.game_count, most, least=least, squares=squares, swing=self._swing)
-
-    def share(self, top: Floats, bottom: Floats, possible: bool = True) -> Measure:
-        return ratio(top, bottom, self.game_count, 1 if possible else 0, is_share=True)
-
-    def mean_share(self, sums: Floats, squares: Floats, most: float) -> Measure:
-        return ratio(sums, self.games, self.game_count, most, is_share=True, squares=squares)
+    def share(self, top: Floats, bottom: Floats, possible: Possible | None = None) -> Figures:
+        return self.ratio(top, bottom, self.each(possible) if possible else 1, is_share=True)
 
 
-Quantity: TypeAlias = Measure | Spread
-Bound: TypeAlias = Callable[[Variant], float]  # a value that the metric cannot pass
-Possible: TypeAlias = Callable[[Variant], bool]  # whether the rules let a share be above 0
+@dataclass(frozen=True)
+class Spreads:
+    """Each variant's best share less its worst."""
+
+    shares: Sequence[Figures]  # by seat, or by team
+
+    @property
+    def spreads(self) -> list[Spread]:
+        return list(map(Spread, zip(*(share.measures for share in self.shares), strict=True)))
 
 
 @dataclass(frozen=True)
@@ -86,7 +144,7 @@ class Formula:
     """For a metric of each seat, `measure` gives a list. A sampled one that reads the rounds lists SAMPLED_ROUNDS."""
 
     counters: tuple[Counter, ...]
-    measure: Callable[[Evidence], Quantity | Sequence[Quantity]]
+    measure: Callable[[Evidence], Figures | Spreads | Sequence[Figures]]
 
     def __post_init__(self) -> None:
         if len({counter.sampled for counter in self.counters}) > 1:
@@ -107,30 +165,29 @@ def _with_rounds(counter: Counter) -> tuple[Counter, Counter]:
 
 
 def per_game(counter: Counter, most: Bound) -> Formula:
-    return Formula((counter,), lambda e: e.ratio(e[counter], e.games, most(e.variant)))
+    return Formula((counter,), lambda e: e.ratio(e[counter], e.games, e.each(most)))
 
 
 def per_round(counter: Counter, most: Bound, jump: Bound = lambda variant: 0) -> Formula:
     """`jump` is what a rare round may add."""
 
-    def measure(e: Evidence) -> Measure:
-        rare = jump(e.variant)
-        return e.ratio(e[counter], e.rounds, most(e.variant), jump=rare and rare / total(e.rounds))
+    def measure(e: Evidence) -> Figures:
+        return e.ratio(e[counter], e.rounds, e.each(most), jump=e.each(jump) / total(e.rounds))
 
     return Formula(_with_rounds(counter), measure)
 
 
 def per(counter: Counter, each: Counter, most: Bound, least: Bound = lambda variant: 0) -> Formula:
-    return Formula((counter, each), lambda e: e.ratio(e[counter], e[each], most(e.variant), least(e.variant)))
+    return Formula((counter, each), lambda e: e.ratio(e[counter], e[each], e.each(most), e.each(least)))
 
 
 def share_of_games(counter: Counter, possible: Possible = lambda variant: True) -> Formula:
-    return Formula((counter,), lambda e: e.share(e[counter], e.games, possible(e.variant)))
+    return Formula((counter,), lambda e: e.share(e[counter], e.games, possible))
 
 
 def share_of_rounds(counter: Counter, possible: Possible = lambda variant: True) -> Formula:
-    return Formula(_with_rounds(counter), lambda e: e.share(e[counter], e.rounds, possible(e.variant)))
+    return Formula(_with_rounds(counter), lambda e: e.share(e[counter], e.rounds, possible))
 
 
 def share_of(counter: Counter, whole: Counter, possible: Possible = lambda variant: True) -> Formula:
-    return Formula((counter, whole), lambda e: e.share(e[counter], e[whole], possible(e.variant)))
+    return Formula((counter, whole), lambda e: e.share(e[counter], e[whole], possible))

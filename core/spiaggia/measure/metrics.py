@@ -13,7 +13,7 @@ from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 from spiaggia.measure import bounds
 from spiaggia.measure.batch import over_rounds
-from spiaggia.measure.estimates import Measure
+from spiaggia.measure.figures import Figures
 from spiaggia.measure.formulas import (
     ROUNDS,
     SAMPLED_ROUNDS,
@@ -21,15 +21,16 @@ from spiaggia.measure.formulas import (
     Counter,
     Evidence,
     Formula,
+    Spreads,
     per,
     per_game,
     per_round,
     share_of,
     share_of_games,
     share_of_rounds,
+    total,
 )
 from spiaggia.measure.metric import Better, Metric, Metrics, Topic
-from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import WIN
 from spiaggia.measure.units import Unit
 
@@ -70,70 +71,67 @@ DECIDED = Counter(
 _TURNS_A_ROUND = per_round(TURNS, bounds.most_turns, bounds.futile_turns)
 
 
-def _seat_shares(e: Evidence) -> list[Measure]:
-    by_seat = zip(e[WINS] / WIN, e[WINS_SQUARED] / WIN**2, strict=True)
-    most = 1 / bounds.side_size(e.variant)
-    return [e.mean_share(wins, squares, most) for wins, squares in by_seat]
+def _seat_shares(e: Evidence) -> list[Figures]:
+    by_seat, most = zip(e[WINS] / WIN, e[WINS_SQUARED] / WIN**2, strict=True), 1 / e.each(bounds.side_size)
+    return [e.ratio(wins, e.games, most, is_share=True, squares=squares) for wins, squares in by_seat]
 
 
-def _win_shares(e: Evidence) -> list[Measure]:
+def _win_shares(e: Evidence) -> list[Figures]:
     return e.once(_seat_shares)
 
 
-def _scores(e: Evidence) -> list[Measure]:
-    lowest, highest = bounds.lowest_scores(e.variant), bounds.highest_scores(e.variant)
-    return [e.mean(*seat) for seat in zip(e[SCORES], e[SCORES_SQUARED], highest, lowest, strict=True)]
+def _scores(e: Evidence) -> list[Figures]:
+    lowest, highest = e.each_seat(bounds.lowest_scores), e.each_seat(bounds.highest_scores)
+    by_seat = zip(e[SCORES], e[SCORES_SQUARED], highest, lowest, strict=True)
+    return [e.ratio(scores, e.games, most, least, squares=squares) for scores, squares, most, least in by_seat]
 
 
-def _team_shares(e: Evidence) -> list[Measure]:
+def _team_shares(e: Evidence) -> list[Figures]:
     """The players of a team win alike, so its first seat speaks for it."""
-    teams, size = e.variant.rules.teams, bounds.side_size(e.variant)
-    if not teams:
+    if not e.teams:
         return []
-    by_team = zip(e[WINS][:teams] * size / WIN, e[WINS_SQUARED][:teams] * (size / WIN) ** 2, strict=True)
-    return [e.mean_share(wins, squares, 1) for wins, squares in by_team]
+    size = e.players // e.teams
+    by_team = zip(e[WINS][: e.teams] * size / WIN, e[WINS_SQUARED][: e.teams] * (size / WIN) ** 2, strict=True)
+    return [e.ratio(wins, e.games, 1, is_share=True, squares=squares) for wins, squares in by_team]
 
 
-def _rounds_played(e: Evidence) -> Measure:
-    return e.ratio(e.rounds, e.games, e.variant.rules.rounds, least=bounds.fewest_rounds(e.variant))
+def _rounds_played(e: Evidence) -> Figures:
+    return e.ratio(e.rounds, e.games, e.each(lambda variant: variant.rules.rounds), e.each(bounds.fewest_rounds))
 
 
-def _captures(e: Evidence) -> Measure:
-    parts = e[PARTS]
-    piled = parts[outcome.TIPI] + parts[outcome.SPECIALS]
-    captured = piled - e[PRIZES] if e.variant.rules.prize_to == "pile" else piled
-    return e.ratio(captured, e.rounds, bounds.most_captures(e.variant))
+def _captures(e: Evidence) -> Figures:
+    parts, piled_prizes = e[PARTS], e[PRIZES] * e.each(lambda variant: variant.rules.prize_to == "pile")
+    return e.ratio(parts[outcome.TIPI] + parts[outcome.SPECIALS] - piled_prizes, e.rounds, e.each(bounds.most_captures))
 
 
-def _minutes(e: Evidence) -> Measure:
-    return e.ratio(e[PLAYS], e.rounds, bounds.most_moves(e.variant)).scaled(e.seconds_per_move / 60)
+def _minutes(e: Evidence) -> Figures:
+    return e.ratio(e[PLAYS], e.rounds, e.each(bounds.most_moves)).scaled(e.seconds_per_move / 60)
 
 
-def _game_minutes(e: Evidence) -> Measure:
-    most = e.variant.rules.rounds * bounds.most_moves(e.variant)
+def _game_minutes(e: Evidence) -> Figures:
+    most = e.each(lambda variant: variant.rules.rounds * bounds.most_moves(variant))
     return e.ratio(e[PLAYS], e.games, most).scaled(e.seconds_per_move / 60)
 
 
-def _longest_wait(e: Evidence) -> Measure:
-    most = bounds.most_moves(e.variant)
-    return e.ratio(e[WAITS], e.rounds * e.variant.rules.players, most).scaled(e.seconds_per_move / 60)
+def _longest_wait(e: Evidence) -> Figures:
+    return e.ratio(e[WAITS], e.rounds * e.players, e.each(bounds.most_moves)).scaled(e.seconds_per_move / 60)
 
 
-def _turns_each(e: Evidence) -> Measure:
+def _turns_each(e: Evidence) -> Figures:
     turns = _TURNS_A_ROUND.measure(e)
-    assert isinstance(turns, Measure)
-    return turns.scaled(1 / e.variant.rules.players)
+    assert isinstance(turns, Figures)
+    return turns.scaled(1 / e.players)
 
 
-def _zero_score_rate(e: Evidence) -> Measure:
-    return e.share(e[ZERO_SCORES], e.rounds * e.variant.rules.players, bounds.lowest_score(e.variant) <= 0)
+def _zero_score_rate(e: Evidence) -> Figures:
+    return e.share(e[ZERO_SCORES], e.rounds * e.players, lambda variant: bounds.lowest_score(variant) <= 0)
 
 
-def _pass_rate(e: Evidence) -> Measure:
-    rate, futile = e.share(e[PASSES], e[TURNS]), bounds.futile_turns(e.variant)
-    if not futile or not rate.games:
-        return rate
-    return replace(rate, is_share=False, jump=(1 - rate.value) * futile / (e[TURNS].sum() + futile))
+def _pass_rate(e: Evidence) -> Figures:
+    turns = e[TURNS]
+    rate = e.share(e[PASSES], turns)
+    futile = e.each(bounds.futile_turns) * (total(turns) > 0)
+    return replace(rate, is_share=futile == 0, jump=(1 - rate.value) * futile / np.maximum(total(turns) + futile, 1))
 
 
 def _from(source: Source, applies: Callable[[Variant], bool]) -> Counter:
@@ -144,10 +142,10 @@ def _points(name: str, part: int, each: Callable[[Rules], int], most: Bound, own
     """`own` is the source, for cards that may have points of their own."""
     counters = [_from(own, lambda variant: variant.deck.has_own_points)] if own else []
 
-    def measure(e: Evidence) -> Measure:
-        if own and e.variant.deck.has_own_points:
-            return e.ratio(e[counters[0]], e.rounds, most(e.variant))
-        return e.ratio(e[PARTS][part] * each(e.variant.rules), e.rounds, most(e.variant))
+    def measure(e: Evidence) -> Figures:
+        if counters and e.has(counters[0]):
+            return e.ratio(e[counters[0]], e.rounds, e.each(most))
+        return e.ratio(e[PARTS][part] * e.each(lambda variant: each(variant.rules)), e.rounds, e.each(most))
 
     scoring = (f"{name}_points", "series_size") if name == "series" else (f"{name}_points",)
     label, formula = f"{name.capitalize()} points a round", Formula((PARTS, *counters), measure)
@@ -155,8 +153,8 @@ def _points(name: str, part: int, each: Callable[[Rules], int], most: Bound, own
 
 
 def _bonus_points(name: str) -> Metric:
-    def measure(e: Evidence) -> Measure:
-        bonus = sum(getattr(e.variant.rules, f"{name}_bonus"))
+    def measure(e: Evidence) -> Figures:
+        bonus = e.each(lambda variant: sum(getattr(variant.rules, f"{name}_bonus")))
         return e.ratio(e.rounds * bonus, e.rounds, bonus, least=bonus)
 
     label, meaning = f"{name.capitalize()} points a round", f"All seats together: the sum of {name}_bonus."
@@ -174,8 +172,8 @@ def _bonus_points(name: str) -> Metric:
 MOD_POINTS = _from(Source.MODS, lambda variant: bool(variant.mods))
 
 
-def _mod_points(e: Evidence) -> Measure:
-    most = e.variant.rules.players * bounds.most_mod_points(e.variant)
+def _mod_points(e: Evidence) -> Figures:
+    most = e.players * e.each(bounds.most_mod_points)
     return e.ratio(e[MOD_POINTS], e.rounds, most, least=-most)
 
 
@@ -207,7 +205,7 @@ METRICS = Metrics(
         "team_spread",
         "Team spread",
         "The best team's win share less the worst team's, where there are teams.",
-        Formula((WINS, WINS_SQUARED), lambda e: Spread(_team_shares(e)) if e.variant.rules.teams else ()),
+        Formula((WINS, WINS_SQUARED), lambda e: Spreads(_team_shares(e)) if e.teams else ()),
         Unit.GAP,
         Better.LOWER,
     ),
@@ -215,7 +213,7 @@ METRICS = Metrics(
         "seat_spread",
         "Seat spread",
         "The best seat's win share less the worst seat's.",
-        Formula((WINS, WINS_SQUARED), lambda e: Spread(_win_shares(e))),
+        Formula((WINS, WINS_SQUARED), lambda e: Spreads(_win_shares(e))),
         Unit.GAP,
         Better.LOWER,
     ),
@@ -223,7 +221,7 @@ METRICS = Metrics(
         "first_seat_edge",
         "First seat's edge",
         "Seat 1's win share less the fair share.",
-        Formula((WINS, WINS_SQUARED), lambda e: _win_shares(e)[0].less(1 / e.variant.rules.players)),
+        Formula((WINS, WINS_SQUARED), lambda e: _win_shares(e)[0].less(1 / e.players)),
         Unit.GAP,
         Better.NEARER_ZERO,
     ),

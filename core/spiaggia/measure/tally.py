@@ -12,7 +12,7 @@ too, so that a lacking counter can be worked out for the sample alone.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -65,6 +65,11 @@ class Tally:
     @property
     def games(self) -> int:
         return sum(int(sums[GAMES].sum()) for sums in self._layers.values())
+
+    @property
+    def layout(self) -> Hashable:
+        """Equal for tallies whose games have the same sets of counters."""
+        return frozenset(self._layers)
 
     @property
     def sums(self) -> Sums:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from spiaggia.engine.variant import Variant
 from spiaggia.json_types import Json
+from spiaggia.measure.cohort import Cohort, Comparison, Member, cohorts, table_of
 from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
 from spiaggia.measure.formulas import Quantity
-from spiaggia.measure.measurements import Comparison, Measurements
 from spiaggia.measure.seats import Fairness, Spread, fairness
 from spiaggia.measure.tally import Integers
 from spiaggia.mods.mod import parameters_of
@@ -23,7 +24,7 @@ class VariantOutcome:
     variant: Variant
     games: int
     metrics: Mapping[str, Estimate]
-    coverage: Mapping[str, int]  # see `Measurements`
+    coverage: Mapping[str, int]  # see `Cohort`
     fairness: Fairness
     histograms: Mapping[str, Integers]
     extremes: tuple[Estimate, Estimate]  # the best and the worst side's shares, allowing for their being picked as such
@@ -32,25 +33,23 @@ class VariantOutcome:
     spread_noise: tuple[float | None, float | None] = (None, None)  # of seat_spread and its difference; in repeats
 
     @classmethod
-    def of(
-        cls, measured: Measurements, confidence: Confidence, view: View, comparison: Comparison | None = None
-    ) -> VariantOutcome:
-        shares = sorted(measured.side_shares, key=lambda share: -share.value)
-        worst = min(measured.side_shares, key=lambda share: share.value)
-        together = confidence.among(len(shares))
-        return cls(
-            extremes=(together.estimate(shares[0]), together.estimate(worst)),
-            ranked_by=measured.quantities.get(view.rank or "seat_spread"),
-            variant=measured.variant,
-            games=measured.tally.games,
-            metrics=measured.estimates(confidence),
-            coverage=measured.coverage,
-            fairness=fairness(
-                measured.side_shares, confidence, view.tolerance, teams=bool(measured.variant.rules.teams)
-            ),
-            histograms=measured.tally.histograms,
-            comparison=comparison,
-        )
+    def all_of(cls, cohort: Cohort, confidence: Confidence, view: View) -> Iterator[VariantOutcome]:
+        rank = view.rank or "seat_spread"
+        ranked_by = cohort.quantities(rank) if rank in cohort.names else [None] * len(cohort.members)
+        found = (cohort.estimates(confidence), cohort.coverages, cohort.shares(teams=True), ranked_by)
+        for (tally, variant, _), metrics, coverage, shares, quantity in zip(cohort.members, *found, strict=True):
+            best, worst = (extreme(shares, key=lambda share: share.value) for extreme in (max, min))
+            together = confidence.among(len(shares))
+            yield cls(
+                extremes=(together.estimate(best), together.estimate(worst)),
+                ranked_by=quantity,
+                variant=variant,
+                games=tally.games,
+                metrics=metrics,
+                coverage=coverage,
+                fairness=fairness(shares, confidence, view.tolerance, teams=bool(variant.rules.teams)),
+                histograms=tally.histograms,
+            )
 
     @property
     def name(self) -> str:
@@ -103,31 +102,40 @@ def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,))
     """The variants that have games in these blocks of sets, pooled. The baseline is first."""
     manifest, count = reader.manifest, Design.of(reader.manifest).variants
     single, paired = confidences(manifest)
-    baselines: dict[tuple[int, ...], Measurements] = {}
 
-    def measure(place: int, shards: tuple[int, ...]) -> Measurements:
+    def member(place: int, shards: tuple[int, ...]) -> Member:
         numbers = [block * count + place for block in blocks]
         tally = reader.tally(numbers[0], shards)
         for number in numbers[1:]:
             tally.add(reader.tally(number, shards))
-        own = manifest.own_sums(*numbers)
-        return Measurements(tally, manifest.game_sets[numbers[0]].variant, view.seconds_per_move, own)
+        return Member.of(tally, manifest.game_sets[numbers[0]].variant, manifest.own_sums(*numbers))
 
-    outcomes = []
-    for place in range(count):
-        shards = tuple(reader.common_shards([block * count + one for block in blocks for one in (0, place)]))
-        if not shards:
-            continue
-        if shards not in baselines:
-            baselines[shards] = measure(0, shards)
-        baseline = baselines[shards]
-        measured = measure(place, shards) if place else baseline
-        outcome = VariantOutcome.of(measured, single, view, measured.compared(baseline, paired) if place else None)
+    def outcomes_of(cohort: Cohort, baseline: Cohort) -> list[VariantOutcome]:
+        found = list(VariantOutcome.all_of(cohort, single, view))
+        if cohort is not baseline:
+            comparisons = zip(found, cohort.compared(baseline, paired), strict=True)
+            found = [replace(outcome, comparison=comparison) for outcome, comparison in comparisons]
         if any(blocks):
-            ours, theirs = Spread(measured.shares), Spread(baseline.shares)
-            outcome = replace(outcome, spread_noise=(ours.noise(), ours.noise(theirs)))
-        outcomes.append(outcome)
-    return tuple(outcomes)
+            theirs = Spread(baseline.shares(teams=False)[0])
+            spreads = zip(found, map(Spread, cohort.shares(teams=False)), strict=True)
+            found = [replace(one, spread_noise=(ours.noise(), ours.noise(theirs))) for one, ours in spreads]
+        return found
+
+    places_on: dict[tuple[int, ...], list[int]] = defaultdict(list)  # by the shards that they share with the baseline
+    for place in range(count):
+        if shards := tuple(reader.common_shards([block * count + one for block in blocks for one in (0, place)])):
+            places_on[shards].append(place)
+    outcomes: dict[int, VariantOutcome] = {}
+    for shards, places in places_on.items():
+        baseline = Cohort([member(0, shards)], view.seconds_per_move)
+        if 0 in places:
+            [outcomes[0]] = outcomes_of(baseline, baseline)
+        rivals = sorted(
+            filter(None, places), key=lambda one: table_of(manifest.game_sets[blocks[0] * count + one].variant)
+        )
+        together = cohorts((member(place, shards) for place in rivals), view.seconds_per_move)
+        outcomes.update(zip(rivals, (one for cohort in together for one in outcomes_of(cohort, baseline)), strict=True))
+    return tuple(outcomes[place] for place in sorted(outcomes))
 
 
 def coverage_notes(coverages: Iterable[Mapping[str, int]]) -> Iterator[str]:

@@ -56,10 +56,10 @@ class Race:
         manifest, sign = runner.manifest, -1 if self.highest_first else 1
         strict = confidences(manifest)[0].among(math.comb(len(manifest.game_sets), 2))
         measured = (
-            (number, Measurements(runner.writer.tally(number), game_set.variant, 1).quantities)
+            (number, Measurements(runner.writer.tally(number), game_set.variant, 1).quantity(self.metric))
             for number, game_set in enumerate(manifest.game_sets)
             if manifest.games_of(number) == manifest.games
         )
-        running = {number: quantities[self.metric] for number, quantities in measured if self.metric in quantities}
+        running = {number: quantity for number, quantity in measured if quantity is not None}
         leader = min(running.values(), key=lambda one: sign * estimate_of(one, strict).value, default=None)
         return {number for number, one in running.items() if estimate_of(one, strict, leader).direction == sign}

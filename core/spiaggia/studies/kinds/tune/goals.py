@@ -58,7 +58,7 @@ class Goal(NamedTuple):
     def estimate(self, measured: Measurements) -> Estimate:
         if self.is_left_out(measured):
             raise InputError(f"An earlier release began this tune, and stored too little for {self.name}. {CURE}")
-        if self.name != SEATS and self.name not in measured.quantities:
+        if self.name != SEATS and measured.quantity(self.name) is None:
             raise InputError(f"No game of {measured.variant.name} gives {self.name} a value, so it cannot be a goal.")
         if self.name != SEATS:
             return measured.estimate(self.name, Confidence())

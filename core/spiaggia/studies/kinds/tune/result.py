@@ -121,7 +121,7 @@ class TuneResult(Result):
             games=manifest.games,
             seconds_per_move=view.seconds_per_move,
             winner=judge(choices.winner),
-            outcome=VariantOutcome.of(measure(choices.winner), Confidence(), view),
+            outcome=next(VariantOutcome.all_of(measure(choices.winner).cohort, Confidence(), view)),
             trade_offs=tuple(judge(tried) for tried in choices.trade_offs if reader.has_games(tried.arm)),
             trials=tuple(judge(tried) for tried in choices.trials if reader.has_games(tried.arm)),
             choices=choices,
