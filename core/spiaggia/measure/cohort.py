@@ -20,7 +20,7 @@ from spiaggia.measure.sampled_rounds import with_sampled_rounds
 from spiaggia.measure.seats import Spread
 from spiaggia.measure.tally import SAMPLED, Tally
 
-_MOST_MEMBERS = 12  # each takes about a megabyte while it is measured
+_MOST_MEMBERS = 8  # more would take memory, and save little time
 
 
 def table_of(variant: Variant) -> tuple[object, ...]:
@@ -139,7 +139,8 @@ class Cohort:
         names = [name for name in self._ratios if name in baseline._ratios and (same_table or not METRICS[name].seat)]
         spreads = [name for name in self._spreads if name in baseline._spreads]
         scoring = {name: METRICS[name].scoring for name in (*names, *spreads)}
-        gaps = self._panel_of(names) - baseline._panel_of(names)
+        errors = (self._ratios[name].errors - baseline._ratios[name].errors for name in names)
+        gaps = self._panel_of(names).less(baseline._panel_of(names), errors)
         estimates, widest = gaps.estimates(confidence), gaps.estimates(strict)
         agree, stand = (gaps.value == 0) & (gaps.scatter == 0), (widest[..., 1] > 0) | (widest[..., 2] < 0)
 
@@ -171,3 +172,4 @@ def cohorts(members: Iterable[Member], seconds_per_move: float) -> Iterator[Coho
     for _, alike in itertools.groupby(members, lambda member: member.kind):
         while few := list(itertools.islice(alike, _MOST_MEMBERS)):
             yield Cohort(few, seconds_per_move)
+            del few  # before the next are read

@@ -7,7 +7,7 @@ two to the same answers.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -71,6 +71,15 @@ def _numbers(metrics: Sequence[Figures]) -> Floats:
     return numbers[..., 0]
 
 
+def _powers(errors: Iterable[Floats]) -> Floats:
+    """[(squares, fourth powers), metric, variant], summed over the groups."""
+    sums = []
+    for some in errors:
+        squares = some * some
+        sums.append((np.vecdot(some, some), np.vecdot(squares, squares)))
+    return np.array(sums).swapaxes(0, 1)
+
+
 def _reach(z: Floats, variance: Floats, event: Floats) -> Floats:
     allowance = z * z * event / 2
     return np.sqrt(z * z * variance + allowance * allowance) + allowance
@@ -95,9 +104,10 @@ def _multipliers(confidence: Confidence, games: Floats, groups: Floats) -> Float
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """Several metrics of several variants. Each array is [metric, variant], and `errors` has the groups too."""
+    """Several metrics of several variants. Each array is [metric, variant]."""
 
-    errors: Floats
+    scatter: Floats  # the sum of the errors' squares
+    fourths: Floats  # and of their fourth powers
     value: Floats
     games: Floats
     least: Floats
@@ -111,25 +121,29 @@ class Panel:
 
     @classmethod
     def of(cls, metrics: Sequence[Figures]) -> Panel:
-        numbers = dict(zip(_NUMBERS, _numbers(metrics), strict=True))
-        return cls(np.array([figures.errors for figures in metrics]), parts=(), **numbers)
+        scatter, fourths = _powers(figures.errors for figures in metrics)
+        return cls(scatter, fourths, parts=(), **dict(zip(_NUMBERS, _numbers(metrics), strict=True)))
 
     def __getitem__(self, metrics: list[int]) -> Panel:
-        if metrics == list(range(len(self.value))):
-            return self
-        return Panel(**{name: getattr(self, name)[metrics] for name in ("errors", *_NUMBERS)})
+        return Panel(**{name: getattr(self, name)[metrics] for name in ("scatter", "fourths", *_NUMBERS)})
 
-    def __sub__(self, other: Panel) -> Panel:
-        """`other` may have a single variant."""
-        value, none = self.value - other.value, np.zeros(self.value.shape)
-        games, jump = np.minimum(self.games, other.games), np.maximum(self.jump, other.jump)
-        least, most, errors = self.least - other.most, self.most - other.least, self.errors - other.errors
-        return Panel(errors, value, games, least, most, none, none + math.nan, none, jump, none, (self, other))
-
-    @cached_property
-    def scatter(self) -> Floats:
-        """The sum of the squared errors."""
-        return np.asarray(np.vecdot(self.errors, self.errors))
+    def less(self, other: Panel, errors: Iterable[Floats]) -> Panel:
+        """`other` may have a single variant. `errors` are those of each metric's differences."""
+        (scatter, fourths), none = _powers(errors), np.zeros(self.value.shape)
+        return Panel(
+            scatter,
+            fourths,
+            value=self.value - other.value,
+            games=np.minimum(self.games, other.games),
+            least=self.least - other.most,
+            most=self.most - other.least,
+            is_share=none,
+            exact_variance=none + math.nan,
+            origin=none,
+            jump=np.maximum(self.jump, other.jump),
+            swing=none + math.inf,
+            parts=(self, other),
+        )
 
     @cached_property
     def _variance(self) -> Floats:
@@ -147,8 +161,7 @@ class Panel:
 
     @cached_property
     def _rare_event(self) -> Floats:
-        fourths = np.array([np.vecdot(squares, squares) for squares in map(np.square, self.errors)])
-        size = np.sqrt(fourths / np.maximum(self.scatter, 1e-24))
+        size = np.sqrt(self.fourths / np.maximum(self.scatter, 1e-24))
         event = np.maximum(size, self._grain) if self.parts else size
         return np.where(self.scatter < 1e-24, self._grain, event * (self.scatter < FEW_EVENTS * size * size))
 

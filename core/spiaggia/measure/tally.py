@@ -27,11 +27,14 @@ Sums: TypeAlias = Mapping[str, Integers]  # by counter; the last axis is the gro
 
 def fold(values: NDArray[Any], first: int) -> Integers:
     """Sum the last axis, which is games from number `first` on, into groups."""
-    games = values.shape[-1]
-    whole = games - games % GROUPS
-    rows = values[..., :whole].reshape(*values.shape[:-1], whole // GROUPS, GROUPS)
-    sums: Integers = np.add.reduce(rows, -2, np.int64)
-    if whole < games:
+    games, others = values.shape[-1], values.shape[:-1]
+    if games <= 2 * GROUPS:  # so few that copying them costs less than setting up a sum that widens them
+        rows = np.zeros((*others, 2 * GROUPS), np.int64)
+        rows[..., :games] = values
+        sums: Integers = rows[..., :GROUPS] + rows[..., GROUPS:]
+    else:
+        whole = games - games % GROUPS
+        sums = np.add.reduce(values[..., :whole].reshape(*others, whole // GROUPS, GROUPS), -2, np.int64)
         sums[..., : games - whole] += values[..., whole:]
     return np.roll(sums, first % GROUPS, axis=-1) if first % GROUPS else sums
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from spiaggia.engine.variant import Variant
 from spiaggia.json_types import Json
+from spiaggia.measure.batch import Values
 from spiaggia.measure.cohort import Cohort, Comparison, Member, cohorts, table_of
 from spiaggia.measure.estimates import Confidence, Estimate, estimates_json
 from spiaggia.measure.formulas import Quantity
@@ -19,6 +23,11 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.studies.variants.spec import Design, confidences
 
 
+def _narrowed(counts: Integers) -> Values:
+    """In the least memory, since a sweep keeps them for every variant."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
+
+
 @dataclass(frozen=True)
 class VariantOutcome:
     variant: Variant
@@ -26,7 +35,7 @@ class VariantOutcome:
     metrics: Mapping[str, Estimate]
     coverage: Mapping[str, int]  # see `Cohort`
     fairness: Fairness
-    histograms: Mapping[str, Integers]
+    histograms: Mapping[str, Values]
     extremes: tuple[Estimate, Estimate]  # the best and the worst side's shares, allowing for their being picked as such
     ranked_by: Quantity | None  # the view's metric, for comparing variants with each other
     comparison: Comparison | None = None  # None for a baseline
@@ -48,7 +57,7 @@ class VariantOutcome:
                 metrics=metrics,
                 coverage=coverage,
                 fairness=fairness(shares, confidence, view.tolerance, teams=bool(variant.rules.teams)),
-                histograms=tally.histograms,
+                histograms={name: _narrowed(counts) for name, counts in tally.histograms.items()},
             )
 
     @property
@@ -134,7 +143,8 @@ def read_outcomes(reader: StudyReader, view: View, blocks: Sequence[int] = (0,))
             filter(None, places), key=lambda one: table_of(manifest.game_sets[blocks[0] * count + one].variant)
         )
         together = cohorts((member(place, shards) for place in rivals), view.seconds_per_move)
-        outcomes.update(zip(rivals, (one for cohort in together for one in outcomes_of(cohort, baseline)), strict=True))
+        found = itertools.chain.from_iterable(map(outcomes_of, together, itertools.repeat(baseline)))
+        outcomes.update(zip(rivals, found, strict=True))
     return tuple(outcomes[place] for place in sorted(outcomes))
 
 
