@@ -98,10 +98,8 @@ class _TableFile:
 
     def __init__(self, task: Task, table: Table) -> None:
         self._table, self._labels = table, task.game_set.labels
-        self._columns, self._sink = (
-            columns_named(table, task.columns[table]),
-            pa.BufferOutputStream(pa.system_memory_pool()),
-        )
+        self._columns = columns_named(table, task.columns[table])
+        self._sink = pa.BufferOutputStream(pa.system_memory_pool())  # which reuses what NumPy has freed
         self._writer: pq.ParquetWriter | None = None
 
     def write(self, batch: Batch) -> None:
