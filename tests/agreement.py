@@ -53,7 +53,7 @@ def assert_same_position(table, at, moves):
 def follow_round(table, starter):
     """Play the table's round beside the naive rules. Returns the naive round's rows."""
     rules, deck = table.rules, table.variant.deck
-    trace, noted_moves, captured, reshuffles = 0, 0, set(), []
+    trace, captured, reshuffles = 0, set(), []
 
     def listen(events):
         for index, event in enumerate(events):
@@ -64,17 +64,15 @@ def follow_round(table, starter):
     table.listener = listen
 
     def choose(at, moves):
-        nonlocal trace, noted_moves
+        nonlocal trace
         assert not table.round_over
         assert_same_position(table, at, moves)
         move = bot_move(table)
         table.make(move)
         card, corner = (64, 0) if move.stop else (move.card, 4 * move.slot + move.corner - 5)
-        trace = (trace * 1_000_003 + ((at.seat - 1) << 16 | card << 8 | corner) + 1) % 2**32
-        captures = not move.stop and len(round_.free_corners(move.slot)) == 1
-        if captures:
+        trace = (trace * 40_503 + (card << 8 | (at.seat - 1) << 5 | corner) + 1) % 2**16
+        if not move.stop and len(round_.free_corners(move.slot)) == 1:
             captured.add(at.table[move.slot - 1])
-        noted_moves += captures or (not move.stop and at.laid == 0)
         return None if move.stop else tuple(move)
 
     round_ = naive.Round(rules, deck, table.order, starter, choose, lambda discards: reshuffles.pop(0))
@@ -96,7 +94,8 @@ def follow_round(table, starter):
         outcome.BLOCKING_CARDS: mask(card for card, _ in blockers),
         outcome.BLOCKING_FIGURES: mask(map(deck.figures.index, blocked)),
         outcome.MOVES: sum(result.plays),
-        outcome.TRAIL_LENGTH: noted_moves + len(set().union(*result.piles) - captured),
+        outcome.TURNS_NOTED: sum(result.turns) - sum(result.passes),
+        outcome.GAINS_NOTED: len(set().union(*result.piles)),
     }
     fields = {
         outcome.PLAYS: result.plays,

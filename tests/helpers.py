@@ -14,6 +14,7 @@ from spiaggia.bots.roster import make_bot, make_bots, seat_bots
 from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.engine.dealer import Dealer
 from spiaggia.engine.live_game import LiveGame
+from spiaggia.engine.outcome import GAINS_NOTED, TURNS_NOTED
 from spiaggia.engine.support import Engine
 from spiaggia.engine.variant import Variant
 from spiaggia.game.deck import RULEBOOK_JOKERS, Card, Deck, default_deck
@@ -60,7 +61,11 @@ def rows(results):
     named = {**results.rounds._asdict(), "bonuses": results.bonuses, "scores": results.scores, "totals": results.totals}
     if not results.variant.mods:
         del named["modded"]
-    return {name: array[..., : results.games] for name, array in named.items()}
+    found = {name: array[..., : results.games] for name, array in named.items()}
+    for name, length in (("turn_trail", TURNS_NOTED), ("gain_trail", GAINS_NOTED)):
+        entries = np.arange(found[name].shape[1])[:, None]
+        found[name] = found[name] * (entries < found["details"][:, length, None])
+    return found
 
 
 def play(played, engine, games, seed=1, first=0, detailed=True):

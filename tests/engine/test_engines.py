@@ -49,7 +49,7 @@ def test_where_nothing_fits_everyone_passes_once(engine):
 @pytest.mark.parametrize("number", range(20))
 def test_details_do_not_change_the_games(number):
     plain = play(generated_variant(number, on_lanes=True), "lanes", 300, detailed=False)
-    del plain["details"], plain["opening"], plain["trail"]
+    del plain["details"], plain["opening"], plain["turn_trail"], plain["gain_trail"]
     assert_same_rows(play(generated_variant(number, on_lanes=True), "scalar", 300), plain)
 
 

@@ -5,24 +5,31 @@ During a round, a seat's points are those of its captures and prizes. Bonuses an
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64, uint64
 
-from spiaggia.bots.random import RandomBot
-from spiaggia.engine.bits import bit
-from spiaggia.engine.compiling import Array, Record, entry, phase
-from spiaggia.engine.outcome import MOVES, OPENS_TURN, TRAIL_LENGTH
+from spiaggia.engine.bits import bit, count
+from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase
+from spiaggia.engine.outcome import GAINS_NOTED, MOVES, TURNS_NOTED, Outcome
 from spiaggia.engine.results import Results, standings
-from spiaggia.engine.scalar.scoring import points_gained
-from spiaggia.engine.setup import EMPTY, SEATS, encode
-from spiaggia.engine.simd.loops import upto
+from spiaggia.engine.scalar.scoring import points
+from spiaggia.engine.setup import CARDS, SEATS
+from spiaggia.engine.simd.loops import each_of, upto
+from spiaggia.game.rules import SETTINGS
 
 STAGES = 20  # into which a game's moves are cut, for the chart of the lead
-# The rows of the working memory: by seat, by side, and then lists. The changes are the moves at which the winner takes
-# the lead alone and loses it, in turn.
-_SIDE, _PILE, _LAST_MOVE, _LONGEST, _POINTS, _BEFORE, _OPENINGS, _GAINS, _CHANGES = range(9)
+_WORK = np.dtype(
+    [
+        *((name, np.int64, SEATS) for name in ("side", "pile", "last_move", "longest_wait")),  # by seat
+        *((name, np.int64, SEATS) for name in ("points", "banked")),  # by side: now, and before this round
+        ("card_points", np.int64, CARDS),
+        ("series_points", np.int64, CARDS + 1),  # for the card that brings a series to this many
+        # The moves at which the winner takes the lead alone and loses it, in turn.
+        ("changes", np.int64, SETTINGS["rounds"].high * (CARDS + 1) + 1),
+    ]
+)
 
 
 class Course(NamedTuple):
@@ -34,110 +41,105 @@ class Course(NamedTuple):
 
 
 @phase
-def _note_turns(trail: Array, entries: int, moves: int, players: int, work: Array, found: Course) -> int:
+def _follow_turns(setup: Record, work: Record, trail: Array, turns: int, moves: int, found: Course) -> int:
     """Count one round's turns and waits. Returns the sum of each seat's longest wait."""
-    for seat in range(players):
-        work[_LAST_MOVE, seat] = work[_LONGEST, seat] = 0
-    turns = 0
-    for index in range(entries):  # with no branch, since the CPU could not foresee it
-        work[_OPENINGS, turns] = trail[index]
-        turns += trail[index] >> 8 & OPENS_TURN != 0
-    work[_OPENINGS, turns] = moves + 1 << 16
+    for seat in each_of(setup.players):
+        work.last_move[seat] = work.longest_wait[seat] = 0
     for turn in range(turns):
-        seat, before, after = (
-            work[_OPENINGS, turn] >> 8 & 7,
-            (work[_OPENINGS, turn] >> 16) - 1,
-            (work[_OPENINGS, turn + 1] >> 16) - 1,
-        )
+        seat, before = int64(trail[turn]) & 7, int64(trail[turn]) >> 3
+        after = int64(trail[turn + 1]) >> 3 if turn + 1 < turns else moves
         found.turn_lengths[after - before] += 1
-        work[_LONGEST, seat] = max(work[_LONGEST, seat], before - work[_LAST_MOVE, seat])
-        work[_LAST_MOVE, seat] = after
+        work.longest_wait[seat] = max(work.longest_wait[seat], before - work.last_move[seat])
+        work.last_move[seat] = after
     waits = 0
-    for seat in range(players):
-        longest = max(work[_LONGEST, seat], moves - work[_LAST_MOVE, seat])
+    for seat in each_of(setup.players):
+        longest = max(work.longest_wait[seat], moves - work.last_move[seat])
         found.wait_lengths[longest] += 1
         waits += longest
     return waits
 
 
 @phase
-def _note_lead(work: Array, sides: int, winner: int, gone: int, changes: int) -> int:
+def _note_lead(work: Record, sides: int, winner: int, gone: int, changes: int) -> int:
     """Returns the number of changes so far. It is odd while the winner leads alone."""
-    rivals = 0
+    level_or_ahead = 0
     for side in upto(sides, SEATS):
-        rivals += work[_POINTS, side] >= work[_POINTS, winner]
-    work[_CHANGES, changes] = gone
-    return changes + ((rivals == 1) ^ changes & 1)
+        level_or_ahead += work.points[side] >= work.points[winner & 7]
+    work.changes[uint64(changes)] = gone  # with no branch, since the CPU could not foresee it
+    return changes + ((level_or_ahead == 1) ^ changes & 1)
 
 
 @phase
-def _follow_gains(
-    setup: Record, trail: Array, entries: int, work: Array, sides: int, winner: int, gone: int, changes: int
-) -> int:
-    """Add up one round's points as they come, after `gone` moves. Returns the number of changes of the lead."""
-    for seat in range(setup.players):
-        work[_PILE, seat] = 0
-    gains = 0
-    for index in range(entries):
-        work[_GAINS, gains] = trail[index]
-        gains += trail[index] & EMPTY == 0
-    for gain in work[_GAINS, :gains]:
-        seat, card = gain >> 8 & 7, gain & 63
-        work[_POINTS, work[_SIDE, seat]] += points_gained(setup, work[_PILE, seat], card)
-        work[_PILE, seat] |= bit(card)
-        changes = _note_lead(work, sides, winner, gone + (gain >> 16), changes)
-    return changes
+def _gain(setup: Record, work: Record, seat: int, card: int) -> None:
+    """Add a card to a seat's pile, and its points to the side's."""
+    pile = work.pile[seat]
+    makes_beach = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
+    work.pile[seat] = pile = pile | bit(card)
+    gained = work.card_points[card] + work.series_points[count(pile & setup.same_series[card])]
+    work.points[work.side[seat] & 7] += gained + makes_beach * setup.photo_points
 
 
 @phase
-def _note_stages(work: Array, changes: int, all_moves: int, ahead: Array) -> None:
+def _note_stages(work: Record, changes: int, all_moves: int, ahead: Array) -> None:
     """Each change of the lead counts from the first stage that ends with its move, or later."""
     for change in range(changes):
-        stage = max(work[_CHANGES, change] - 1, 0) * STAGES // max(all_moves, 1)
-        ahead[stage] += -1 if change & 1 else 1
+        stage = uint64(max(work.changes[change] - 1, 0) * STAGES) // uint64(max(all_moves, 1))
+        ahead[stage] += 1 - 2 * (change & 1)
+
+
+@phase
+def _prepare(setup: Record, work: Record, sides: int) -> None:
+    for seat in each_of(setup.players):
+        work.side[seat] = seat % sides
+    for card in each_of(setup.cards):
+        special = int64(setup.specials & bit(card) != 0)
+        work.card_points[card] = points(setup, bit(card), 1 - special, special, 0, 0)
+        work.series_points[card + 1] = setup.series_points if (card + 1) % setup.series_size == 0 else 0
+
+
+@hot_routine
+def _follow_games(
+    setup: Record, work: Record, rounds: Outcome, played: Array, scores: Array, winners: Array, found: Course
+) -> None:
+    """`winners` has each game's winning side. This leaves in `found.ahead` each stage's gain on the one before."""
+    sides = setup.teams if setup.teams else setup.players
+    _prepare(setup, work, sides)
+    for game in range(len(winners)):
+        winner, gone, changes = winners[game], 0, 0
+        for side in each_of(sides):
+            work.banked[side] = work.points[side] = 0
+        for round_ in range(len(scores)):
+            details = rounds.details[round_, :, game]
+            if not played[round_, game]:
+                break
+            trail = rounds.turn_trail[round_, :, game]
+            found.waits[game] += _follow_turns(setup, work, trail, details[TURNS_NOTED], details[MOVES], found)
+            for seat in each_of(setup.players):
+                work.pile[seat] = 0
+            for index in range(details[GAINS_NOTED]):
+                gain = int64(rounds.gain_trail[round_, index, game])
+                _gain(setup, work, gain & 7, gain >> 16 & 63)
+                changes = _note_lead(work, sides, winner, gone + (gain >> 3 & 0x1FFF), changes)
+            gone += details[MOVES]
+            for seat in each_of(setup.players):
+                work.banked[work.side[seat] & 7] += scores[round_, seat, game]
+            for side in each_of(sides):
+                work.points[side] = work.banked[side]
+            changes = _note_lead(work, sides, winner, gone, changes)
+        found.decided[game] = work.changes[changes - 1] if changes & 1 else gone
+        _note_stages(work, changes, gone, found.ahead)
 
 
 @entry
 def _follow(
-    setups: Array,
-    trails: Array,
-    details: Array,
-    played: Array,
-    scores: Array,
-    winners: Array,
-    work: Array,
-    found: Course,
+    setups: Array, work: Array, rounds: Outcome, played: Array, scores: Array, winners: Array, found: Course
 ) -> None:
-    """`winners` has each game's winning side. This leaves in `found.ahead` each stage's gain on the one before."""
-    setup = setups[0]
-    players, sides = setup.players, setup.teams if setup.teams else setup.players
-    for seat in range(players):
-        work[_SIDE, seat] = seat % sides
-    for game in range(len(found.waits)):
-        gone = changes = 0
-        for side in range(sides):
-            work[_BEFORE, side] = work[_POINTS, side] = 0
-        for round_ in range(len(played)):
-            if not played[round_, game]:
-                break
-            trail, entries = trails[round_, :, game], details[round_, TRAIL_LENGTH, game]
-            found.waits[game] += _note_turns(trail, entries, details[round_, MOVES, game], players, work, found)
-            changes = _follow_gains(setup, trail, entries, work, sides, winners[game], gone, changes)
-            gone += details[round_, MOVES, game]
-            for seat in range(players):
-                work[_BEFORE, work[_SIDE, seat]] += scores[round_, seat, game]
-            for side in range(sides):
-                work[_POINTS, side] = work[_BEFORE, side]
-            changes = _note_lead(work, sides, winners[game], gone, changes)
-        found.decided[game] = work[_CHANGES, changes - 1] if changes & 1 else gone
-        _note_stages(work, changes, gone, found.ahead)
+    _follow_games(setups[0], work[0], rounds, played, scores, winners, found)
 
 
 def follow_course(results: Results) -> Course:
-    games, longest, rounds = results.games, results.variant.most_moves + 1, results.rounds
+    games, longest = results.games, results.variant.most_moves + 1
     found = Course(*(np.zeros(size, np.int64) for size in (games, games, longest, longest, STAGES)))
     winners = standings(results.rules, results.totals)[:, :games].argmax(axis=0)
-    work = np.zeros((_CHANGES + 1, results.rules.rounds * (rounds.trail.shape[1] + 2)), np.int64)
-    setups = encode(replace(results.variant, mods=(), bots=(RandomBot(""),) * results.rules.players))  # for the points
-    _follow(setups, rounds.trail, rounds.details, results.played, results.scores, winners, work, found)
+    _follow(results.setups, np.zeros(1, _WORK), results.rounds, results.played, results.scores, winners, found)
     return found._replace(ahead=found.ahead.cumsum())

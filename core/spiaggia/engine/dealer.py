@@ -44,7 +44,7 @@ class Dealer:
 
     def play(self, first: int, games: int, detailed: bool = False, check: Callable[[], None] = lambda: None) -> Results:
         """Games count from 0. `check` is called often, and may raise to stop early."""
-        results = Results(self.variant, first, games, detailed)
+        results = Results(self.variant, first, games, detailed, self.setups)
         with checking(check):
             if self.variant.uses_python:
                 from spiaggia.engine.live_game import LiveGame

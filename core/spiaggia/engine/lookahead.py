@@ -70,7 +70,7 @@ class ImaginedWorlds(PositionView):
         if turns is not None and not 1 <= whole_argument(turns, "turns") <= 10**6:
             raise InputError(f"turns must be from 1 up, or None for the whole round, not {quoted(turns)}.")
         out, points = (
-            blank_outcome(players, 1, trail=0, modded=bool(self.variant.mods)),
+            blank_outcome(players, 1, most_moves=0, modded=bool(self.variant.mods)),
             np.zeros((len(self), players), np.int64),
         )
         with faults_explained(self.variant, None, [setups], self.positions):

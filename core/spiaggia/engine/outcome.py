@@ -6,26 +6,24 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
 
 from spiaggia.engine.bits import bit, count
 from spiaggia.engine.compiling import Array, Record, phase
+from spiaggia.game.limits import MAX_CARDS
 
 PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no round comes near 65,536 turns
 TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
 # The rows of `details`. TRACE is a hash of every move in order. PRIZED holds the prizes that went to piles. The
 # BLOCKING masks hold the table's cards and the figures on their free corners when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, TRACE, LONGEST_TURN, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(10)
-MOVES, TRAIL_LENGTH = 10, 11
-TRACE_FACTOR = 1_000_003
-# `trail` has an entry for each move that opens a turn or captures, and for each prize that goes to a pile. Its low
-# byte is the card gained or EMPTY, the next has the seat and this flag, and the rest is the round's moves so far.
-OPENS_TURN = 8
+MOVES, TURNS_NOTED, GAINS_NOTED = range(10, 13)  # the last two are the lengths of the trails
+TRACE_FACTOR = 40_503
 # The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole less
 # those that it lost.
 TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
 _PADDING = 128  # the last axis is whole vectors
-_LINE = 16  # a cache line more keeps a game's trail from crowding into one corner of the cache
+_SKEW = 32  # a little more keeps a game's trail from crowding into one corner of the cache
 
 
 class End(IntEnum):
@@ -44,7 +42,7 @@ DECK_OUT, STALEMATE, BY_MOD = (end.value for end in End)  # as kernels store the
 
 
 class Outcome(NamedTuple):
-    """The last axis is the game. The last four cost time, and have no games unless they are wanted."""
+    """The last axis is the game. The last five cost time, and have no games unless they are wanted."""
 
     starter: Array  # [game], an input like TOTAL_BEFORE
     end: Array
@@ -54,13 +52,15 @@ class Outcome(NamedTuple):
     parts: Array  # [part, seat, game]
     details: Array  # [detail, game]
     opening: Array  # [seat, game]: the hand as dealt
-    trail: Array  # [entry, game]
+    # The trails, whose entries mean nothing beyond their lengths. Each has a seat, and the round's moves so far << 3.
+    turn_trail: Array  # [entry, game]: for each turn with a move, before that move
+    gain_trail: Array  # [entry, game]: for each capture, and each prize that goes to a pile, with the card << 16
     modded: Array  # [row, seat, game]
 
 
-def blank_outcome(players: int, games: int, *, trail: int, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
-    """Zeroed arrays, with details if the `trail` has any length. `rounds=(n,)` gives each a first axis of rounds."""
-    padded, detailed = -(-games // _PADDING) * _PADDING, trail > 0
+def blank_outcome(players: int, games: int, *, most_moves: int, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
+    """Zeroed arrays, with details unless `most_moves` is 0. `rounds=(n,)` gives each a first axis of rounds."""
+    padded, detailed = -(-games // _PADDING) * _PADDING, most_moves > 0
 
     def zeros(kind: type, *shape: int) -> Array:
         return np.zeros((*rounds, *shape), kind)
@@ -72,9 +72,10 @@ def blank_outcome(players: int, games: int, *, trail: int, modded: bool, rounds:
         piles=zeros(np.int64, players, padded),
         counts=zeros(np.int64, players, padded),
         parts=zeros(np.uint8, 4, players, padded),
-        details=zeros(np.int64, TRAIL_LENGTH + 1, padded * detailed),
+        details=zeros(np.int64, GAINS_NOTED + 1, padded * detailed),
         opening=zeros(np.int64, players, padded * detailed),
-        trail=zeros(np.uint32, trail, (padded + _LINE) * detailed),
+        turn_trail=np.empty((*rounds, most_moves + detailed, (padded + _SKEW) * detailed), np.uint16),
+        gain_trail=np.empty((*rounds, MAX_CARDS * detailed, (padded + _SKEW) * detailed), np.uint32),
         modded=zeros(np.int32, STOLEN + 1, players, padded * modded),
     )
 
@@ -96,14 +97,17 @@ def note_decision(details: Array, game: int, choices: int, seat: int, card: int,
     details[DECISIONS, game] += 1
     details[CHOICES, game] += choices
     details[FORCED, game] += choices == 1
-    details[TRACE, game] = details[TRACE, game] * TRACE_FACTOR + (seat << 16 | card << 8 | corner) + 1 & 0xFFFFFFFF
+    details[TRACE, game] = details[TRACE, game] * TRACE_FACTOR + (card << 8 | seat << 5 | corner) + 1 & 0xFFFF
 
 
 @phase
-def note_gain(out: Outcome, game: int, moves: int, seat: int, card: int, opens_turn: bool) -> None:
-    length = out.details[TRAIL_LENGTH, game]
-    out.trail[length, game] = card | (seat | OPENS_TURN * opens_turn) << 8 | moves << 16
-    out.details[TRAIL_LENGTH, game] = length + 1
+def note_turn(out: Outcome, game: int, index: int, moves: int, seat: int) -> None:
+    out.turn_trail[uint64(index), uint64(game)] = seat | moves << 3
+
+
+@phase
+def note_gain(out: Outcome, game: int, index: int, moves: int, seat: int, card: int) -> None:
+    out.gain_trail[uint64(index), uint64(game)] = seat | moves << 3 | card << 16
 
 
 @phase

@@ -18,7 +18,7 @@ from spiaggia.engine.outcome import (
     blank_outcome,
 )
 from spiaggia.engine.scalar.scoring import points
-from spiaggia.engine.setup import CARDS, SEATS
+from spiaggia.engine.setup import SEATS
 from spiaggia.engine.variant import Variant
 from spiaggia.game.rules import Rules
 
@@ -69,12 +69,13 @@ class Results:
     A round that a game did not reach, since it had met `target_score`, is not `played`, and has zeros throughout.
     """
 
-    def __init__(self, variant: Variant, first: int, games: int, detailed: bool) -> None:
-        rules = variant.rules
+    def __init__(self, variant: Variant, first: int, games: int, detailed: bool, setups: Array = None) -> None:
+        """`setups` is the encoded variant. Only `follow_course` needs it."""
+        rules, self.setups = variant.rules, setups
         self.variant, self.rules, self.first, self.games, self.detailed = variant, rules, first, games, detailed
-        trail = variant.most_moves + CARDS if detailed else 0
+        most_moves = variant.most_moves if detailed else 0
         self.rounds = blank_outcome(
-            rules.players, games, trail=trail, modded=bool(variant.mods), rounds=(rules.rounds,)
+            rules.players, games, most_moves=most_moves, modded=bool(variant.mods), rounds=(rules.rounds,)
         )
         self.played = np.zeros(self.rounds.starter.shape, bool)  # [round, game]
         self.bonuses = np.zeros(self.rounds.piles.shape, np.uint8)  # [round, seat, game]

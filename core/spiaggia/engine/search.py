@@ -51,7 +51,7 @@ def new_workshop(rollout: Array) -> Workshop:
     return Workshop(
         rollout,
         np.zeros(_BATCH, POSITION),
-        blank_outcome(SEATS, _BATCH, trail=0, modded=bool(rollout["mod_count"][0])),
+        blank_outcome(SEATS, _BATCH, most_moves=0, modded=bool(rollout["mod_count"][0])),
         np.zeros(_MOST_MOVES, np.int64),
         np.zeros(_MOST_MOVES, np.int64),
         np.zeros(4, np.uint16),

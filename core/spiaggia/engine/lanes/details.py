@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from spiaggia.engine.bits import bit, either
+from numba import uint64
+
+from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.lanes.corners import BOTH_SLOTS
 from spiaggia.engine.lanes.luck import count_moves
@@ -12,28 +14,31 @@ from spiaggia.engine.outcome import (
     DECISIONS,
     EARNED,
     FORCED,
+    GAINS_NOTED,
     LONGEST_TURN,
     MOVES,
     PRIZED,
     SPENT,
     TRACE,
     TRACE_FACTOR,
+    TURNS_NOTED,
     Outcome,
     note_blocker,
     note_gain,
+    note_turn,
 )
 from spiaggia.engine.setup import EMPTY, OPTIONAL, TO_PILE
-from spiaggia.engine.simd.loops import each_of, lanes_in
-from spiaggia.engine.simd.parts import long_words_of
+from spiaggia.engine.simd.loops import each_of
+from spiaggia.engine.simd.parts import where_words, word_mask, words_of
 from spiaggia.engine.simd.rows import Lane, Rows
 from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, only, where
 
 
 @phase
 def note_opening(setup: Record, one: Lane, out: Outcome) -> None:
-    for turn in range(setup.players):
+    for turn in each_of(setup.players):
         seat, hand = one.starter + turn, 0
-        for place in range(setup.hand_size):
+        for place in each_of(setup.hand_size):
             hand |= bit(one.hands[turn, place])
         out.opening[seat if seat < setup.players else seat - setup.players, one.column] = hand
 
@@ -45,45 +50,56 @@ def count_choices(setup: Record, s: Rows, choosing: Mask, places: int) -> Lanes:
 
 
 @phase
-def note_move(setup: Record, s: Rows, out: Outcome, moves: Lanes, card: Lanes, number: int) -> None:
-    """After `attach`. `moves` is from `count_choices`. The sums are kept in vectors until the round ends."""
-    deciding, moving, noted = moves != 0, s.moving, s.noted
+def note_move(setup: Record, s: Rows, moves: Lanes, card: Lanes, number: int) -> None:
+    """After `attach`. `moves` is from `count_choices`. The sums are kept in vectors of words until the turn ends."""
+    deciding, moving = moves != 0, s.moving
     choices = moves + (deciding & (setup.play == OPTIONAL))
-    noted[DECISIONS], noted[CHOICES], noted[FORCED] = only(deciding, 1), choices, only(choices == 1, 1)
-    noted[EARNED], noted[SPENT] = only(s.gain > 0, 1), only(s.gain < 0, 1)
+    _add(s.sums[DECISIONS], only(deciding, 1))
+    _add(s.sums[CHOICES], choices)
+    _add(s.sums[FORCED], only(choices == 1, 1))
+    _add(s.sums[EARNED], only(s.gain > 0, 1))
+    _add(s.sums[SPENT], only(s.gain < 0, 1))
     corner = only(moving, (s.pair << 3) + count_bits(s.corner - 1))
-    seat, card = only(deciding, s.seat), only(deciding, where(moving, card & 63, EMPTY))
-    for part in each_of(4):
-        for row in range(TRACE):
-            s.details[row, part] += long_words_of(noted[row], part)
-        factor = long_words_of(noted[DECISIONS], part) * (TRACE_FACTOR - 1) + 1  # 1 without a decision
-        traced = long_words_of(seat, part) << 16 | long_words_of(card, part) << 8
-        s.details[TRACE, part] = s.details[TRACE, part] * factor + traced + long_words_of(corner + deciding, part)
-    for lane in lanes_in(s.captures[number] | moving & (s.laid == 1)):
-        one = s[lane]
-        gained = either(one.captures[number], one.table[one.captured[number], CARD] & 63, EMPTY)
-        note_gain(out, one.column, out.details[MOVES, one.column] + one.laid, one.seat, gained, one.laid == 1)
+    low, high = (s.seat << 5 | corner) + 1, where(moving, card & 63, EMPTY)
+    for part in range(2):
+        traced = s.trace[part] * TRACE_FACTOR + words_of(low, part) + (words_of(high, part) << 8)
+        s.trace[part] = where_words(word_mask(deciding, part), traced, s.trace[part])
+    s.laid_by_then[number] = s.laid
 
 
 @phase
-def note_turn(setup: Record, s: Rows, out: Outcome, closing: Mask) -> None:
-    for lane in lanes_in(closing):
-        one = s[lane]
-        column = one.column
-        out.details[MOVES, column] += one.laid
-        out.details[LONGEST_TURN, column] = max(out.details[LONGEST_TURN, column], one.laid)
-        if setup.prize_to == TO_PILE and one.prized:
-            prize = one.window[setup.hand_size] & 63
-            out.details[PRIZED, column] |= bit(prize)
-            note_gain(out, column, out.details[MOVES, column], one.seat, prize, False)
+def _add(sums: Rows, amounts: Lanes) -> None:
+    sums[0], sums[1] = sums[0] + words_of(amounts, 0), sums[1] + words_of(amounts, 1)
 
 
 @phase
-def note_end(setup: Record, one: Lane, out: Outcome) -> None:
-    for row in range(TRACE + 1):
-        out.details[row, one.column], one.details[row] = one.details[row], 0
+def note_pile_card(one: Lane, out: Outcome, laid: int, card: int) -> None:
+    """The mover gained it after laying this many cards in the turn."""
+    note_gain(out, one.column, one.gains_noted, one.earlier_moves + laid, one.seat, card & 63)
+    one.gains_noted += 1
+
+
+@phase
+def note_turn_end(setup: Record, one: Lane, out: Outcome) -> None:
+    column, laid = uint64(one.column), one.laid
+    for row in range(TRACE):
+        out.details[row, column] += one.sums[row]
+        one.sums[row] = 0
+    out.details[LONGEST_TURN, column] = max(out.details[LONGEST_TURN, column], laid)
+    if setup.prize_to == TO_PILE and one.prized:
+        out.details[PRIZED, column] |= bit(one.window[setup.hand_size])
+        note_pile_card(one, out, laid, one.window[setup.hand_size])
+    note_turn(out, one.column, one.turns_noted, one.earlier_moves, one.seat)  # after a pass, the next goes over it
+    one.turns_noted += laid > 0
+    one.earlier_moves += laid
+
+
+@phase
+def note_round_end(setup: Record, one: Lane, out: Outcome) -> None:
+    details, column = out.details, uint64(one.column)
+    details[TRACE, column], details[MOVES, column] = one.trace, one.earlier_moves
+    details[TURNS_NOTED, column], details[GAINS_NOTED, column] = one.turns_noted, one.gains_noted
+    one.trace = one.earlier_moves = one.turns_noted = one.gains_noted = 0
     if one.locked:
-        for slot in range(setup.table_size):
-            note_blocker(
-                setup, out.details, one.column, one.table[slot, CARD] & 63, one.free[slot >> 1] >> 4 * (slot & 1)
-            )
+        for slot in each_of(setup.table_size):
+            note_blocker(setup, details, one.column, one.table[slot, CARD] & 63, one.free[slot >> 1] >> 4 * (slot & 1))

@@ -11,8 +11,9 @@ import numpy as np
 from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, SECOND_SLOT, in_pair, pairs_in
+from spiaggia.engine.lanes.details import note_pile_card, note_turn_end
 from spiaggia.engine.lanes.state import CARD, WINDOW
-from spiaggia.engine.outcome import PASSES, PLAYS, PRIZES, TURNS
+from spiaggia.engine.outcome import PASSES, PLAYS, PRIZES, TURNS, Outcome, wants_details
 from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
 from spiaggia.engine.simd.loops import each_of, lanes_in, upto
 from spiaggia.engine.simd.rows import Rows
@@ -64,7 +65,7 @@ def attach(setup: Record, s: Rows, card: Lanes, number: int) -> None:
 
 
 @phase
-def collect(setup: Record, s: Rows, number: int) -> None:
+def collect(setup: Record, s: Rows, out: Outcome, number: int) -> None:
     """Put a move's captured cards in the piles, and the cards that were attached to them under the decks."""
     for lane in lanes_in(s.captures[number]):
         one = s[lane]
@@ -72,6 +73,8 @@ def collect(setup: Record, s: Rows, number: int) -> None:
         one.piles[one.seat] |= bit(cards[CARD])
         for corner in range(4):
             one.deck[bottom + corner] = cards[corner]
+        if wants_details(out):
+            note_pile_card(one, out, one.laid_by_then[number], cards[CARD])
     s.bottom += only(s.captures[number], 4 * setup.recycle)
 
 
@@ -127,11 +130,13 @@ def take_prize(setup: Record, s: Rows, ending: Mask) -> None:
 
 
 @phase
-def count_turn(s: Rows, closing: Mask) -> None:
+def count_turn(setup: Record, s: Rows, out: Outcome, closing: Mask) -> None:
     s.turn_kind = only(s.laid == 0, _PASS) | only(s.prized, _PRIZE)
     for lane in lanes_in(closing):
         one = s[lane]
         one.counts[one.seat] += _TURN_COUNTS[one.turn_kind] + (one.laid << 16 * PLAYS)
+        if wants_details(out):
+            note_turn_end(setup, one, out)
 
 
 @phase

@@ -39,7 +39,8 @@ _ROUND = {
     "free": Field((PAIRS,)),
     "table": Field((SLOTS, 5)),  # the cards on a slot's corners, of no meaning where free, and then its own CARD
     "stream": Field((4,), 16),  # the bots' luck
-    "details": Field((TRACE + 1,), 32),  # the first rows of the outcome's, until the round ends
+    "sums": Field((TRACE,), 16),  # what this turn adds to the first rows of the outcome's details
+    "trace": Field(bits=16),
 }
 # Each of these is written by the one phase that its comment names.
 _WORKED_OUT = {
@@ -69,7 +70,7 @@ _WORKED_OUT = {
     "gain": _BYTE,
     "captures": Field((PLACES,), 1),  # attach: whether each move of the wave captures
     "captured": Field((PLACES,)),  # attach: the slot of that move
-    "noted": Field((TRACE,)),  # note_move: what the move adds to the details
+    "laid_by_then": Field((PLACES,)),  # note_move: the turn's cards, after each move of the step
     "offset": Field((1,)),  # peek: where to read each deck
     "window": Field((WINDOW,)),  # draw: the cards around the top of each deck
     "prized": _MASK,  # take_prize: whether the mover took one
@@ -80,11 +81,14 @@ _WORKED_OUT = {
     "orders": Field((CARDS,)),  # shuffle: the next WIDTH shuffles
 }
 _OWN = {
+    "order": Field((CARDS,)),  # a shuffle that waits for whichever lane is free
     "piles": Field((SEATS,), 64),  # by seat, unlike the hands
     "counts": Field((SEATS,), 64),
-    "order": Field((CARDS,)),  # a shuffle that waits for whichever lane is free
+    "column": Field(bits=32),  # the lane's game in the outcome
+    "earlier_moves": Field(bits=32),  # for the details: those before this turn
+    "turns_noted": Field(bits=32),
+    "gains_noted": Field(bits=32),
     "deck": Field((CROWDED + 32 + CARDS,)),
-    "column": Field(bits=64),  # the lane's game in the outcome
 }
 _LAYOUT = Layout.of(_ROUND | _WORKED_OUT, _OWN)
 

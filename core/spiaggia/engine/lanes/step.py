@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.lanes.decks import make_room, rescue, swap_hand
-from spiaggia.engine.lanes.details import note_end, note_turn
+from spiaggia.engine.lanes.details import note_round_end
 from spiaggia.engine.lanes.fits import find_fits, is_stuck, read_table
 from spiaggia.engine.lanes.phases import count_turn, draw, next_seat, pass_turn_on, refill, take_prize
 from spiaggia.engine.lanes.ranking import find_coming
@@ -79,9 +79,7 @@ def end_turn(setup: Record, s: Rows, out: Outcome, ending: Mask) -> Mask:
     if setup.stuck == SWAP_HAND:
         for lane in lanes_in(ending & (s.laid == 0)):
             swap_hand(setup, s[lane], 0)
-    count_turn(s, ending | deck_out)
-    if wants_details(out):
-        note_turn(setup, s, out, ending | deck_out)
+    count_turn(setup, s, out, ending | deck_out)
     return deck_out | pass_turn_on(setup, s, ending)
 
 
@@ -115,4 +113,4 @@ def finish_round(setup: Record, s: Rows, out: Outcome, deck_out: Mask, locked: M
             out.piles[seat, column], out.counts[seat, column] = one.piles[seat], one.counts[seat]
             one.piles[seat] = one.counts[seat] = 0
         if wants_details(out):
-            note_end(setup, one, out)
+            note_round_end(setup, one, out)

@@ -25,7 +25,7 @@ def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
     for number in each_of(1 if setup.draw == AFTER_CARD else setup.hand_size):
         choosing, moves = play_move(setup, s, out, choosing, number), number + 1
         if setup.any_ranking:  # such a bot looks at its pile
-            collect(setup, s, number)
+            collect(setup, s, out, number)
             s.weighed &= ~s.captures[number]
         if setup.replace == REPLACE_AT_ONCE:
             paused, choosing = paused | s.captures[number], choosing & ~s.captures[number]
@@ -37,7 +37,7 @@ def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
         choosing &= has_move(setup, s, look_at_hand(setup, s, setup.hand_size + 1 - moves)[1])
     if not setup.any_ranking:  # loops over lanes stall the vector work, so they come after it if they can
         for number in each_of(moves):
-            collect(setup, s, number)
+            collect(setup, s, out, number)
     if setup.replace == REPLACE_AT_ONCE:
         draw(setup, s, splat(False))
         refill(setup, s, paused)
@@ -55,5 +55,5 @@ def play_move(setup: Record, s: Rows, out: Outcome, choosing: Mask, number: int)
     card = take_from_hand(setup, s, places)
     attach(setup, s, card, number)
     if wants_details(out):
-        note_move(setup, s, out, choices, card, number)
+        note_move(setup, s, choices, card, number)
     return s.moving

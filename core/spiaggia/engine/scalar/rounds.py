@@ -8,6 +8,7 @@ from spiaggia.engine.bits import count, lowest
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase, routine
 from spiaggia.engine.outcome import (
     EARNED,
+    GAINS_NOTED,
     LONGEST_TURN,
     MOD_POINTS,
     MOVES,
@@ -16,11 +17,12 @@ from spiaggia.engine.outcome import (
     STALEMATE,
     STOLEN,
     TOTAL_BEFORE,
-    TRAIL_LENGTH,
+    TURNS_NOTED,
     Outcome,
     note_blocker,
     note_decision,
     note_gain,
+    note_turn,
     wants_details,
 )
 from spiaggia.engine.scalar.bots import choose_move
@@ -66,13 +68,19 @@ def start_round(setup: Record, at: Record, out: Outcome, column: int) -> None:
             out.opening[seat, column] = hand_mask(at, seat)
 
 
+@phase
+def _note_gain(out: Outcome, column: int, seat: int, card: int) -> None:
+    note_gain(out, column, out.details[GAINS_NOTED, column], out.details[MOVES, column], seat, card)
+    out.details[GAINS_NOTED, column] += 1
+
+
 @routine
 def _note_prize(at: Record, out: Outcome, column: int) -> None:
     """One that has gone to a pile since the last decision. It is the last mover's, even if a mod has stolen it."""
     prize = at.prized & ~out.details[PRIZED, column]
     if prize:
-        last_move = int64(out.trail[out.details[TRAIL_LENGTH, column] - 1, column])
-        note_gain(out, column, out.details[MOVES, column], last_move >> 8 & 7, lowest(prize), False)
+        last_turn = int64(out.turn_trail[out.details[TURNS_NOTED, column] - 1, column])
+        _note_gain(out, column, last_turn & 7, lowest(prize))
     out.details[PRIZED, column] = at.prized
 
 
@@ -81,11 +89,14 @@ def _note_move(setup: Record, at: Record, move: int, out: Outcome, column: int) 
     _note_prize(at, out, column)
     card, corner = (EMPTY, 0) if move == STOP else (hand_card(at, at.seat, place_of(move)), corner_of(move))
     note_decision(out.details, column, count_choices(setup, at), at.seat, card, corner)
-    if move != STOP:
-        captured = at.table[corner >> 2] if count(free_corners(at, corner >> 2)) == 1 else EMPTY
-        out.details[MOVES, column] += 1
-        if captured != EMPTY or at.laid == 0:
-            note_gain(out, column, out.details[MOVES, column], at.seat, captured, at.laid == 0)
+    if move == STOP:
+        return
+    if at.laid == 0:
+        note_turn(out, column, out.details[TURNS_NOTED, column], out.details[MOVES, column], at.seat)
+        out.details[TURNS_NOTED, column] += 1
+    out.details[MOVES, column] += 1
+    if count(free_corners(at, corner >> 2)) == 1:
+        _note_gain(out, column, at.seat, at.table[corner >> 2])
 
 
 @phase

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from numba import int64
-
-from spiaggia.engine.bits import bit, count, lowest
+from spiaggia.engine.bits import count, lowest
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.setup import POINT_BITS
 
@@ -43,12 +41,3 @@ def points(setup: Record, pile: int, tipi: int, specials: int, full_series: int,
 def pile_points(setup: Record, pile: int) -> int:
     tipi, specials, full_series, beaches = pile_parts(setup, pile)
     return points(setup, pile, tipi, specials, full_series, beaches)
-
-
-@phase
-def points_gained(setup: Record, pile: int, card: int) -> int:
-    """By adding a card to a pile."""
-    special, series = bit(card) & setup.specials != 0, count(pile & setup.same_series[card])
-    completes = 0 if special else setup.full_series[series + 1 & 63] - setup.full_series[series & 63]
-    beach = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
-    return points(setup, bit(card), 1 - special, int64(special), int64(completes), int64(beach))

@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from spiaggia.engine.compiling import phase
-from spiaggia.engine.simd.vectors import Lanes, Mask, as_bytes, as_long_words, as_words, has_bit, only, where
+from spiaggia.engine.simd.vectors import Lanes, Mask, as_bytes, as_words, has_bit, only, where
 
 
 @phase
 def words_of(x: Lanes, part: int) -> Lanes:
     return as_words(x) >> 8 * part & 255
-
-
-@phase
-def long_words_of(x: Lanes, part: int) -> Lanes:
-    return as_long_words(x) >> 8 * part & 255
 
 
 @phase

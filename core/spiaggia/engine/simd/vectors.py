@@ -5,7 +5,7 @@ counts as 1 or 0 in a sum. `<` and `>` read a byte as signed, because AVX2 has n
 127, use `at_least`, `least` and `most`, which read it as unsigned.
 
 A vector of 16-bit words is no larger than one of bytes, so it serves only a *part* of the lanes: part 0 is the even
-lanes, and part 1 the odd ones. Bytes then widen to words, and back, by shifts alone. Long words have four parts.
+lanes, and part 1 the odd ones. Bytes then widen to words, and back, by shifts alone.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, kind, ir.ArrayType(kind.register, REGISTERS))
 
 
-MASK, BYTES, WORDS, LONG_WORDS = Vector(1), Vector(8), Vector(16), Vector(32)
+MASK, BYTES, WORDS = Vector(1), Vector(8), Vector(16)
 
 
 def registers_of(builder: Any, value: Any, kind: Vector = BYTES) -> list[Register]:
@@ -259,7 +259,7 @@ def _reader_as(kind: Vector) -> Any:
     return intrinsic(lambda _, x: (kind(x), _each(lambda builder, one: builder.bitcast(one, kind.register), x)))
 
 
-as_bytes, as_words, as_long_words = map(_reader_as, (BYTES, WORDS, LONG_WORDS))  # the same bits, divided anew
+as_bytes, as_words = _reader_as(BYTES), _reader_as(WORDS)  # the same bits, divided anew
 
 
 @intrinsic
