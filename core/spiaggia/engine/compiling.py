@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
@@ -36,19 +37,32 @@ CHECKED = bool(config.BOUNDSCHECK)
 _entries: list[Any] = []
 
 
+def _piece(function: F, **options: Any) -> F:
+    """Numba would compile it again for each constant that it is called with. LLVM folds those in anyway."""
+    compiled = numba.njit(**_PIECE | options)(function)
+    if not config.DISABLE_JIT:
+        by_types = compiled.get_call_template
+        compiled.get_call_template = lambda kinds, named: by_types(tuple(map(_any_number, kinds)), named)
+    return cast(F, compiled)
+
+
+def _any_number(kind: Any) -> Any:
+    return kind.literal_type if isinstance(kind, numba.types.IntegerLiteral) else kind
+
+
 def phase(function: F) -> F:
     """Compile a piece of a kernel, to be inlined into its callers. Python cannot call it."""
-    return cast(F, numba.njit(forceinline=True, **_PIECE)(function))
+    return _piece(function, forceinline=True)
 
 
 def routine(function: F) -> F:
     """Like `phase`, for a piece that is too large or too rare to copy into its callers."""
-    return cast(F, numba.njit(**_PIECE)(function))
+    return _piece(function)
 
 
 def hot_routine(function: F) -> F:
     """A `routine` none of whose arguments overlap, so LLVM need not read the setup again after every store."""
-    return cast(F, numba.njit(forceinline=False, **_PIECE | {"pipeline_class": ApartPipeline})(function))
+    return _piece(function, forceinline=False, pipeline_class=ApartPipeline)
 
 
 def check_compiler() -> None:
@@ -82,4 +96,21 @@ class _Announcer(event.Listener):
         pass
 
 
+class _RareCollections(event.Listener):
+    """Numba makes millions of objects, and Python would spend a tenth of a compile looking for garbage among them."""
+
+    def __init__(self) -> None:
+        self._earlier: list[tuple[int, int, int]] = []
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"] in _entries:
+            self._earlier.append(gc.get_threshold())
+            gc.set_threshold(50_000)
+
+    def on_end(self, ended: Any) -> None:
+        if ended.data["dispatcher"] in _entries:
+            gc.set_threshold(*self._earlier.pop())
+
+
 event.register("numba:compile", _Announcer())
+event.register("numba:compile", _RareCollections())

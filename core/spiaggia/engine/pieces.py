@@ -57,12 +57,25 @@ class _PieceLibrary(codegen.JITCodeLibrary):
                     function.attributes.add("noinline")
         super().add_ir_module(module)
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """Only a kernel's entry asks. So each piece is copied once, and not again for each caller on the way up."""
+        own_module = codegen.JITCodeLibrary._get_module_for_linking
+        whole = own_module(self).clone()
+        for library in reversed(_callees_first(self, [])[:-1]):  # LLVM links a function only if it has a caller
+            whole.link_in(own_module(library), preserve=True)
+        return whole
+
+
+def _callees_first(library: Any, found: list[Any]) -> list[Any]:
+    """`found`, and then the library and all that it calls."""
+    if library not in found:
+        for callee in library._linking_libraries if isinstance(library, _PieceLibrary) else ():
+            _callees_first(callee, found)
+        found.append(library)
+    return found
 
 
 class PiecePipeline(compiler.Compiler):
