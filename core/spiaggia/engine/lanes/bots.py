@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from spiaggia.engine.compiling import Record, phase
-from spiaggia.engine.lanes.fits import has_move, look_at_hand
+from spiaggia.engine.lanes.fits import find_shown, has_move
 from spiaggia.engine.lanes.greedy import greediest
 from spiaggia.engine.lanes.luck import choose_random, overlook
 from spiaggia.engine.lanes.moves import Move, choose_card, decide
 from spiaggia.engine.lanes.ranking import highest_ranked
-from spiaggia.engine.setup import EMPTY, GREEDY, RANDOM
+from spiaggia.engine.setup import GREEDY, RANDOM
 from spiaggia.engine.simd.loops import any_lane, each_of
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Mask, pick, splat
@@ -17,27 +17,25 @@ from spiaggia.engine.simd.vectors import Mask, pick, splat
 @phase
 def choose_move(setup: Record, s: Rows, choosing: Mask, places: int) -> None:
     """Each kind of bot at the table chooses in every lane, and counts where it is the mover."""
-    choosing &= s.hands[0, 0] != EMPTY
+    choosing &= s.held > 0
     for bot in each_of(setup.bot_count):
         mine = choosing if setup.bot_count == 1 else choosing & (pick(setup.seat_bot, s.seat) == bot)
         is_random, slipping = setup.method[bot] == RANDOM, splat(False)
         if setup.any_lapses or not is_random:
-            has_tipo, has_joker = look_at_hand(setup, s, places)
+            find_shown(setup, s, places)
             if setup.any_lapses:  # no luck is used where there is no decision
-                slipping = overlook(setup, s, mine & has_move(setup, s, has_joker), bot)
+                slipping = overlook(setup, s, mine & has_move(setup, s, s.jokers > 0), bot)
             if not is_random:
-                decide(s, _choose_best(setup, s, mine & ~slipping, has_tipo, has_joker, places, bot), bot == 0)
+                decide(s, _choose_best(setup, s, mine & ~slipping, places, bot), bot == 0)
                 mine = slipping
         if is_random or (setup.any_lapses and any_lane(mine)):
             decide(s, choose_random(setup, s, mine, slipping, places), is_random and bot == 0)
 
 
 @phase
-def _choose_best(
-    setup: Record, s: Rows, choosing: Mask, has_tipo: Mask, has_joker: Mask, places: int, bot: int
-) -> Move:
+def _choose_best(setup: Record, s: Rows, choosing: Mask, places: int, bot: int) -> Move:
     if setup.method[bot] == GREEDY:
-        found, kind, pair, corner = greediest(setup, s, has_tipo, has_joker)
+        found, kind, pair, corner = greediest(setup, s)
     else:
-        found, kind, pair, corner = highest_ranked(setup, s, choosing, has_tipo, has_joker, places, bot)
+        found, kind, pair, corner = highest_ranked(setup, s, choosing, bot)
     return choose_card(setup, s, choosing & found, kind, pair, corner, places)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, in_pair, pairs_in
 from spiaggia.engine.lanes.state import CARD
-from spiaggia.engine.setup import EMPTY, HAND, JOKER, PAIRS, SLOTS
+from spiaggia.engine.setup import EMPTY, HAND, PAIRS, SLOTS
 from spiaggia.engine.simd.loops import each_of, upto
 from spiaggia.engine.simd.rows import Lane, Rows
-from spiaggia.engine.simd.vectors import Lanes, Mask, has_bit, least, lookup, only, set_of, splat
+from spiaggia.engine.simd.vectors import Lanes, Mask, has_bit, lookup, only, set_of, splat
 
 
 @phase
@@ -48,6 +48,8 @@ def put_on_table(setup: Record, one: Lane, slot: int, card: int) -> None:
 
 @phase
 def find_fits(setup: Record, s: Rows) -> None:
+    """Also counts the mover's cards."""
+    held = jokers = splat(0)
     for place in each_of(setup.hand_size + 1):
         card = s.hands[0, place]
         centre = lookup(setup.centres, card) | card & EMPTY  # no figure has that bit
@@ -55,21 +57,18 @@ def find_fits(setup: Record, s: Rows) -> None:
             shows = s.figures[slot]
             matches = set_of(centre == shows[0], centre == shows[1], centre == shows[2], centre == shows[3])
             add_to_pair(s.matches[place], slot, matches)
+        held, jokers = held + (card != EMPTY), jokers + (card < 0)
+    s.held, s.jokers = held, jokers
 
 
 @phase
-def look_at_hand(setup: Record, s: Rows, places: int) -> tuple[Mask, Mask]:
-    """Returns whether the mover holds a tipo, and a joker. Leaves the corners that the hand matches in `s.shown`."""
-    lowest, held = splat(255), splat(0)
-    for place in each_of(places):
-        card = s.hands[0, place]
-        lowest, held = least(lowest, card), held | card
+def find_shown(setup: Record, s: Rows, places: int) -> None:
+    """The corners that any card in the hand matches."""
     for pair in upto(pairs_in(setup), PAIRS):
         shown = splat(0)
         for place in each_of(places):
             shown |= s.matches[place, pair]
         s.shown[pair] = shown
-    return lowest & (JOKER | EMPTY) == 0, held < 0
 
 
 @phase

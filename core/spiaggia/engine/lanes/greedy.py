@@ -33,8 +33,9 @@ def _tagged(corners: Lanes, tag: Lanes) -> Lanes:
 
 
 @phase
-def greediest(setup: Record, s: Rows, has_tipo: Mask, has_joker: Mask) -> tuple[Mask, Lanes, Lanes, Lanes]:
+def greediest(setup: Record, s: Rows) -> tuple[Mask, Lanes, Lanes, Lanes]:
     """Whether there is a move, and its kind, pair and corner."""
+    has_tipo, has_joker = s.held > s.jokers, s.jokers > 0
     shown_tag = where(has_tipo, _MATCHES, _TWINS * setup.joker_power)
     last_tag = only(has_joker | (s.power != 0), _LAST)
     best = best_class = best_slot = splat(0)

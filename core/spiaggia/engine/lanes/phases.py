@@ -17,7 +17,7 @@ from spiaggia.engine.outcome import PASSES, PLAYS, PRIZES, TURNS, Outcome, wants
 from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
 from spiaggia.engine.simd.loops import each_of, lanes_in, upto
 from spiaggia.engine.simd.rows import Rows
-from spiaggia.engine.simd.vectors import Lanes, Mask, at_least, has_bit, least, only, splat, where
+from spiaggia.engine.simd.vectors import Lanes, Mask, at_least, excess, has_bit, least, only, splat, where
 from spiaggia.engine.simd.words import own_to_rows
 
 _PASS, _PRIZE = 1, 2
@@ -35,6 +35,7 @@ def take_from_hand(setup: Record, s: Rows, places: int) -> Lanes:
         for pair in upto(pairs_in(setup), PAIRS):
             s.matches[place, pair] = where(stays, s.matches[place, pair], s.matches[place + 1, pair])
     s.hands[0, places - 1] = where(s.moving, EMPTY, s.hands[0, places - 1])
+    s.held, s.jokers = s.held - s.moving, s.jokers - (s.moving & (card < 0))
     return card
 
 
@@ -85,10 +86,7 @@ def draw(setup: Record, s: Rows, drawing: Mask) -> None:
     *One window*: the decks are read only here. Each is read from just above its top, so that row `p` of `s.window` is
     the card for place `p` of the hand. The rows from `hand_size` on are the cards for the refill and the prize.
     """
-    owed = splat(0)
-    for place in upto(setup.hand_size, HAND):
-        owed += s.hands[0, place] == EMPTY
-    owed = only(drawing, owed)
+    owed = only(drawing, excess(setup.hand_size, s.held))
     kept, drawn = setup.hand_size - owed, least(owed, s.bottom - s.top)
     s.offset[0] = s.top - kept
     if setup.hand_size + setup.table_size < 8:  # eight rows cost half as much as more

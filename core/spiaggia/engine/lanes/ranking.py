@@ -16,8 +16,8 @@ from spiaggia.engine.lanes.corners import (
 from spiaggia.engine.lanes.fits import add_to_pair, is_joker
 from spiaggia.engine.lanes.state import CARD
 from spiaggia.engine.outcome import pile_worth
-from spiaggia.engine.setup import EMPTY, OPTIONAL, SWAP_HANDS
-from spiaggia.engine.simd.loops import each_of, lanes_in
+from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, SWAP_HANDS
+from spiaggia.engine.simd.loops import each_of, lanes_in, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import (
     Lanes,
@@ -68,22 +68,24 @@ def _comes(s: Rows, figure: Lanes) -> Mask:
 
 
 @phase
-def sort_corners(setup: Record, s: Rows, has_tipo: Mask, has_joker: Mask) -> None:
-    """Fill `s.open_to` and `s.missing`."""
+def sort_corners(setup: Record, s: Rows) -> None:
+    """Fill `s.open_to`."""
+    has_tipo, has_joker = s.held > s.jokers, s.jokers > 0
     has_power = has_tipo & (s.power != 0)
     for pair in each_of(pairs_in(setup)):
-        free, wild, shown, open_to = s.free[pair], s.wild[pair], s.shown[pair], s.open_to[pair]
-        seen = free & s.seen[pair]
+        seen, wild, shown, open_to = s.free[pair] & s.seen[pair], s.wild[pair], s.shown[pair], s.open_to[pair]
         twins, unmatched = seen & wild & shown & -setup.joker_power, seen & ~(wild | shown)
         open_to[MATCH], open_to[FILL], open_to[TWIN] = seen & shown & ~wild, only(has_tipo, seen & wild), twins
         open_to[JOKER_ON_TIPO], open_to[POWER] = only(has_joker, unmatched), only(has_power, unmatched)
         open_to[JOKER_ON_JOKER] = only(has_joker, seen & wild ^ twins)
-        s.missing[pair] = free & ~(wild | shown | s.coming[pair])
 
 
 @phase
-def find_situations(setup: Record, s: Rows, spare: Lanes) -> Mask:
-    """Fill `s.situations` and `s.in_reach`. Returns the lanes where two cards vie for the spare jokers and powers."""
+def find_situations(setup: Record, s: Rows) -> Mask:
+    """Fill `s.missing`, `s.situations` and `s.in_reach`. Returns where two cards vie for the spare jokers and powers."""
+    for pair in upto(pairs_in(setup), PAIRS):
+        s.missing[pair] = s.free[pair] & ~(s.wild[pair] | s.shown[pair] | s.coming[pair])
+    spare = least(s.power, 4) + s.jokers
     rivals, spare_fours = splat(0), least(spare, 3) << 2
     for slot in each_of(setup.table_size):
         others, missing = pick(_FREE_LESS_ONE, on_slot(s.free[slot >> 1], slot)), on_slot(s.missing[slot >> 1], slot)
@@ -101,7 +103,7 @@ def weigh_piles(setup: Record, s: Rows, vying: Mask, bot: int) -> None:
     for lane in lanes_in(vying & ~s.weighed):
         one = s[lane]
         pile = one.piles[one.seat]
-        for slot in each_of(setup.table_size):
+        for slot in upto(setup.table_size, SLOTS):
             one.worth[slot] = pile_worth(setup, bot, pile, one.table[slot, CARD] & 63)
     s.weighed |= vying
 
@@ -115,19 +117,13 @@ def _better(best: Best, corners: Lanes, value: Lanes) -> Best:
 
 
 @hot_routine
-def highest_ranked(
-    setup: Record, s: Rows, choosing: Mask, has_tipo: Mask, has_joker: Mask, places: int, bot: int
-) -> tuple[Mask, Lanes, Lanes, Lanes]:
+def highest_ranked(setup: Record, s: Rows, choosing: Mask, bot: int) -> tuple[Mask, Lanes, Lanes, Lanes]:
     """Whether there is a move, and its kind, pair and corner."""
-    sort_corners(setup, s, has_tipo, has_joker)
-    spare, size = least(s.power, 4), splat(places)
-    for place in each_of(places):
-        spare += s.hands[0, place] < 0
-        size -= s.hands[0, place] == EMPTY
-    vying = choosing & find_situations(setup, s, spare)
+    vying = choosing & find_situations(setup, s)
     weigh_piles(setup, s, vying, bot)
+    sort_corners(setup, s)
     to_prize = excess(splat(setup.prize_at), s.laid)
-    prize = if_any(to_prize, only(~(to_prize > size), setup.prize_worth[bot]))
+    prize = if_any(to_prize, only(~(to_prize > s.held), setup.prize_worth[bot]))
     values, best, corners = setup.values[bot], (splat(0), splat(0)), splat(FIRST_SLOT)
     for slot in each_of(setup.table_size):
         open_to, situation = s.open_to[slot >> 1], s.situations[slot, 0]

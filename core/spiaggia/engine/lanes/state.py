@@ -48,7 +48,9 @@ _WORKED_OUT = {
     "wild": Field((PAIRS,)),  # read_table: the corners that show a joker
     "centres": Field((PLACES,)),  # is_stuck: those of the mover's cards
     "matches": Field((PLACES, PAIRS)),  # find_fits: the corners that show the centre of each of the mover's cards
-    "shown": Field((PAIRS,)),  # look_at_hand: the corners that show the centre of any of them
+    "shown": Field((PAIRS,)),  # find_shown: the corners that show the centre of any of them
+    "held": _BYTE,  # find_fits: the number of the mover's cards, until the draw
+    "jokers": _BYTE,  # find_fits: and of the jokers among them
     "foreseen": Field((FORESIGHT,)),  # find_coming: the cards on top of the deck
     "coming": Field((PAIRS,)),  # find_coming: the corners that they will match
     "deciding": Field((2,), 1),  # overlook: for each part, as a `word_mask`
@@ -59,7 +61,7 @@ _WORKED_OUT = {
     "open_to": Field((PAIRS, KINDS)),  # sort_corners: those that each kind of move can take
     "situations": Field((SLOTS, 2)),  # find_situations: for most kinds of move, and for a joker on a joker
     "in_reach": Field((SLOTS,), 1),  # find_situations: whether the card can be captured
-    "missing": Field((PAIRS,)),  # sort_corners: the free corners that no card in hand or to come will match
+    "missing": Field((PAIRS,)),  # find_situations: the free corners that no card in hand or to come will match
     "worth": Field((SLOTS,)),  # weigh_piles: what each table card would do for the mover's pile
     "weighed": _MASK,  # whether that still holds: cleared by find_fits and collect
     "sought": Field((PAIRS,)),  # choose_card: the corners that the card should match, or avoid

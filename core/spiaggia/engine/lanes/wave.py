@@ -5,10 +5,10 @@ from __future__ import annotations
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.lanes.bots import choose_move
 from spiaggia.engine.lanes.details import count_choices, note_move
-from spiaggia.engine.lanes.fits import has_move, look_at_hand
+from spiaggia.engine.lanes.fits import find_shown, has_move
 from spiaggia.engine.lanes.phases import attach, collect, draw, refill, take_from_hand
 from spiaggia.engine.outcome import Outcome, wants_details
-from spiaggia.engine.setup import AFTER_CARD, EMPTY, REPLACE_AT_ONCE
+from spiaggia.engine.setup import AFTER_CARD, REPLACE_AT_ONCE
 from spiaggia.engine.simd.loops import any_lane, count_lanes, each_of
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Mask, splat
@@ -34,7 +34,8 @@ def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
         if count_lanes(choosing) <= few:
             break
     if any_lane(choosing):  # *Look ahead*: a step that only finds the wave over would cost far more than this
-        choosing &= has_move(setup, s, look_at_hand(setup, s, setup.hand_size + 1 - moves)[1])
+        find_shown(setup, s, setup.hand_size + 1 - moves)
+        choosing &= has_move(setup, s, s.jokers > 0)
     if not setup.any_ranking:  # loops over lanes stall the vector work, so they come after it if they can
         for number in each_of(moves):
             collect(setup, s, out, number)
@@ -43,7 +44,7 @@ def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
         refill(setup, s, paused)
         if setup.turn_limit:
             paused &= s.laid < setup.turn_limit
-    return (choosing | paused) & (s.hands[0, 0] != EMPTY) & (setup.draw != AFTER_CARD)
+    return (choosing | paused) & (s.held > 0) & (setup.draw != AFTER_CARD)
 
 
 @phase
