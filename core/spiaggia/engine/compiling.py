@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
@@ -96,21 +95,4 @@ class _Announcer(event.Listener):
         pass
 
 
-class _RareCollections(event.Listener):
-    """Numba makes millions of objects, and Python would spend a tenth of a compile looking for garbage among them."""
-
-    def __init__(self) -> None:
-        self._earlier: list[tuple[int, int, int]] = []
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] in _entries:
-            self._earlier.append(gc.get_threshold())
-            gc.set_threshold(50_000)
-
-    def on_end(self, ended: Any) -> None:
-        if ended.data["dispatcher"] in _entries:
-            gc.set_threshold(*self._earlier.pop())
-
-
 event.register("numba:compile", _Announcer())
-event.register("numba:compile", _RareCollections())
