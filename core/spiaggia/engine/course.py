@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint64
 
-from spiaggia.engine.bits import bit, count
+from spiaggia.engine.bits import bit, count, either
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase
 from spiaggia.engine.outcome import GAINS_NOTED, MOVES, TURNS_NOTED, Outcome
 from spiaggia.engine.results import Results, standings
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import CARDS, SEATS
-from spiaggia.engine.simd.loops import each_of, upto
+from spiaggia.engine.simd.loops import each_of
 from spiaggia.game.rules import SETTINGS
 
 STAGES = 20  # into which a game's moves are cut, for the chart of the lead
@@ -25,7 +25,7 @@ _WORK = np.dtype(
         *((name, np.int64, SEATS) for name in ("side", "pile", "last_move", "longest_wait")),  # by seat
         *((name, np.int64, SEATS) for name in ("points", "banked")),  # by side: now, and before this round
         ("card_points", np.int64, CARDS),
-        ("series_points", np.int64, CARDS + 1),  # for the card that brings a series to this many
+        ("bonus_points", np.int64, (2, CARDS + 1)),  # by whether a card makes a beach, and its series' cards with it
         # The moves at which the winner takes the lead alone and loses it, in turn.
         ("changes", np.int64, SETTINGS["rounds"].high * (CARDS + 1) + 1),
     ]
@@ -60,23 +60,47 @@ def _follow_turns(setup: Record, work: Record, trail: Array, turns: int, moves: 
 
 
 @phase
-def _note_lead(work: Record, sides: int, winner: int, gone: int, changes: int) -> int:
+def _note_lead(work: Record, leads: bool, gone: int, changes: int) -> int:
     """Returns the number of changes so far. It is odd while the winner leads alone."""
-    level_or_ahead = 0
-    for side in upto(sides, SEATS):
-        level_or_ahead += work.points[side] >= work.points[winner & 7]
     work.changes[uint64(changes)] = gone  # with no branch, since the CPU could not foresee it
-    return changes + ((level_or_ahead == 1) ^ changes & 1)
+    return changes + (leads ^ changes & 1)
 
 
 @phase
-def _gain(setup: Record, work: Record, seat: int, card: int) -> None:
-    """Add a card to a seat's pile, and its points to the side's."""
+def _standing(work: Record, sides: int, winner: int) -> tuple[int, int]:
+    """The winner's points, and the best rival's."""
+    rival = work.points[int64(winner == 0)]
+    for side in each_of(sides):
+        rival = max(rival, either(side == winner, rival, work.points[side]))
+    return work.points[winner], rival
+
+
+@phase
+def _gain(setup: Record, work: Record, seat: int, card: int) -> int:
+    """Add a card to a seat's pile. Returns the points that it brings."""
     pile = work.pile[seat]
     makes_beach = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
     work.pile[seat] = pile = pile | bit(card)
-    gained = work.card_points[card] + work.series_points[count(pile & setup.same_series[card])]
-    work.points[work.side[seat] & 7] += gained + makes_beach * setup.photo_points
+    return work.card_points[card] + work.bonus_points[int64(makes_beach), count(pile & setup.same_series[card])]
+
+
+@phase
+def _follow_gains(setup: Record, work: Record, trail: Array, sides: int, winner: int, gone: int, changes: int) -> int:
+    """Add up one round's points as they come, after `gone` moves. Returns the number of changes of the lead.
+
+    No card is worth less than nothing, so the best rival's points can only rise.
+    """
+    ours, theirs = _standing(work, sides, winner)
+    for seat in each_of(setup.players):
+        work.pile[seat] = 0
+    for index in range(len(trail)):
+        gain = int64(trail[index])
+        side = work.side[gain & 7] & 7
+        work.points[side] = now = work.points[side] + _gain(setup, work, gain & 7, gain >> 16 & 63)
+        is_ours = -int64(side == winner)  # all bits, or none
+        ours, theirs = ours ^ (ours ^ now) & is_ours, max(theirs, now ^ (now ^ theirs) & is_ours)
+        changes = _note_lead(work, ours > theirs, gone + (gain >> 3 & 0x1FFF), changes)
+    return changes
 
 
 @phase
@@ -94,7 +118,9 @@ def _prepare(setup: Record, work: Record, sides: int) -> None:
     for card in each_of(setup.cards):
         special = int64(setup.specials & bit(card) != 0)
         work.card_points[card] = points(setup, bit(card), 1 - special, special, 0, 0)
-        work.series_points[card + 1] = setup.series_points if (card + 1) % setup.series_size == 0 else 0
+    for held in each_of(setup.cards + 1):
+        for_series = setup.series_points if held > 0 and held % setup.series_size == 0 else 0
+        work.bonus_points[0, held], work.bonus_points[1, held] = for_series, for_series + setup.photo_points
 
 
 @hot_routine
@@ -114,18 +140,15 @@ def _follow_games(
                 break
             trail = rounds.turn_trail[round_, :, game]
             found.waits[game] += _follow_turns(setup, work, trail, details[TURNS_NOTED], details[MOVES], found)
-            for seat in each_of(setup.players):
-                work.pile[seat] = 0
-            for index in range(details[GAINS_NOTED]):
-                gain = int64(rounds.gain_trail[round_, index, game])
-                _gain(setup, work, gain & 7, gain >> 16 & 63)
-                changes = _note_lead(work, sides, winner, gone + (gain >> 3 & 0x1FFF), changes)
+            trail = rounds.gain_trail[round_, : details[GAINS_NOTED], game]
+            changes = _follow_gains(setup, work, trail, sides, winner, gone, changes)
             gone += details[MOVES]
             for seat in each_of(setup.players):
                 work.banked[work.side[seat] & 7] += scores[round_, seat, game]
             for side in each_of(sides):
                 work.points[side] = work.banked[side]
-            changes = _note_lead(work, sides, winner, gone, changes)
+            ours, theirs = _standing(work, sides, winner)
+            changes = _note_lead(work, ours > theirs, gone, changes)
         found.decided[game] = work.changes[changes - 1] if changes & 1 else gone
         _note_stages(work, changes, gone, found.ahead)
 

@@ -23,7 +23,7 @@ TRACE_FACTOR = 40_503
 # those that it lost.
 TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
 _PADDING = 128  # the last axis is whole vectors
-_SKEW = 32  # a little more keeps a game's trail from crowding into one corner of the cache
+_SKEW = 32  # a little more keeps a game's details from crowding into one corner of the cache
 
 
 class End(IntEnum):
@@ -61,6 +61,7 @@ class Outcome(NamedTuple):
 def blank_outcome(players: int, games: int, *, most_moves: int, modded: bool, rounds: tuple[int, ...] = ()) -> Outcome:
     """Zeroed arrays, with details unless `most_moves` is 0. `rounds=(n,)` gives each a first axis of rounds."""
     padded, detailed = -(-games // _PADDING) * _PADDING, most_moves > 0
+    traced = padded + _SKEW if detailed else 0
 
     def zeros(kind: type, *shape: int) -> Array:
         return np.zeros((*rounds, *shape), kind)
@@ -72,10 +73,10 @@ def blank_outcome(players: int, games: int, *, most_moves: int, modded: bool, ro
         piles=zeros(np.int64, players, padded),
         counts=zeros(np.int64, players, padded),
         parts=zeros(np.uint8, 4, players, padded),
-        details=zeros(np.int64, GAINS_NOTED + 1, padded * detailed),
-        opening=zeros(np.int64, players, padded * detailed),
-        turn_trail=np.empty((*rounds, most_moves + detailed, (padded + _SKEW) * detailed), np.uint16),
-        gain_trail=np.empty((*rounds, MAX_CARDS * detailed, (padded + _SKEW) * detailed), np.uint32),
+        details=zeros(np.int64, GAINS_NOTED + 1, traced),
+        opening=zeros(np.int64, players, traced),
+        turn_trail=np.empty((*rounds, most_moves + detailed, traced), np.uint16),
+        gain_trail=np.empty((*rounds, MAX_CARDS * detailed, traced), np.uint32),
         modded=zeros(np.int32, STOLEN + 1, players, padded * modded),
     )
 

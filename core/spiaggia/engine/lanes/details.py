@@ -27,18 +27,18 @@ from spiaggia.engine.outcome import (
     note_gain,
     note_turn,
 )
-from spiaggia.engine.setup import EMPTY, OPTIONAL, TO_PILE
-from spiaggia.engine.simd.loops import each_of
+from spiaggia.engine.setup import EMPTY, HAND, OPTIONAL, TO_PILE
+from spiaggia.engine.simd.loops import each_of, upto
 from spiaggia.engine.simd.parts import where_words, word_mask, words_of
 from spiaggia.engine.simd.rows import Lane, Rows
-from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, only, where
+from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, most, only, where
 
 
 @phase
 def note_opening(setup: Record, one: Lane, out: Outcome) -> None:
     for turn in each_of(setup.players):
         seat, hand = one.starter + turn, 0
-        for place in each_of(setup.hand_size):
+        for place in upto(setup.hand_size, HAND):
             hand |= bit(one.hands[turn, place])
         out.opening[seat if seat < setup.players else seat - setup.players, one.column] = hand
 
@@ -51,7 +51,7 @@ def count_choices(setup: Record, s: Rows, choosing: Mask, places: int) -> Lanes:
 
 @phase
 def note_move(setup: Record, s: Rows, moves: Lanes, card: Lanes, number: int) -> None:
-    """After `attach`. `moves` is from `count_choices`. The sums are kept in vectors of words until the turn ends."""
+    """After `attach`. `moves` is from `count_choices`. The sums are kept in vectors of words until the round ends."""
     deciding, moving = moves != 0, s.moving
     choices = moves + (deciding & (setup.play == OPTIONAL))
     _add(s.sums[DECISIONS], only(deciding, 1))
@@ -64,7 +64,7 @@ def note_move(setup: Record, s: Rows, moves: Lanes, card: Lanes, number: int) ->
     for part in range(2):
         traced = s.trace[part] * TRACE_FACTOR + words_of(low, part) + (words_of(high, part) << 8)
         s.trace[part] = where_words(word_mask(deciding, part), traced, s.trace[part])
-    s.laid_by_then[number] = s.laid
+    s.laid_by_then[number], s.longest_turn = s.laid, most(s.longest_turn, s.laid)
 
 
 @phase
@@ -81,13 +81,11 @@ def note_pile_card(one: Lane, out: Outcome, laid: int, card: int) -> None:
 
 @phase
 def note_turn_end(setup: Record, one: Lane, out: Outcome) -> None:
-    column, laid = uint64(one.column), one.laid
-    for row in range(TRACE):
-        out.details[row, column] += one.sums[row]
-        one.sums[row] = 0
-    out.details[LONGEST_TURN, column] = max(out.details[LONGEST_TURN, column], laid)
+    laid = one.laid
+    one.earlier_choices += one.sums[CHOICES]  # a whole round's could overflow a word
+    one.sums[CHOICES] = 0
     if setup.prize_to == TO_PILE and one.prized:
-        out.details[PRIZED, column] |= bit(one.window[setup.hand_size])
+        out.details[PRIZED, one.column] |= bit(one.window[setup.hand_size])
         note_pile_card(one, out, laid, one.window[setup.hand_size])
     note_turn(out, one.column, one.turns_noted, one.earlier_moves, one.seat)  # after a pass, the next goes over it
     one.turns_noted += laid > 0
@@ -97,6 +95,10 @@ def note_turn_end(setup: Record, one: Lane, out: Outcome) -> None:
 @phase
 def note_round_end(setup: Record, one: Lane, out: Outcome) -> None:
     details, column = out.details, uint64(one.column)
+    for row in range(TRACE):
+        details[row, column], one.sums[row] = one.sums[row], 0
+    details[CHOICES, column], details[LONGEST_TURN, column] = one.earlier_choices, one.longest_turn
+    one.earlier_choices = one.longest_turn = 0
     details[TRACE, column], details[MOVES, column] = one.trace, one.earlier_moves
     details[TURNS_NOTED, column], details[GAINS_NOTED, column] = one.turns_noted, one.gains_noted
     one.trace = one.earlier_moves = one.turns_noted = one.gains_noted = 0

@@ -39,8 +39,9 @@ _ROUND = {
     "free": Field((PAIRS,)),
     "table": Field((SLOTS, 5)),  # the cards on a slot's corners, of no meaning where free, and then its own CARD
     "stream": Field((4,), 16),  # the bots' luck
-    "sums": Field((TRACE,), 16),  # what this turn adds to the first rows of the outcome's details
+    "sums": Field((TRACE,), 16),  # the first rows of the outcome's details
     "trace": Field(bits=16),
+    "longest_turn": _BYTE,
 }
 # Each of these is written by the one phase that its comment names.
 _WORKED_OUT = {
@@ -88,6 +89,7 @@ _OWN = {
     "counts": Field((SEATS,), 64),
     "column": Field(bits=32),  # the lane's game in the outcome
     "earlier_moves": Field(bits=32),  # for the details: those before this turn
+    "earlier_choices": Field(bits=32),
     "turns_noted": Field(bits=32),
     "gains_noted": Field(bits=32),
     "deck": Field((CROWDED + 32 + CARDS,)),
