@@ -60,7 +60,10 @@ def routine(function: F) -> F:
 
 
 def hot_routine(function: F) -> F:
-    """A `routine` none of whose arguments overlap, so LLVM need not read the setup again after every store."""
+    """A `routine` that is never inlined, and none of whose arguments overlap.
+
+    So it has the registers to itself, and LLVM need not read the setup again after every store.
+    """
     return _piece(function, forceinline=False, pipeline_class=ApartPipeline)
 
 

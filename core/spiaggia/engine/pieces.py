@@ -12,8 +12,6 @@ from typing import Any
 from llvmlite import ir
 from numba.core import codegen, compiler
 
-_APART = "apart"
-
 
 def write_out(head: ir.Block, copies: int) -> None:
     """Have LLVM write the body of the loop that starts with this block exactly so many times."""
@@ -44,6 +42,8 @@ def _align_stack(function: ir.Function) -> None:
 class _PieceLibrary(codegen.JITCodeLibrary):
     """LLVM code to link into callers."""
 
+    apart = False  # whether it is to stay a function of its own
+
     @property
     def codegen(self) -> Any:
         return SimpleNamespace(set_env=lambda name, environment: None)
@@ -53,7 +53,7 @@ class _PieceLibrary(codegen.JITCodeLibrary):
             if function.blocks:
                 _mark_loops(function)
                 _align_stack(function)
-                if self.name == _APART and "alwaysinline" not in function.attributes:
+                if self.apart:
                     function.attributes.add("noinline")
         super().add_ir_module(module)
 
@@ -82,9 +82,10 @@ class PiecePipeline(compiler.Compiler):
     apart = False  # whether no argument overlaps another
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
-        super().__init__(
-            typing, target, library or _PieceLibrary(target.codegen(), _APART if self.apart else "piece"), *others
-        )
+        if library is None:
+            library = _PieceLibrary(target.codegen(), "piece")
+            library.apart = self.apart
+        super().__init__(typing, target, library, *others)
         self.state.flags = self.state.flags.copy()
         self.state.flags.noalias = self.apart
 

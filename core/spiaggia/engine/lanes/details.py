@@ -35,7 +35,11 @@ from spiaggia.engine.simd.vectors import Lanes, Mask, count_bits, most, only, wh
 
 
 @phase
-def note_opening(setup: Record, one: Lane, out: Outcome) -> None:
+def note_round_start(setup: Record, one: Lane, out: Outcome) -> None:
+    """Clear the lane's counts, and note the hands as dealt."""
+    one.trace = one.longest_turn = one.earlier_choices = one.earlier_moves = one.turns_noted = one.gains_noted = 0
+    for row in range(TRACE):
+        one.sums[row] = 0
     for turn in each_of(setup.players):
         seat, hand = one.starter + turn, 0
         for place in upto(setup.hand_size, HAND):
@@ -96,12 +100,10 @@ def note_turn_end(setup: Record, one: Lane, out: Outcome) -> None:
 def note_round_end(setup: Record, one: Lane, out: Outcome) -> None:
     details, column = out.details, uint64(one.column)
     for row in range(TRACE):
-        details[row, column], one.sums[row] = one.sums[row], 0
+        details[row, column] = one.sums[row]
     details[CHOICES, column], details[LONGEST_TURN, column] = one.earlier_choices, one.longest_turn
-    one.earlier_choices = one.longest_turn = 0
     details[TRACE, column], details[MOVES, column] = one.trace, one.earlier_moves
     details[TURNS_NOTED, column], details[GAINS_NOTED, column] = one.turns_noted, one.gains_noted
-    one.trace = one.earlier_moves = one.turns_noted = one.gains_noted = 0
     if one.locked:
         for slot in each_of(setup.table_size):
             note_blocker(setup, details, one.column, one.table[slot, CARD] & 63, one.free[slot >> 1] >> 4 * (slot & 1))

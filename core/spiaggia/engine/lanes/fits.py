@@ -82,7 +82,7 @@ def has_move(setup: Record, s: Rows, has_joker: Mask) -> Mask:
 
 @phase
 def is_stuck(setup: Record, s: Rows) -> Mask:
-    """After a draw: whether the mover has no legal move.
+    """After a draw: whether the mover has no legal move. It leaves that hand's matches in `s.shown`.
 
     It is only a shortcut, since the next step would find no move either. So it may miss a stuck hand that has gaps.
     """

@@ -53,9 +53,8 @@ def overlook(setup: Record, s: Rows, deciding: Mask, bot: int) -> Mask:
         put_streams(s.deciding[part], s.stream, part, streams)
     for pair in each_of(pairs_in(setup)):
         even, odd = luck[2 * pair, 0] | luck[2 * pair + 1, 0] << 4, luck[2 * pair, 1] | luck[2 * pair + 1, 1] << 4
-        s.seen[pair] = (
-            as_bytes((even | even >> 7) & 0xFF | (odd << 8 | odd << 1) & 0xFF00) if miss else splat(BOTH_SLOTS)
-        )
+        seen = as_bytes((even | even >> 7) & 0xFF | (odd << 8 | odd << 1) & 0xFF00)
+        s.seen[pair] = seen if miss else splat(BOTH_SLOTS)
     slips = as_bytes(luck[SLOTS, 0] >> 8 | luck[SLOTS, 1] & 0xFF00)
     return deciding & at_least(splat(slip - 1), slips) & (slip > 0)
 
@@ -80,9 +79,10 @@ def count_moves(setup: Record, s: Rows, places: int, also_seen: int) -> Lanes:
 
 @phase
 def choose_random(setup: Record, s: Rows, choosing: Mask, slipping: Mask, places: int) -> Move:
-    """*Least rest*: the moves' number is taken from the chosen one's, for each card on each pair of slots.
+    """Draw a move's number, and find its card and corner.
 
-    Where that wraps round, the rest is 64 or more. So the least rest is the right card's, and counts its corners.
+    *Least rest*: for each card on each pair of slots, subtract the earlier moves from that number. For a later card the
+    rest wraps round to 64 or more. So the least rest is the right card's, and says which of its corners to take.
     """
     total = count_moves(setup, s, places, 0)
     choosing &= total != 0
@@ -95,10 +95,8 @@ def choose_random(setup: Record, s: Rows, choosing: Mask, slipping: Mask, places
             rest = least(rest, its_rest)
             reached = rest == its_rest
             row, its_row = where(reached, its_row, row), its_row + 1
-            corners, matched = (
-                where(reached, s.legal[pair, place], corners),
-                where(reached, s.matches[place, pair], matched),
-            )
+            corners = where(reached, s.legal[pair, place], corners)
+            matched = where(reached, s.matches[place, pair], matched)
     place_chosen, pair_chosen, corner, wild = row & 7, row >> 3, nth_corner(corners, rest), splat(0)
     for pair in upto(pairs_in(setup), PAIRS):
         wild |= only(pair_chosen == pair, s.wild[pair])

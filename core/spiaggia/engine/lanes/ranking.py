@@ -82,7 +82,10 @@ def sort_corners(setup: Record, s: Rows) -> None:
 
 @phase
 def find_situations(setup: Record, s: Rows) -> Mask:
-    """Fill `s.missing`, `s.situations` and `s.in_reach`. Returns where two cards vie for the spare jokers and powers."""
+    """Fill `s.missing`, `s.situations` and `s.in_reach`.
+
+    Returns the lanes where two cards vie for the spare jokers and powers.
+    """
     for pair in upto(pairs_in(setup), PAIRS):
         s.missing[pair] = s.free[pair] & ~(s.wild[pair] | s.shown[pair] | s.coming[pair])
     spare = least(s.power, 4) + s.jokers
@@ -110,7 +113,10 @@ def weigh_piles(setup: Record, s: Rows, vying: Mask, bot: int) -> None:
 
 @phase
 def _better(best: Best, corners: Lanes, value: Lanes) -> Best:
-    """Keep the first of the best so far. No corners, no move."""
+    """Keep the first of the best so far. No corners, no move.
+
+    *Count back*: the best move is known by how many were tried after it, which takes no constant and no blend.
+    """
     highest = most(best[0], only(corners != 0, value))
     stays = highest == best[0]
     return highest, only(stays, best[1] + stays)
@@ -146,7 +152,10 @@ def highest_ranked(setup: Record, s: Rows, choosing: Mask, bot: int) -> tuple[Ma
 
 @phase
 def _corner_for(setup: Record, s: Rows, kind: Lanes, pair_chosen: Lanes, slot_corners: Lanes) -> Lanes:
-    """The first that is open to this kind of move. A joker or a power goes on a missing corner if it can."""
+    """The first that is open to this kind of move. A joker or a power goes on a missing corner if it can.
+
+    The kind's three bits choose among the rows of `s.open_to`, in a tree of blends.
+    """
     corners = missing = splat(0)
     for pair in each_of(pairs_in(setup)):
         open_to = s.open_to[pair]

@@ -6,7 +6,7 @@ from spiaggia.engine.bits import byte_at, shift_down
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase
 from spiaggia.engine.lanes.corners import BOTH_SLOTS
 from spiaggia.engine.lanes.decks import MARGIN
-from spiaggia.engine.lanes.details import note_opening
+from spiaggia.engine.lanes.details import note_round_start
 from spiaggia.engine.lanes.fits import put_on_table
 from spiaggia.engine.lanes.scoring import score_piles
 from spiaggia.engine.lanes.state import state_in
@@ -23,7 +23,7 @@ from spiaggia.engine.streams import BOTS, stream_key
 
 @phase
 def clear_lanes(s: Rows) -> None:
-    """Set what only some bots ever write."""
+    """No lane has a round. A bot that has no lapses sees every corner, and one with no memory foresees no card."""
     s.live = False
     for pair in range(PAIRS):
         s.seen[pair], s.coming[pair] = BOTH_SLOTS, 0
@@ -69,7 +69,7 @@ def _play_rounds(setup: Record, state: Array, seed: int, first: int, columns: Ar
             deal(setup, s[lane], s[waiting], column, out.starter[column])
             start_stream(s[lane].stream, stream_key(seed, first + column, round_, BOTS))
             if wants_details(out):
-                note_opening(setup, s[lane], out)
+                note_round_start(setup, s[lane], out)
             dealt += 1
         step(setup, s, out)
     score_piles(setup, s, out, columns[-1] + 1)

@@ -15,8 +15,7 @@ from spiaggia.engine.simd.rows import Field, Layout
 
 CROWDED = 192  # a step adds at most 32 cards, so a deck that reaches this far moves back to its strip's start
 WINDOW = PLACES + SLOTS  # the most cards that a step takes: a hand, a table and the prize
-
-CARD = 4
+CARD = 4  # where a slot has its own card, after those on its corners
 
 _BYTE, _MASK = Field(), Field(bits=1)
 _ROUND = {
@@ -37,13 +36,13 @@ _ROUND = {
     "settled": _BYTE,  # the bottom when this wave began
     "hands": Field((SEATS, PLACES)),
     "free": Field((PAIRS,)),
-    "table": Field((SLOTS, 5)),  # the cards on a slot's corners, of no meaning where free, and then its own CARD
+    "table": Field((SLOTS, 5)),  # a free corner's card means nothing, and nor does an empty slot's
     "stream": Field((4,), 16),  # the bots' luck
     "sums": Field((TRACE,), 16),  # the first rows of the outcome's details
     "trace": Field(bits=16),
     "longest_turn": _BYTE,
 }
-# Each of these is written by the one phase that its comment names.
+# Each of these is filled by the phase that its comment names.
 _WORKED_OUT = {
     "figures": Field((SLOTS, 4)),  # read_table: what each corner shows
     "wild": Field((PAIRS,)),  # read_table: the corners that show a joker
@@ -64,7 +63,7 @@ _WORKED_OUT = {
     "in_reach": Field((SLOTS,), 1),  # find_situations: whether the card can be captured
     "missing": Field((PAIRS,)),  # find_situations: the free corners that no card in hand or to come will match
     "worth": Field((SLOTS,)),  # weigh_piles: what each table card would do for the mover's pile
-    "weighed": _MASK,  # whether that still holds: cleared by find_fits and collect
+    "weighed": _MASK,  # whether that still holds: cleared by play_wave
     "sought": Field((PAIRS,)),  # choose_card: the corners that the card should match, or avoid
     "moving": _MASK,  # decide: the move, as in `Move`
     "place": _BYTE,
@@ -74,7 +73,7 @@ _WORKED_OUT = {
     "captures": Field((PLACES,), 1),  # attach: whether each move of the wave captures
     "captured": Field((PLACES,)),  # attach: the slot of that move
     "laid_by_then": Field((PLACES,)),  # note_move: the turn's cards, after each move of the step
-    "offset": Field((1,)),  # peek: where to read each deck
+    "offset": Field((1,)),  # draw and find_coming: where to read each deck
     "window": Field((WINDOW,)),  # draw: the cards around the top of each deck
     "prized": _MASK,  # take_prize: whether the mover took one
     "turn_kind": _BYTE,  # count_turn: whether it was a pass, or won the prize

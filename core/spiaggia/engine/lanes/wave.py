@@ -33,9 +33,8 @@ def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
             choosing &= s.laid < setup.turn_limit
         if count_lanes(choosing) <= few:
             break
-    if any_lane(choosing):  # *Look ahead*: a step that only finds the wave over would cost far more than this
-        find_shown(setup, s, setup.hand_size + 1 - moves)
-        choosing &= has_move(setup, s, s.jokers > 0)
+    if any_lane(choosing):
+        choosing &= has_another_move(setup, s, moves)
     if not setup.any_ranking:  # loops over lanes stall the vector work, so they come after it if they can
         for number in each_of(moves):
             collect(setup, s, out, number)
@@ -58,3 +57,10 @@ def play_move(setup: Record, s: Rows, out: Outcome, choosing: Mask, number: int)
     if wants_details(out):
         note_move(setup, s, choices, card, number)
     return s.moving
+
+
+@phase
+def has_another_move(setup: Record, s: Rows, moves: int) -> Mask:
+    """*Look ahead*: a lane that has none draws in this step, and does not spend the next one on finding that out."""
+    find_shown(setup, s, setup.hand_size + 1 - moves)
+    return has_move(setup, s, s.jokers > 0)

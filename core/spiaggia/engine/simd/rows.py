@@ -245,7 +245,7 @@ def _get_lane(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(operator.getitem, FieldType, types.Any)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    left, offset = _indexed(context, builder, *signature.args, args[1])
+    left, offset = _indexed(context, builder, signature.args[0], signature.args[1], args[1])
     return _read(builder, left, args[0], offset)
 
 
@@ -256,5 +256,5 @@ def _type_setitem(_: Any) -> Any:
 
 @lower_builtin(operator.setitem, FieldType, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    left, offset = _indexed(context, builder, *signature.args[:2], args[1])
+    left, offset = _indexed(context, builder, signature.args[0], signature.args[1], args[1])
     _write(context, builder, left, args[0], offset, signature.args[2], args[2])

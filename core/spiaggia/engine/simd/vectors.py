@@ -24,7 +24,7 @@ from spiaggia.engine.simd import instructions
 from spiaggia.engine.simd.cpu import REGISTER, WIDTH
 from spiaggia.engine.simd.instructions import I64, MASK_REGISTER, Register, filled, register_type
 
-Lanes: TypeAlias = Any  # a vector of bytes, or of wider words
+Lanes: TypeAlias = Any  # a vector of bytes, or of words
 Mask: TypeAlias = Any  # a vector of truths
 REGISTERS = WIDTH // REGISTER  # in a vector of bytes
 
@@ -83,18 +83,21 @@ def _widest(*kinds: Any) -> Vector:
     return max((kind for kind in kinds if isinstance(kind, Vector)), key=lambda kind: kind.bits, default=BYTES)
 
 
+_WITH_MASK = {  # true is -1 as a byte, so the sign changes
+    "add": lambda builder, x, mask: builder.sub(x, instructions.to_bytes(builder, mask)),
+    "sub": lambda builder, x, mask: builder.add(x, instructions.to_bytes(builder, mask)),
+}
+
+
 def _define(name: str, emit: Callable[..., Register], result: Vector | None = None) -> None:
     def typer(x: Any, y: Any) -> Any:
         return (result or _widest(x, y)) if isinstance(x, Vector) or isinstance(y, Vector) else None
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind, operation = _widest(*signature.args), emit
-        if kind == BYTES and signature.args[1] == MASK:  # true is -1 as a byte, so the sign changes
-            by_ones = {"add": builder.sub, "sub": builder.add}[name]
-            return _each(lambda _, x, y: by_ones(x, instructions.to_bytes(builder, y)), BYTES, MASK)(
-                context, builder, signature, args
-            )
-        return _each(operation, kind, kind)(context, builder, signature, args)
+        kind = _widest(*signature.args)
+        if kind == BYTES and signature.args[1] == MASK:
+            return _each(_WITH_MASK[name], BYTES, MASK)(context, builder, signature, args)
+        return _each(emit, kind, kind)(context, builder, signature, args)
 
     for operation in {getattr(operator, f"__{prefix}{name}__", None) for prefix in ("", "i")} - {None}:
         type_callable(operation)(lambda _: typer)
@@ -196,9 +199,8 @@ def if_any(_: Any, members: Any, x: Any) -> Any:
 @intrinsic
 def has_bit(_: Any, x: Any, bit: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return vector_of(
-            builder, [instructions.has_bit(builder, one, args[1]) for one in registers_of(builder, args[0])]
-        )
+        registers = registers_of(builder, args[0])
+        return vector_of(builder, [instructions.has_bit(builder, one, args[1]) for one in registers])
 
     return MASK(BYTES, types.int64), emit
 
