@@ -1,4 +1,4 @@
-"""Building and timing the C programs."""
+"""Building and timing the C baseline."""
 
 from __future__ import annotations
 
@@ -10,11 +10,13 @@ from pathlib import Path
 from benchmarks.measuring import scratch_file
 from spiaggia import default_deck
 
+_ROUNDS = 3  # of a game
+
 
 @functools.cache
-def build(name: str, cpu: str = "native") -> Path:
-    program = scratch_file(f"{name}-{cpu}")
-    subprocess.run(["gcc", "-O3", f"-march={cpu}", "-o", program, Path(__file__).with_name(f"{name}.c")], check=True)
+def _build(cpu: str) -> Path:
+    program = scratch_file(f"baseline-{cpu}")
+    subprocess.run(["gcc", "-O3", f"-march={cpu}", "-o", program, Path(__file__).with_name("baseline.c")], check=True)
     return program
 
 
@@ -33,7 +35,9 @@ def _encoded_deck() -> str:
 
 def c_speed(rounds: int, cpu: str = "native") -> tuple[float, float]:
     """Rounds and moves a second, for four players."""
-    found = json.loads(
-        subprocess.check_output([build("baseline", cpu), "4", str(rounds)], input=_encoded_deck(), text=True)
-    )
+    found = json.loads(subprocess.check_output([_build(cpu), "4", str(rounds)], input=_encoded_deck(), text=True))
     return found["rounds_per_s"], found["rounds_per_s"] * found["plays"]
+
+
+def c_games_a_second(games: int) -> float:
+    return c_speed(_ROUNDS * games)[0] / _ROUNDS

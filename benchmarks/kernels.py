@@ -1,4 +1,4 @@
-"""The engines against the C baseline, on one core. Dealing and scoring are included, and storage is not."""
+"""The engines, bots, settings and mods on one core. Dealing and scoring are included, and storage is not."""
 
 from __future__ import annotations
 
@@ -7,29 +7,30 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 
-from benchmarks.c_programs import build, c_speed
+from benchmarks.c_programs import c_games_a_second, c_speed
 from benchmarks.measuring import Figure, figure, interleaved, one_core, play, ratios, scratch_file
 from spiaggia.commands.bench import speed
-from spiaggia.engine.compiling import FEATURES
 from spiaggia.engine.dealer import Dealer
 from spiaggia.engine.outcome import PLAYS, TURNS
 from spiaggia.engine.selection import select_engine
 from spiaggia.engine.support import Engine
 from spiaggia.measure.batch import counts_field
+from spiaggia.measure.formulas import SAMPLE
 from spiaggia.mods.loading import load_mod, shipped_names
 from spiaggia.studies.draft import VariantDraft
 from spiaggia.studies.options import GivenOptions
 from spiaggia.studies.rivals import read_rivals
 
 _LAPS, _LAP_SECONDS, _C_ROUNDS = 15, 0.03, 12_000
-AVX2 = {
+_AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "+sse2,+ssse3,+sse4.1,+sse4.2,+popcnt,+avx,+avx2,+fma,+bmi,+bmi2,+lzcnt",
 }
 # Each choice, and the ends of each range. Points and series sizes change no play, so one stands for all.
-_CHANGES = (
+SETTINGS = (
     "players=2", "players=3", "players=6", "players=8", "rounds=1", "rounds=20", "hand_size=2", "hand_size=7",
     "table_size=1", "table_size=2", "table_size=6", "starter=rotate", "starter=trailing", "play=optional",
     "draw=after_card", "replace=at_once", "replace=end_of_turn", "recycle=false", "joker_power=false", "prize_at=0",
@@ -38,6 +39,15 @@ _CHANGES = (
     "stuck=swap_hand", "patience=5", "deck_out=equal_turns", "target_score=40,rounds=10", "teams=2",
     "seat_bonus=[0,1,2,3]",
 )  # fmt: skip
+# Each other bot, and the plain one that it is set against.
+BOTS = {
+    "greedy": "random",
+    "careful": "greedy",
+    **{f"{bot}+miss=0.2+slip=0.1": bot for bot in ("random", "greedy", "careful")},
+    "child": "greedy",
+    "casual": "careful",
+    "sharp": "careful",
+}
 
 
 def dealer(change: str = "bots=random", engine: str = "lanes") -> Dealer:
@@ -50,19 +60,49 @@ def moves_a_second(change: str = "bots=random", engine: str = "lanes") -> Callab
     return functools.partial(lambda playing: speed(playing, _LAP_SECONDS)[1], dealer(change, engine))
 
 
-def against_c() -> Iterator[Figure]:
-    contenders = {
-        "c": lambda: c_speed(_C_ROUNDS)[1],
-        "lanes": moves_a_second(),
-        "scalar": moves_a_second(engine="scalar"),
+def _timed(playing: Dealer, games: int, detailed: bool = False) -> float:
+    start = time.perf_counter()
+    playing.play(0, games, detailed)
+    return games / (time.perf_counter() - start)
+
+
+def lap(playing: Dealer) -> float:
+    """Games a second. A whole batch of a search takes seconds, so it plays only the first few games."""
+    if searchers := playing.variant.searchers:
+        return _timed(playing, max(4, 512 // searchers[0].simulations))
+    return speed(playing, _LAP_SECONDS).games
+
+
+def _games_a_second(change: str, engine: str = "lanes") -> Callable[[], float]:
+    return functools.partial(lap, dealer(change, engine))
+
+
+def bots() -> Iterator[Figure]:
+    ours = {f"`{bot}`": _games_a_second(f"bots={bot}") for bot in ("greedy", "random", "child", "careful", "casual")}
+    ours |= {f"`{bot}` on the scalar engine": _games_a_second(f"bots={bot}", "scalar") for bot in ("greedy", "random")}
+    with one_core():
+        laps = interleaved(ours | {"C": lambda: c_games_a_second(_C_ROUNDS // 3)}, 2 * _LAPS)
+    for what in ours:
+        yield figure(what, laps[what], "", column="Games a second")
+        yield figure(what, ratios(laps[what], laps["C"]), "×", column="Against C")
+
+
+def costs() -> Iterator[Figure]:
+    """What slows `greedy` bots down."""
+    changed: dict[str, Callable[[], float]] = {
+        **{f"`{one}`": _games_a_second(f"bots=greedy,{one}") for one in ("table_size=1", "rules=second-edition")},
+        "Tracing every move": functools.partial(_timed, dealer("bots=greedy"), SAMPLE, detailed=True),
+        **{f"The mod `{mod}`": _games_a_second(f"bots=greedy,mod={mod}") for mod in ("catch_up", "specials_first")},
+        **{
+            f"`{bot}` in one seat": _games_a_second(f"bots={bot},greedy,greedy,greedy")
+            for bot in ("search:16", "search:1000")
+        },
     }
     with one_core():
-        laps = interleaved(contenders, 5 * _LAPS)
-    target = 6 if "avx512bw" in FEATURES else None
-    yield figure("Lanes kernel", ratios(laps["lanes"], laps["c"]), "× C", target)
-    yield figure("Scalar engine", ratios(laps["scalar"], laps["c"]), "× C", 0.7)
-    yield figure("Lanes kernel, absolute", [moves / 1e6 for moves in laps["lanes"]], "M moves/s")
-    yield figure("C baseline, absolute", [moves / 1e6 for moves in laps["c"]], "M moves/s")
+        laps = interleaved(changed | {"plain": _games_a_second("bots=greedy")}, _LAPS)
+    for what in changed:
+        yield figure(what, laps[what], "", column="Games a second")
+        yield figure(what, ratios(laps["plain"], laps[what]), "×", column="Time a game")
 
 
 def _on_avx2() -> Figure:
@@ -77,18 +117,12 @@ def _on_avx2() -> Figure:
 
 def avx2() -> Iterator[Figure]:
     script = "import json, benchmarks.kernels as kernels; print(json.dumps(kernels._on_avx2()))"
-    yield json.loads(subprocess.check_output([sys.executable, "-c", script], env=os.environ | AVX2))
+    yield json.loads(subprocess.check_output([sys.executable, "-c", script], env=os.environ | _AVX2))
 
 
 def variants() -> Iterator[Figure]:
-    pairs = [("bots=greedy", "bots=random", 70), ("bots=careful", "bots=greedy", 50)]
-    pairs += [(f"bots={bot}+miss=0.2+slip=0.1", f"bots={bot}", 50) for bot in ("random", "greedy", "careful")]
-    pairs += [
-        ("bots=child", "bots=greedy", 50),
-        ("bots=casual", "bots=careful", 50),
-        ("bots=sharp", "bots=careful", 50),
-    ]
-    for change, usual, target in (*pairs, *((change, "bots=random", 70) for change in _CHANGES)):
+    pairs = [(f"bots={bot}", f"bots={usual}", 70 if bot == "greedy" else 50) for bot, usual in BOTS.items()]
+    for change, usual, target in (*pairs, *((change, "bots=random", 70) for change in SETTINGS)):
         with one_core():
             laps = interleaved({change: moves_a_second(change), usual: moves_a_second(usual)}, _LAPS)
         unit = f"% of {usual.removeprefix('bots=')}"
@@ -119,26 +153,3 @@ def one_slot() -> Iterator[Figure]:
         for what, field in (("moves", PLAYS), ("turns", TURNS)):
             yield figure(f"{name}: {what} a round", [float(counts_field(counts, field).mean())], "")
         yield figure(f"{name}: time a round", [1e9 / (3 * games) for games, _ in laps[change]], "ns")
-
-
-def _count(games: int) -> dict[str, float]:
-    script = (
-        "import os, signal, benchmarks.kernels as kernels; playing = kernels.dealer(); playing.play(0, 1); "
-        f"os.kill(os.getpid(), signal.SIGUSR1); playing.play(0, {games}); os.kill(os.getpid(), signal.SIGUSR1)"
-    )
-    return json.loads(subprocess.check_output([build("count_instructions"), sys.executable, "-c", script]))
-
-
-def instructions() -> Iterator[Figure]:
-    """From the difference between two batches, which cancels the call's overhead and the batch's thin tail."""
-    with one_core():
-        small, large = _count(256), _count(768)
-        playing = dealer()
-        rounds = [3 * games for games, _ in interleaved({"": lambda: speed(playing, _LAP_SECONDS)}, _LAPS)[""]]
-    every, vector = ((large[key] - small[key]) / (3 * 512) for key in ("all", "vector"))
-    hertz = max(small["hertz"], large["hertz"])
-    yield figure("Instructions a round", [every], "")
-    yield figure("AVX-512 instructions among them", [vector], "")
-    yield figure("Clock", [hertz / 1e9], "GHz")
-    yield figure("Cycles a round", [hertz / speed for speed in rounds], "")
-    yield figure("Cycles a round at the hardware's limit", [max(every / 8, vector / 4)], "")

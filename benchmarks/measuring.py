@@ -19,6 +19,7 @@ T = TypeVar("T")
 Figure = dict[str, Any]
 ROOT = Path(__file__).parents[1]
 SPIAGGIA = [sys.executable, "-m", "spiaggia_cli"]
+MEASURED, AGAINST_RELEASE = "Measured", "Against the release"  # columns
 
 
 @functools.cache
@@ -31,18 +32,24 @@ def scratch_file(name: str) -> Path:
 
 
 def figure(
-    what: str, values: Sequence[float], unit: str, least: float | None = None, most: float | None = None
+    what: str,
+    values: Sequence[float],
+    unit: str,
+    least: float | None = None,
+    most: float | None = None,
+    column: str = MEASURED,
 ) -> Figure:
-    """The median, with the middle half of the repeats. `least` or `most` is its target."""
+    """The median, with the middle half of the repeats. `least` or `most` is its target, and `what` names its row."""
     low, median, high = statistics.quantiles(values, method="inclusive") if len(values) > 1 else [values[0]] * 3
     met = None if least is None and most is None else (least or 0) <= median <= (most or median)
-    numbers = {name: float(f"{value:.4g}") for name, value in (("median", median), ("low", low), ("high", high))}
-    return {"what": what, "unit": unit, **numbers, "repeats": len(values), "least": least, "most": most, "met": met}
+    numbers = {name: float(f"{value:.5g}") for name, value in (("median", median), ("low", low), ("high", high))}
+    target = {"least": least, "most": most, "met": met}
+    return {"what": what, "column": column, "unit": unit, **numbers, "repeats": len(values), **target}
 
 
-def interleaved(contenders: Mapping[str, Callable[[], T]], repeats: int) -> dict[str, list[T]]:
-    """Each contender in turn, again and again, after one lap to warm up."""
-    laps = [[timed() for timed in contenders.values()] for _ in range(repeats + 1)][1:]
+def interleaved(contenders: Mapping[str, Callable[[], T]], repeats: int, warm_ups: int = 1) -> dict[str, list[T]]:
+    """Each contender in turn, again and again."""
+    laps = [[timed() for timed in contenders.values()] for _ in range(warm_ups + repeats)][warm_ups:]
     return {name: [lap[number] for lap in laps] for number, name in enumerate(contenders)}
 
 
