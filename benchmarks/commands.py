@@ -5,36 +5,39 @@ from __future__ import annotations
 import functools
 import itertools
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import spiaggia
-from benchmarks.c_programs import c_speed
+from benchmarks.c_programs import c_games_a_second, c_speed
 from benchmarks.measuring import Figure, figure, fresh_folder, interleaved, one_core, play, ratios, usage
 
-_LAPS, _ROUNDS = 11, 3
+_LAPS = 11
 _RANDOM = "run --bots random"
 _GRID = {"prize_at": range(1, 11), "series_points": range(10)}
+# Each with the variants that it plays.
+_USUAL = {"run": 1, "run --bots casual": 1, "run --bots random --keep games": 1, "compare --vs turn_limit=5": 2}
+
+
+def _net_speed(command: str, games: int, variants: int = 1) -> float:
+    """Games a second, with the time of the same command for one game subtracted."""
+    return games / (play(f"{command} --games {games // variants}").seconds - play(f"{command} --games 1").seconds)
 
 
 def games_a_second(options: str, games: int) -> float:
-    """With the time of the same command for one game subtracted."""
-    return games / (
-        play(f"{_RANDOM} {options} --games {games}").seconds - play(f"{_RANDOM} {options} --games 1").seconds
-    )
+    return _net_speed(f"{_RANDOM} {options}", games)
 
 
-def _c_games_a_second() -> float:
-    return c_speed(600_000)[0] / _ROUNDS
-
-
-def whole() -> Iterator[Figure]:
-    for keep, what, target in (("games", "with `--keep games`", 4), ("rounds", "with the rounds table too", 3)):
-        ours: Callable[[], float] = functools.partial(games_a_second, f"--threads 1 --keep {keep}", 1_500_000)
-        with one_core():
-            laps = interleaved({"ours": ours, "c": _c_games_a_second}, _LAPS)
-        yield figure(f"Whole command {what}", ratios(laps["ours"], laps["c"]), "× C", target)
+def commands() -> Iterator[Figure]:
+    ours: dict[str, Callable[[], float]] = {
+        f"`{command}`": functools.partial(_net_speed, f"{command} --threads 1", 400_000, variants)
+        for command, variants in _USUAL.items()
+    }
+    with one_core():
+        laps = interleaved(ours | {"C": lambda: c_games_a_second(50_000)}, 5)
+    for what in ours:
+        yield figure(what, laps[what], "", column="Games a second")
+        yield figure(what, ratios(laps[what], laps["C"]), "×", column="Against C")
 
 
 def threads() -> Iterator[Figure]:
@@ -53,18 +56,19 @@ def threads() -> Iterator[Figure]:
     yield figure("`spiaggia run --games 1M`, start to end", [play("run --games 1M").seconds for _ in range(5)], "s")
 
 
+def _peaks(games: str) -> dict[str, float]:
+    with fresh_folder() as folder:
+        used = {"`run`": usage("run", "--games", games, "--out", folder), "`summary`": usage("summary", folder)}
+        for kind in ("csv", "jsonl", "parquet"):
+            used[f"`export` to .{kind}"] = usage("export", folder, "--table", "games", "--to", folder / f"all.{kind}")
+    return {what: one.megabytes for what, one in used.items()}
+
+
 def memory() -> Iterator[Figure]:
-    peaks: dict[str, list[float]] = defaultdict(list)
-    for games in ("1M", "10M"):
-        with fresh_folder() as folder:
-            peaks["`run`"].append(usage("run", "--games", games, "--out", folder).megabytes)
-            peaks["`summary`"].append(usage("summary", folder).megabytes)
-            for kind in ("csv", "jsonl", "parquet"):
-                exported = usage("export", folder, "--table", "games", "--to", folder / f"all.{kind}")
-                peaks[f"`export` to .{kind}"].append(exported.megabytes)
-    for command, (small, large) in peaks.items():
-        yield figure(f"Peak memory of {command}, 1M games", [small], "MB", most=500)
-        yield figure(f"Peak memory of {command}, 10M games against 1M", [large / small], "×", most=1.2)
+    small, large = _peaks("1M"), _peaks("10M")
+    for what, peak in small.items():
+        yield figure(what, [peak], "MB", most=500, column="Peak, 1M games")
+        yield figure(what, [large[what]], "MB", most=round(1.2 * peak), column="Peak, 10M games")
 
 
 def hundred_million() -> Iterator[Figure]:
@@ -99,12 +103,6 @@ def sweep() -> Iterator[Figure]:
     yield figure("A sweep of 100 variants × 100,000 games", shares, "% of plain runs", 80)
     small, large = (play(f"sweep prize_at=1..10 {more}").megabytes for more in ("", "series_points=0..9"))
     yield figure("Peak memory of a sweep, 100 variants against 10", [large / small], "×", most=1.2)
-
-
-def wide_sweep() -> Iterator[Figure]:
-    swept = play("sweep prize_at=1..10 series_points=0..19 photo_points=0..9 --games 1000").seconds
-    yield figure("A sweep of 2,000 variants × 1,000 games", [swept], "s")
-    yield figure("Its time against one run of as many games", [swept / play("run --games 2M").seconds], "×", most=2)
 
 
 def race() -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""The present code against the release, each in a process of its own, taking turns with C."""
+"""The present code against the release, taking turns on one core. Each ratio has its target."""
 
 from __future__ import annotations
 
@@ -8,110 +8,128 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from typing import TypeVar
 
-from benchmarks.c_programs import c_speed
-from benchmarks.kernels import AVX2
-from benchmarks.measuring import ROOT, Figure, figure, fresh_folder, interleaved, one_core, play, ratios, scratch_file
+from benchmarks.kernels import BOTS, SETTINGS
+from benchmarks.measuring import (
+    AGAINST_RELEASE,
+    Figure,
+    Usage,
+    figure,
+    fresh_folder,
+    interleaved,
+    one_core,
+    play,
+    ratios,
+    usage,
+)
+from benchmarks.trees import Environment, environments
 from spiaggia.engine.compiling import FEATURES
 
-RELEASE = "d8a5758"
-# Both trees have these two functions.
+T = TypeVar("T")
+_KERNEL_CASES = (
+    *(f"bots={bot}" for bot in ("greedy", "random", "careful", "casual")),
+    *(f"bots={bot},rules=second-edition" for bot in ("careful", "casual")),
+)
+_OTHER_CASES = (
+    *(f"bots={bot}" for bot in BOTS if f"bots={bot}" not in _KERNEL_CASES),
+    "bots=random,greedy,careful,casual",
+    *SETTINGS,
+    *(f"bots=search:{simulations},greedy,greedy,greedy" for simulations in (16, 1000)),
+)
+_SCALAR_CASES = ("bots=greedy", "bots=careful", "bots=greedy,mod=catch_up")
+_GAMES = 600_000
+_SWEEP = "sweep prize_at=1..10 series_points=0..9 photo_points=0..4 --games 1000 --threads 1"
 _PLAYER = """
 import functools, sys
-from benchmarks.kernels import dealer, speed
+from benchmarks.kernels import dealer, lap
 dealer = functools.cache(dealer)
 for line in sys.stdin:
-    print(speed(dealer(*line.split()), 0.05)[0], flush=True)
+    print(lap(dealer(*line.split())), flush=True)
 """
 
 
-@functools.cache
-def _trees() -> dict[str, Path]:
-    (tree := scratch_file("release")).mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASE, "core", "cli", "benchmarks"], cwd=ROOT)
-    subprocess.run(["tar", "-x", "-C", tree], input=archive, check=True)
-    return {"now": ROOT, "release": tree}
-
-
-def _path(tree: Path) -> dict[str, str]:
-    return {"PYTHONPATH": os.pathsep.join(map(str, (tree / "core", tree / "cli", tree)))}
-
-
 @contextlib.contextmanager
-def _player(tree: Path, env: Mapping[str, str]) -> Iterator[Callable[[str], float]]:
-    """Gives the games a second of a bot and an engine."""
-    command, env = [sys.executable, "-c", _PLAYER], {**os.environ, **_path(tree), **env}
+def _player(env: Environment) -> Iterator[Callable[[str, str], float]]:
+    """Gives the games a second of a change on an engine."""
+    command = [sys.executable, "-c", _PLAYER]
     with subprocess.Popen(
-        command, cwd=tree, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        command, env=os.environ | env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as child:
 
-        def ask(words: str) -> float:
+        def ask(change: str, engine: str) -> float:
             assert child.stdin is not None
             assert child.stdout is not None
-            print(words, file=child.stdin, flush=True)
+            print(change, engine, file=child.stdin, flush=True)
             return float(child.stdout.readline())
 
         yield ask
 
 
-def _speeds(what: str, laps: Mapping[str, list[float]], target: float) -> Iterator[Figure]:
-    yield figure(what, [games / 1000 for games in laps["now"]], "k games/s")
-    yield figure(f"{what}, against the release", ratios(laps["now"], laps["release"]), "×", target)
-    yield figure(f"{what}, against C's random games", ratios(laps["now"], laps["c"]), "× C")
+def _speed(what: str, laps: Mapping[str, list[float]], target: float) -> Iterator[Figure]:
+    yield figure(what, laps["now"], "games/s")
+    yield figure(what, ratios(laps["now"], laps["release"]), "× as fast", target, column=AGAINST_RELEASE)
 
 
-def _engines(cases: list[tuple[str, str, float]], env: Mapping[str, str], cpu: str) -> Iterator[Figure]:
-    with one_core(), _player(ROOT, env) as now, _player(_trees()["release"], env) as release:
-        for engine, bot, target in cases:
-            words = f"bots={bot} {engine}"
-            contenders: dict[str, Callable[[], float]] = {
-                "now": functools.partial(now, words),
-                "release": functools.partial(release, words),
-                "c": lambda: c_speed(12_000, cpu)[0] / 3,
-            }
-            what = f"{engine.capitalize()} engine{' compiled for AVX2' * bool(env)}, `{bot}`"
-            yield from _speeds(what, interleaved(contenders, 25), target)
+def _time(what: str, laps: Mapping[str, list[Usage]], target: float) -> Iterator[Figure]:
+    now, release = ([lap.seconds for lap in laps[tree]] for tree in ("now", "release"))
+    yield figure(what, now, "s")
+    yield figure(what, ratios(release, now), "× as fast", target, column=AGAINST_RELEASE)
 
 
-def engines() -> Iterator[Figure]:
-    has_avx512 = "avx512bw" in FEATURES
-    lanes = [("lanes", "greedy", 1.3), ("lanes", "careful", 1.3), ("lanes", "random", 1.25 if has_avx512 else 1.3)]
-    yield from _engines([*lanes, ("scalar", "greedy", 1.5)], {}, "native")
-    if has_avx512:
-        yield from _engines([("lanes", "random", 1.3)], AVX2, "haswell")
+def _peak(what: str, laps: Mapping[str, list[Usage]]) -> Iterator[Figure]:
+    now, release = ([lap.megabytes for lap in laps[tree]] for tree in ("now", "release"))
+    yield figure(what, now, "MB")
+    yield figure(what, ratios(now, release), "× as much", most=1, column=AGAINST_RELEASE)
 
 
-def _in_turn(measure: Callable[[dict[str, str]], float]) -> dict[str, Callable[[], float]]:
-    return {name: functools.partial(measure, _path(tree)) for name, tree in _trees().items()}
+def _engines(cases: Mapping[str, tuple[str, ...]], repeats: int, target: float) -> Iterator[Figure]:
+    """`cases` has the changes for each engine."""
+    with one_core(), _player(environments()["now"]) as now, _player(environments()["release"]) as release:
+        for engine, changes in cases.items():
+            for change in changes:
+                players = {"now": now, "release": release}
+                laps = interleaved({k: functools.partial(ask, change, engine) for k, ask in players.items()}, repeats)
+                yield from _speed(f"`{change}`" + " on the scalar engine" * (engine == "scalar"), laps, target)
 
 
-def _games_a_second(options: str, env: Mapping[str, str], games: int = 400_000) -> float:
-    whole, start_up = (play(f"run --threads 1 {options} --games {number}", env).seconds for number in (games, 1))
-    return games / (whole - start_up)
+def kernel() -> Iterator[Figure]:
+    on_avx2 = "avx2" in FEATURES and "avx512bw" not in FEATURES
+    yield from _engines({"lanes": _KERNEL_CASES}, 41, 1.45 if on_avx2 else 1)
 
 
-def commands() -> Iterator[Figure]:
-    for what, options, target in (
-        ("The default command", "", 1.4),
-        ("The command with random bots and `--keep games`", "--bots random --keep games", 1.25),
-    ):
-        contenders = _in_turn(functools.partial(_games_a_second, options)) | {"c": lambda: c_speed(100_000)[0] / 3}
-        with one_core():
-            yield from _speeds(what, interleaved(contenders, 5), target)
+def settings() -> Iterator[Figure]:
+    yield from _engines({"lanes": _OTHER_CASES, "scalar": _SCALAR_CASES}, 11, 1)
+
+
+def _in_turn(measure: Callable[[Environment], T], repeats: int, warm_ups: int = 1) -> dict[str, list[T]]:
+    with one_core():
+        contenders = {tree: functools.partial(measure, env) for tree, env in environments().items()}
+        return interleaved(contenders, repeats, warm_ups)
+
+
+def default_command() -> Iterator[Figure]:
+    laps = _in_turn(lambda env: [play(f"run --threads 1 --games {games}", env) for games in (_GAMES, 1)], 5)
+    speeds = {tree: [_GAMES / (whole.seconds - start.seconds) for whole, start in its] for tree, its in laps.items()}
+    yield from _speed("The default command, start-up subtracted", speeds, 1.3)
+    yield from _peak("Its peak memory", {tree: [whole for whole, _ in its] for tree, its in laps.items()})
 
 
 def waits() -> Iterator[Figure]:
-    def warm(env: dict[str, str]) -> float:
-        return play("run --games 1000", env).seconds
+    def warm(env: Environment) -> Usage:
+        return play("run --games 1000", env)
 
-    def cold(env: dict[str, str]) -> float:
+    def cold(env: Environment) -> Usage:
         with fresh_folder() as cache:
             return warm(env | {"NUMBA_CACHE_DIR": str(cache)})
 
-    for what, laps in (
-        ("A warm run of 1,000 games", interleaved(_in_turn(warm), 7)),
-        ("The first run, which compiles", {name: [timed()] for name, timed in _in_turn(cold).items()}),
-    ):
-        yield figure(what, laps["now"], "s")
-        yield figure(f"{what}: speed against the release", ratios(laps["release"], laps["now"]), "×", 1.5)
+    yield from _time("A warm run of 1,000 games", _in_turn(warm, 9), 1)
+    yield from _time("The first run, which compiles", _in_turn(cold, 2, warm_ups=0), 1)
+
+
+def wide_sweep() -> Iterator[Figure]:
+    # Making files is slow just after deleting many, so every lap's folder stays until the end.
+    with contextlib.ExitStack() as kept:
+        laps = _in_turn(lambda env: usage(*_SWEEP.split(), "--out", kept.enter_context(fresh_folder()), env=env), 3)
+    yield from _time("A sweep of 500 variants × 1,000 games", laps, 2.2)
+    yield from _peak("That sweep's peak memory", laps)
