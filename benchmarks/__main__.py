@@ -8,21 +8,14 @@ import os
 import platform
 import re
 import subprocess
+import time
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.measuring import Figure
-from benchmarks.publishing import publish, row
+from benchmarks.parts import MAIN, PARTS
+from benchmarks.publishing import publish
+from benchmarks.tables import line
 from spiaggia.engine.compiling import FEATURES
-
-_PARTS = {
-    "release": ("engines", "commands", "waits"),
-    "kernels": ("against_c", "avx2", "variants", "mods", "one_slot", "instructions"),
-    "commands": ("whole", "threads", "memory", "sweep", "wide_sweep", "race", "moves_table", "hundred_million"),
-    "arm": ("arm",),
-    "cluster": ("dask",),
-    "peers": ("peers", "search"),
-}
 
 
 def _machine() -> dict[str, str]:
@@ -30,7 +23,7 @@ def _machine() -> dict[str, str]:
     return {
         "cpu": f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})",
         "vectors": "AVX-512" if "avx512bw" in FEATURES else "AVX2" if "avx2" in FEATURES else "SSE",
-        "cores": f"{len(os.sched_getaffinity(0))} cores",
+        "cores": f"{os.cpu_count()} cores",
         "python": f"Python {platform.python_version()}",
         **{name: f"{name} {version(name)}" for name in ("numba", "pyarrow")},
         "gcc": "gcc " + subprocess.check_output(["gcc", "-dumpfullversion"], text=True).strip(),
@@ -38,29 +31,30 @@ def _machine() -> dict[str, str]:
 
 
 def main() -> None:
-    homes = {part: module for module, parts in _PARTS.items() for part in parts}
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(homes)}; by default all")
-    parser.add_argument(
-        "--dry", action="store_true", help="print the figures, and leave the results file and docs alone"
-    )
+    others = ", ".join(part for part in PARTS if part not in MAIN)
+    parser.add_argument("parts", nargs="*", help=f"by default {', '.join(MAIN)}; there are also {others}")
+    parser.add_argument("--all", action="store_true", help="run every part")
+    parser.add_argument("--dry", action="store_true", help="print the figures, and leave the results and pages alone")
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(homes):
+    if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
     machine = _machine()
     print(", ".join(machine.values()))
-    found: dict[str, list[Figure]] = {}
-    for part in arguments.parts or homes:
+    for part in PARTS if arguments.all else arguments.parts or MAIN:
+        figures, start = [], time.perf_counter()
         try:
-            for figure in getattr(importlib.import_module(f"benchmarks.{homes[part]}"), part)():
-                found.setdefault(part, []).append(figure)
-                print(row(figure), flush=True)
+            for figure in getattr(importlib.import_module(f"benchmarks.{PARTS[part].module}"), part)():
+                figures.append(figure)
+                print(line(figure), flush=True)
         except FileNotFoundError as error:
             print(f"Skipped {part}, which needs {error.filename}.")
         except ModuleNotFoundError as error:
             print(f"Skipped {part}, which needs {error.name}: pip install -e '.[dask,peers]'")
-        if part in found and not arguments.dry:
-            publish(machine, part, found[part])
+        else:
+            print(f"Part {part} took {time.perf_counter() - start:.0f} s.\n", flush=True)
+            if not arguments.dry:
+                publish(machine, part, figures)
 
 
 if __name__ == "__main__":

@@ -1,72 +1,94 @@
-"""The results as a file for each kind of CPU, as a chart, and as the tables of docs/performance.md."""
+"""The results as a file for each kind of CPU, as the tables of two pages, and as a chart."""
 
 from __future__ import annotations
 
 import json
 import re
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from benchmarks.measuring import ROOT, Figure
+from benchmarks.measuring import AGAINST_RELEASE, ROOT, Figure
+from benchmarks.parts import PARTS
+from benchmarks.tables import cell, judged_cell, table
 from spiaggia.measure.estimates import Estimate
 from spiaggia.present.charts.kinds import Intervals
 from spiaggia.present.charts.rendering import to_svg
 
-RESULTS, PAGE, CHART = ROOT / "benchmarks/results", ROOT / "docs/performance.md", ROOT / "docs/speed.svg"
+RESULTS, FULL_PAGE = ROOT / "benchmarks/results", ROOT / "benchmarks/README.md"
+USER_PAGE, CHART = ROOT / "docs/performance.md", ROOT / "docs/speed.svg"
 Stored = dict[str, Any]  # `machine`, and by part its `parts` of figures and the `commits` that they were measured on
+_BLOCK = re.compile(r"<!-- ([\w ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+def stored_results() -> list[Stored]:
+    return [json.loads(path.read_text(encoding="utf-8")) for path in sorted(RESULTS.glob("*.json"))]
 
 
-def _cell(found: Figure) -> str:
-    spread = f" ({_number(found['low'])}–{_number(found['high'])})" if found["repeats"] > 1 else ""
-    return f"{_number(found['median'])} {found['unit']}".rstrip() + spread
+def _filled(page: str, lines: Callable[[str], Iterable[str]]) -> str:
+    return _BLOCK.sub(lambda block: "\n".join([f"<!-- {block[1]} -->", *lines(block[1]), "<!-- end -->"]), page)
 
 
-def row(found: Figure) -> str:
-    """For whoever runs the benchmark, who also sees the target."""
-    target = f"at least {found['least']:g}" if found["least"] else f"at most {found['most']:g}" if found["most"] else ""
-    return f"{found['what']}: {_cell(found)}" + (f"; {target}: {'met' if found['met'] else 'MISSED'}" if target else "")
+def _machine(cpu: Stored) -> str:
+    return ", ".join(cpu["machine"].values())
 
 
-def _table(cpus: Sequence[Stored], parts: Sequence[str]) -> Iterator[str]:
-    """A column for each kind of CPU that has any of these figures."""
-    columns = {}
-    for cpu in cpus:
-        if commits := dict.fromkeys(cpu["commits"][part] for part in parts if part in cpu["parts"]):
-            figures = (found for part in parts for found in cpu["parts"].get(part, []))
-            heading = f"{cpu['machine']['vectors']}, at {' and '.join(commits)}"
-            columns[heading] = {found["what"]: _cell(found) for found in figures}
-    yield f"| What | {' | '.join(columns)} |"
-    yield "|---" * (1 + len(columns)) + "|"
-    for what in dict.fromkeys(what for cells in columns.values() for what in cells):
-        yield f"| {what} | {' | '.join(cells.get(what, '') for cells in columns.values())} |"
+def _section(cpu: Stored) -> Iterator[str]:
+    parts = sorted(cpu["parts"], key=list(PARTS).index)
+    yield from ("", f"## {cpu['machine']['vectors']}", "", f"{_machine(cpu)}.", "")
+    for part in parts:
+        yield from (f"### {PARTS[part].title}", "", f"Part `{part}`, at {cpu['commits'][part]}.", "")
+        yield from (*table(cpu["parts"][part], judged_cell), "")
+
+
+def full_page(cpus: Iterable[Stored]) -> str:
+    lines = "\n".join(line for cpu in cpus for line in _section(cpu)).replace("\n\n\n", "\n\n")
+    return _filled(FULL_PAGE.read_text(encoding="utf-8"), lambda _: [lines])
+
+
+def user_parts() -> list[str]:
+    """Those that the user's page names in its blocks."""
+    blocks = _BLOCK.findall(USER_PAGE.read_text(encoding="utf-8"))
+    return [part for block in blocks if block != "machine" for part in block.split()]
+
+
+def user_page(cpu: Stored) -> str:
+    def lines(block: str) -> Iterable[str]:
+        if block == "machine":
+            commits = dict.fromkeys(cpu["commits"][part] for part in user_parts())
+            return [f"Measured at {' and '.join(commits)}, on {_machine(cpu)}."]
+        figures = (found for part in block.split() for found in cpu["parts"][part])
+        return table((found for found in figures if found["column"] != AGAINST_RELEASE), cell)
+
+    return _filled(USER_PAGE.read_text(encoding="utf-8"), lines)
 
 
 def _chart(cpu: Stored) -> str:
-    figures = [found for part in ("commands", "engines") for found in cpu["parts"].get(part, [])]
     entries = [
-        (found["what"].replace("`", ""), Estimate(found["median"], found["low"], found["high"]))
-        for found in figures
-        if found["unit"] == "k games/s"
+        (prefix + found["what"].replace("`", ""), Estimate(*(found[key] / 1000 for key in ("median", "low", "high"))))
+        for part, prefix in (("commands", "spiaggia "), ("bots", "Play only: "))
+        for found in cpu["parts"][part]
+        if found["column"] == "Games a second"
     ]
     title = f"Speed on one {cpu['machine']['vectors']} core"
     return to_svg(Intervals(title=title, rows=entries, axis="Thousands of games a second", bars=True))
 
 
-def write_page() -> None:
-    cpus = [json.loads(path.read_text(encoding="utf-8")) for path in sorted(RESULTS.glob("*.json"))]
+def write_pages(cpu: Stored) -> None:
+    """The user's page and the chart show this machine, once it has every figure for them."""
+    FULL_PAGE.write_text(full_page(stored_results()), encoding="utf-8")
+    if set(user_parts()) <= set(cpu["parts"]):
+        USER_PAGE.write_text(user_page(cpu), encoding="utf-8")
+        CHART.write_text(_chart(cpu), encoding="utf-8")
 
-    def fill(match: re.Match[str]) -> str:
-        machines = (f"- {', '.join(cpu['machine'].values())}." for cpu in cpus)
-        lines = machines if match[1] == "machines" else _table(cpus, match[1].split())
-        return "\n".join([f"<!-- {match[1]} -->", *lines, "<!-- end -->"])
 
-    page = re.sub(r"<!-- ([\w -]+) -->\n.*?<!-- end -->", fill, PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
-    PAGE.write_text(page, encoding="utf-8")
+def _commit() -> str:
+    """The last to change the code that is measured."""
+    last, changes = (
+        subprocess.check_output(["git", *words.split(), "--", "core", "cli"], cwd=ROOT, text=True).strip()
+        for words in ("log -1 --format=%h", "status --porcelain")
+    )
+    return last + " with uncommitted changes" * bool(changes)
 
 
 def publish(machine: Mapping[str, str], part: str, figures: list[Figure]) -> None:
@@ -75,10 +97,6 @@ def publish(machine: Mapping[str, str], part: str, figures: list[Figure]) -> Non
     stored: Stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     if stored.get("machine") != machine:
         stored = {"machine": machine, "commits": {}, "parts": {}}
-    last_change = ["git", "log", "-1", "--format=%h", "--", "core", "cli"]
-    stored["commits"][part] = subprocess.check_output(last_change, cwd=ROOT, text=True).strip()
-    stored["parts"][part] = figures
+    stored["commits"][part], stored["parts"][part] = _commit(), figures
     path.write_text(json.dumps(stored, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    write_page()
-    if part in ("commands", "engines"):
-        CHART.write_text(_chart(stored), encoding="utf-8")
+    write_pages(stored)
