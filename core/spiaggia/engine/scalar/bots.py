@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numpy as np
 from numba import int64
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, SITUATIONS, TWIN
@@ -15,6 +16,9 @@ from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.streams import below, next_word
 
 EVERY_SLOT = 0x111111  # each one's first corner
+# By the spare jokers and powers, and the missing corners. Worked out in play, these would be branches to mispredict.
+_SHORT = np.array([[max(min(missing, 3) - spare, 0) for missing in range(8)] for spare in range(4)])
+_CAN_COVER = np.array([[0 < corners.bit_count() <= spare for corners in range(16)] for spare in range(5)])
 
 
 @phase
@@ -139,7 +143,7 @@ def _ranked(value: int, slot: int, kind: int, corners: int) -> int:
 
 @phase
 def _situation(free: int, missing: int, spare: int) -> int:
-    return free - 1 + 4 * max(min(missing, 3) - spare, 0) & SITUATIONS - 1
+    return free - 1 + 4 * _SHORT[spare & 3, missing & 7] & SITUATIONS - 1
 
 
 @phase
@@ -147,14 +151,14 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     """The move of highest value, as bots/ranking.py sets out. A tipo that a mod lets fit counts as matching."""
     size, values = at.sizes[at.seat], setup.values[bot]
     spare = (count(at.jokers & whole_hand(at)) >> 3) + at.power
-    prize = setup.prize_worth[bot] * (at.laid < setup.prize_at <= at.laid + size)
+    prize = setup.prize_worth[bot] * ((at.laid < setup.prize_at) & (setup.prize_at <= at.laid + size))
     by_tipo, by_joker, twins, by_power = _sort_moves(setup, at)
     wild, unmatched = at.wild, at.free & ~(at.wild | by_tipo)
     missing = unmatched & ~_coming(setup, at)
     rivals = 0  # the cards that vie for the spare jokers and powers
     if spare:
         for slot in upto(setup.table_size, SLOTS):
-            rivals += 0 < count(missing >> 4 * slot & 15) <= spare
+            rivals += _CAN_COVER[min(spare, 4), missing >> 4 * slot & 15]
     by_tipo, by_joker, twins, by_power = by_tipo & at.seen, by_joker & at.seen, twins & at.seen, by_power & at.seen
     best = 0
     for slot in upto(setup.table_size, SLOTS):
