@@ -5,13 +5,16 @@ import sys
 from agreement import EXTREMES
 from helpers import generated_variant, signature, variant
 
+FALLIBLE = ("casual", "child", "greedy+miss=1", "careful+slip=1", "child,random,greedy+miss=0.5,careful")
+
 
 def sample():
     return [
         variant(),
-        variant(bots="careful"),
+        *(variant(bots=bots) for bots in ("greedy", "careful", *FALLIBLE)),
         *EXTREMES.values(),
         *(generated_variant(number, on_lanes=True) for number in range(30)),
+        *(generated_variant(number, "casual,child,random", on_lanes=True) for number in range(30, 36)),
     ]
 
 

@@ -1,0 +1,16 @@
+"""Prints the lanes kernel's assembly for the CPU that Numba is told to compile for. None of it is run."""
+
+import numba
+import numpy as np
+
+from helpers import variant
+from spiaggia.engine.lanes.rounds import play_rounds
+from spiaggia.engine.lanes.state import new_state
+from spiaggia.engine.outcome import blank_outcome
+from spiaggia.engine.setup import encode
+
+if __name__ == "__main__":
+    arguments = (encode(variant()), new_state(), 1, 0, np.arange(1), 0, blank_outcome(4, 1, trail=0, modded=False))
+    kinds = tuple(map(numba.typeof, arguments))
+    play_rounds.compile(kinds)
+    print(play_rounds.inspect_asm(kinds))
