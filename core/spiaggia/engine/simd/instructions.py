@@ -16,6 +16,7 @@ Register: TypeAlias = Any  # an LLVM value
 I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 SIXTEEN_BYTES = ir.VectorType(I8, 16)
 _NATIVE = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16  # less than REGISTER only in tests
+_VECTOR_REGISTER = "w" if "neon" in FEATURES else "x" if "sse2" in FEATURES else None  # as assembly asks for one
 
 
 def register_type(bits: int) -> Any:
@@ -96,7 +97,8 @@ def to_mask(builder: Any, truths: Register) -> Register:
     """
     if BIT_MASKS:
         return truths
-    return hidden(builder, builder.sext(truths, BYTE_REGISTER), "w" if "neon" in FEATURES else "x")
+    mask = builder.sext(truths, BYTE_REGISTER)
+    return hidden(builder, mask, _VECTOR_REGISTER) if _VECTOR_REGISTER else mask
 
 
 def to_truths(builder: Any, mask: Register) -> Register:
@@ -170,6 +172,12 @@ def _lane_by_lane(builder: Any, table: Any, index: Register) -> Register:
     return found
 
 
+def _neon_look_up(builder: Any, table: Any, size: int, index: Register) -> Register:
+    parts = [_part(builder, table, start, 16) for start in range(0, size, 16)]
+    name = f"llvm.aarch64.neon.tbl{len(parts)}.v16i8"
+    return _natively(builder, lambda piece: call(builder, name, *parts, piece), index)
+
+
 def look_up_16(builder: Any, table: Any, index: Register, start: int = 0) -> Register:
     """`table` points to bytes, and each index is under 16."""
     if "ssse3" in FEATURES:
@@ -177,7 +185,7 @@ def look_up_16(builder: Any, table: Any, index: Register, start: int = 0) -> Reg
         repeated = rearrange(builder, entries, entries, [place % 16 for place in range(REGISTER)])
         return _x86(builder, "pshuf.b", "ssse3", repeated, index)
     if "neon" in FEATURES:
-        return call(builder, "llvm.aarch64.neon.tbl1.v16i8", _part(builder, table, start, 16), index)
+        return _neon_look_up(builder, table, 16, index)
     return _lane_by_lane(builder, table, index)
 
 
@@ -191,6 +199,5 @@ def look_up_64(builder: Any, table: Any, index: Register) -> Register:
         odd_quarter, second_half = has_bit(builder, index, 4), has_bit(builder, index, 5)
         return blend(builder, second_half, blend(builder, odd_quarter, d, c), blend(builder, odd_quarter, b, a))
     if "neon" in FEATURES:
-        quarters = (_part(builder, table, start, 16) for start in range(0, 64, 16))
-        return call(builder, "llvm.aarch64.neon.tbl4.v16i8", *quarters, low)
+        return _neon_look_up(builder, table, 64, low)
     return _lane_by_lane(builder, table, low)
