@@ -22,7 +22,7 @@ from spiaggia.engine import compiling
 from spiaggia.engine.compiling import Array
 
 _GAMES, _TRIPLE = 256, "aarch64-unknown-linux-gnu"
-_BOTS = ("greedy", "random")
+_BOTS = ("greedy", "random", "careful", "casual")
 
 
 def _arguments(bot: str) -> tuple[list[Array | int], Array]:
@@ -88,16 +88,16 @@ def _run(program: Path) -> tuple[bytes, int]:
 def arm() -> Iterator[Figure]:
     from benchmarks.kernels import dealer
 
-    for features, how in (([], "one lane at a time"), (["neon"], "by NEON's table instruction")):
-        (folder := scratch_file(f"arm-{len(features)}")).mkdir()
-        script = (
-            "import pathlib, spiaggia.engine.compiling as compiling; "
-            f"compiling.FEATURES = frozenset({features}); "
-            f"import benchmarks.arm as arm; arm._build(pathlib.Path({str(folder)!r}))"
-        )
-        subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
-        for bot in _BOTS:
-            piles, instructions = _run(folder / bot)
-            if piles != dealer(f"bots={bot}").play(0, _GAMES).rounds.piles[0].tobytes():
-                raise RuntimeError(f"ARM gives other piles for {bot}, with lookups {how}")
-            yield figure(f"`{bot}`, with lookups {how}", [instructions / _GAMES], "instructions a round")
+    (folder := scratch_file("arm")).mkdir()
+    script = (
+        "import pathlib, spiaggia.engine.compiling as compiling; "
+        "compiling.FEATURES = frozenset(['neon']); "
+        f"import benchmarks.arm as arm; arm._build(pathlib.Path({str(folder)!r}))"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+    for bot in _BOTS:
+        piles, instructions = _run(folder / bot)
+        if piles != dealer(f"bots={bot}").play(0, _GAMES).rounds.piles[0].tobytes():
+            raise RuntimeError(f"ARM gives other piles for {bot}")
+        what = f"`{bot}`, with lookups by NEON's table instruction"
+        yield figure(what, [instructions / _GAMES], "instructions a round")
