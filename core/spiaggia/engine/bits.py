@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import int64, types, uint64
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -94,10 +94,23 @@ def any_byte(word: int) -> int:
 
 
 @phase
+def in_every_byte(byte: int) -> int:
+    """Unsigned, since Numba promises LLVM that a signed sum or product never overflows."""
+    return int64(uint64(byte) * uint64(EVERY_BYTE))
+
+
+@phase
+def filled_bytes(ones: int) -> int:
+    """255 in each byte that is 1. The others are 0."""
+    return int64(uint64(ones) * uint64(255))
+
+
+@phase
 def full_bytes(word: int) -> int:
     """255 in each byte that is not 0."""
     low_bits = 0x7F * EVERY_BYTE
-    return (((word & low_bits) + low_bits | word) >> 7 & EVERY_BYTE) * 255
+    carried = int64(uint64(word & low_bits) + uint64(low_bits))
+    return filled_bytes((carried | word) >> 7 & EVERY_BYTE)
 
 
 @phase

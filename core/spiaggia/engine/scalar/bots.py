@@ -6,7 +6,18 @@ import numpy as np
 from numba import int64
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, SITUATIONS, TWIN
-from spiaggia.engine.bits import EVERY_BYTE, any_byte, byte_at, count, either, full_bytes, has, lowest, nth
+from spiaggia.engine.bits import (
+    EVERY_BYTE,
+    any_byte,
+    byte_at,
+    count,
+    either,
+    full_bytes,
+    has,
+    in_every_byte,
+    lowest,
+    nth,
+)
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.scalar.fits import usual_fits
@@ -200,6 +211,6 @@ def _choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
     useful = 0
     for other in upto(setup.table_size + 1 >> 1, PAIRS):
         matching = at.matches[other] | at.fits[other] & ~usual_fits(at, other)
-        useful |= matching & byte_at(at.free, other) * EVERY_BYTE
+        useful |= matching & in_every_byte(byte_at(at.free, other))
     spare_cards = moves & ~full_bytes(useful)
     return 64 * pair + lowest(either((spare_cards != 0) & (kind != MATCH), spare_cards, moves))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from numba import int64
 
-from spiaggia.engine.bits import EVERY_BYTE, bit, byte_at, count, has, lowest, shift_down
+from spiaggia.engine.bits import bit, byte_at, count, filled_bytes, has, in_every_byte, lowest, shift_down
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.scalar.events import Kind, Log, tell_at
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS, call_hook
@@ -27,12 +27,12 @@ def find_matches(setup: Record, at: Record) -> None:
             matches |= (int64(setup.matches[low, card]) | int64(setup.matches[high, card]) << 4) << 8 * place
         at.matches[pair] = matches
         wild |= (int64(setup.joker_corners[low]) | int64(setup.joker_corners[high]) << 4) << 8 * pair
-    at.jokers, at.wild = jokers * 255, wild
+    at.jokers, at.wild = filled_bytes(jokers), wild
 
 
 @phase
 def usual_fits(at: Record, pair: int) -> int:
-    return at.matches[pair] | at.jokers | byte_at(at.wild, pair) * EVERY_BYTE
+    return at.matches[pair] | at.jokers | in_every_byte(byte_at(at.wild, pair))
 
 
 @phase
@@ -40,7 +40,7 @@ def _open_moves(setup: Record, at: Record) -> None:
     """From those that fit. With a power, all do."""
     held, anywhere = whole_hand(at) & at.halted - 1, -int64(at.power > 0)
     for pair in upto(setup.table_size + 1 >> 1, PAIRS):
-        at.legal[pair] = (at.fits[pair] | anywhere) & held & byte_at(at.free, pair) * EVERY_BYTE
+        at.legal[pair] = (at.fits[pair] | anywhere) & held & in_every_byte(byte_at(at.free, pair))
 
 
 @phase
@@ -94,7 +94,8 @@ def left_by_mods(setup: Record, at: Record, cards: int) -> int:
                 at.fits[pair] |= has(takers, byte_at(asked, move >> 3)) << move
         for hook in (FITS, ALLOWS):
             for pair in range(setup.table_size + 1 >> 1):
-                at.legal[pair] = at.fits[pair] & shift_down(-1, 64 - 8 * size) & byte_at(at.free, pair) * EVERY_BYTE
+                free = in_every_byte(byte_at(at.free, pair))
+                at.legal[pair] = at.fits[pair] & shift_down(-1, 64 - 8 * size) & free
             for mod in range(setup.mod_count):
                 if setup.hook_code[mod, hook]:
                     call_hook(setup, at, mod, hook, None, asked, size, 0)

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from spiaggia.engine.bits import EVERY_BYTE, byte_at, count, shift_down
+from spiaggia.engine.bits import byte_at, count, in_every_byte, shift_down
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.setup import CARDS, OPTIONAL, PAIRS, PLACES, SEATS, SLOTS
 from spiaggia.engine.streams import mix, start_stream
@@ -93,7 +93,7 @@ def legal(at: Record, pair: int) -> int:
 @phase
 def noticed(at: Record, pair: int) -> int:
     """The legal moves on the corners that the mover sees."""
-    return at.legal[pair] & byte_at(at.seen, pair) * EVERY_BYTE
+    return at.legal[pair] & in_every_byte(byte_at(at.seen, pair))
 
 
 @phase
