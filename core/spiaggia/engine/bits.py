@@ -54,6 +54,12 @@ def _deposit(_: Any, source: Any, members: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+@phase
+def without_lowest(members: int) -> int:
+    """Unsigned, since taking 1 from a set of only bit 63 would be a signed overflow."""
+    return members & int64(uint64(members) - uint64(1))
+
+
 if "bmi2" in FEATURES:
 
     @phase
@@ -66,7 +72,7 @@ else:
     @phase
     def nth(members: int, n: int) -> int:
         for _ in range(n):
-            members &= members - 1
+            members = without_lowest(members)
         return lowest(members)
 
 

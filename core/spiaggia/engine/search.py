@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spiaggia.engine.bits import has, lowest
+from spiaggia.engine.bits import has, lowest, without_lowest
 from spiaggia.engine.compiling import Array, Record, entry, phase, routine
 from spiaggia.engine.lanes.rounds import roll_out
 from spiaggia.engine.lanes.state import new_state
@@ -92,7 +92,7 @@ def _list_candidates(setup: Record, at: Record, shop: Workshop, budget: int) -> 
         options = noticed(at, pair)
         while options:
             move = 64 * pair + lowest(options)
-            options &= options - 1
+            options = without_lowest(options)
             likeness, new = _likeness(setup, at, move), True
             for other in range(listed):
                 new &= likenesses[other] != likeness

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spiaggia.engine.bits import bit, lowest
+from spiaggia.engine.bits import bit, lowest, without_lowest
 from spiaggia.engine.compiling import Record, hot_routine, phase
 from spiaggia.engine.lanes.fits import put_on_table
 from spiaggia.engine.lanes.state import CARD, CROWDED
@@ -56,7 +56,7 @@ def swap_hand(setup: Record, one: Lane, turn: int) -> int:
         hand |= bit(one.hands[turn, place])
     for place in upto(size, PLACES):
         one.deck[bottom + place] = lowest(hand) | setup.centres[lowest(hand)] & JOKER
-        hand &= hand - 1
+        hand = without_lowest(hand)
     for place in upto(size, PLACES):
         one.hands[turn, place] = card = one.deck[top + place]
         held |= bit(card)

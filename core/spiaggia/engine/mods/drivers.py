@@ -11,7 +11,7 @@ from typing import Any
 
 from numba import int64
 
-from spiaggia.engine.bits import EVERY_BYTE, lowest
+from spiaggia.engine.bits import EVERY_BYTE, lowest, without_lowest
 from spiaggia.engine.compiling import Record
 from spiaggia.engine.mods.game import add_mod_points
 from spiaggia.engine.setup import PAIRS
@@ -42,7 +42,7 @@ def driver_for(hook: Hook, function: Any, make_game: Any) -> Driver:
             moves, allowed = at.legal[pair], 0
             while moves:
                 move = lowest(moves)
-                moves &= moves - 1
+                moves = without_lowest(moves)
                 card, slot = hand >> (move & 56) & 63, 2 * pair + (move >> 2 & 1)
                 allowed |= int64(bool(function(game, card, slot + 1, (move & 3) + 1))) << move
             at.legal[pair] = allowed

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from numba import int64
 
-from spiaggia.engine.bits import bit, byte_at, count, filled_bytes, has, in_every_byte, lowest, shift_down
+from spiaggia.engine.bits import (
+    bit,
+    byte_at,
+    count,
+    filled_bytes,
+    has,
+    in_every_byte,
+    lowest,
+    shift_down,
+    without_lowest,
+)
 from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.scalar.events import Kind, Log, tell_at
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS, call_hook
@@ -86,7 +96,7 @@ def left_by_mods(setup: Record, at: Record, cards: int) -> int:
         asked = size = 0
         while cards and size < PLACES:
             asked |= lowest(cards) << 8 * size
-            cards, size = cards & cards - 1, size + 1
+            cards, size = without_lowest(cards), size + 1
         for pair in range(setup.table_size + 1 >> 1):
             at.fits[pair] = 0
             for move in range(8 * size):

@@ -11,7 +11,7 @@ from __future__ import annotations
 from numba import int64
 
 from spiaggia.bots.flaws import ALL
-from spiaggia.engine.bits import bit, count, has, lowest, nth
+from spiaggia.engine.bits import bit, count, has, lowest, nth, without_lowest
 from spiaggia.engine.compiling import Array, Record, phase, routine
 from spiaggia.engine.scalar.fits import left_by_mods
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS
@@ -36,7 +36,7 @@ def note_stuck(setup: Record, at: Record) -> None:
     corners = at.free if had_to_move else 0
     while corners:
         corner = lowest(corners)
-        corners &= corners - 1
+        corners = without_lowest(corners)
         fitting |= setup.takers[at.table[corner >> 2], corner & 3]
     if setup.hooks & (1 << FITS | 1 << ALLOWS):
         fitting = left_by_mods(setup, at, fitting)
@@ -94,14 +94,14 @@ def hide_from_mover(setup: Record, at: Record, hidden: Record) -> None:
         for place in range(at.sizes[seat]):
             card = hand_card(at, seat, place)
             if not has(known, card):
-                card, unseen = lowest(unseen), unseen & unseen - 1
+                card, unseen = lowest(unseen), without_lowest(unseen)
             add_to_hand(hidden, seat, card)
     for index in range(at.top, at.top + 64):
         hidden.spare[index & 63] = 0
         if index >= at.bottom:
             hidden.deck[index & 63] = 0
         elif not has(known, at.deck[index & 63]):
-            hidden.deck[index & 63], unseen = lowest(unseen), unseen & unseen - 1
+            hidden.deck[index & 63], unseen = lowest(unseen), without_lowest(unseen)
     start_stream(hidden.stream, 0)
     start_rules_streams(setup, hidden, 0)
 
@@ -124,7 +124,7 @@ def _deal_hidden_hands(
         traced = hand_mask(at, seat) & known
         while traced:  # in card order, since the order within a hand is private
             add_to_hand(world, seat, lowest(traced))
-            traced &= traced - 1
+            traced = without_lowest(traced)
         for place in range(at.sizes[seat]):
             if not has(known, hand_card(at, seat, place)):
                 possible = hidden & ~at.lacks[seat, place]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from numba import int64
 
-from spiaggia.engine.bits import bit, count, has, lowest, without_byte
+from spiaggia.engine.bits import bit, count, has, lowest, without_byte, without_lowest
 from spiaggia.engine.compiling import Record, hot_routine, phase, routine
 from spiaggia.engine.outcome import BY_MOD, DECK_OUT, STALEMATE, turn_counts
 from spiaggia.engine.scalar.deck import check_deck, put_under, take
@@ -185,7 +185,7 @@ def refill(setup: Record, at: Record, log: Log) -> None:
     while empty and at.top < at.bottom:
         tell(log, Kind.REFILL, at.seat, 0)
         fill_slot(setup, at, log, lowest(empty) >> 2)
-        empty &= empty - 1
+        empty = without_lowest(empty)
 
 
 @phase
@@ -259,7 +259,7 @@ def swap_hand(setup: Record, at: Record, log: Log) -> None:
     at.hands[at.seat] = at.sizes[at.seat] = 0
     for _ in range(count(hand)):
         put_under(at, log, lowest(hand))
-        hand &= hand - 1
+        hand = without_lowest(hand)
         card = take(at)
         tell_transfer(log, Kind.TO_HAND, at.seat, card, 0)
         add_to_hand(at, at.seat, card)

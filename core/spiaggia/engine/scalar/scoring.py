@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spiaggia.engine.bits import count, lowest
+from spiaggia.engine.bits import count, lowest, without_lowest
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.setup import POINT_BITS
 
@@ -18,7 +18,7 @@ def pile_parts(setup: Record, pile: int) -> tuple[int, int, int, int]:
     while halves:  # a beach's k-th a half counts if the pile has k of its b halves
         card = lowest(halves)
         beaches += count(halves & setup.same_half[card]) <= count(pile & setup.other_half[card])
-        halves &= halves - 1
+        halves = without_lowest(halves)
     return count(pile) - specials, specials, full_series, beaches
 
 

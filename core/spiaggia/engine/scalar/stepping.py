@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spiaggia.engine.bits import lowest
+from spiaggia.engine.bits import lowest, without_lowest
 from spiaggia.engine.compiling import Array, entry
 from spiaggia.engine.outcome import Outcome
 from spiaggia.engine.scalar import phases, rounds
@@ -30,7 +30,7 @@ def list_moves(positions: Array, listed: Array) -> int:
         moves = legal(at, pair)
         while moves:
             move = 64 * pair + lowest(moves)
-            moves &= moves - 1
+            moves = without_lowest(moves)
             listed[row, 0], listed[row, 1] = move, hand_card(at, at.seat, place_of(move))
             listed[row, 2], listed[row, 3] = 1 + (corner_of(move) >> 2), 1 + (corner_of(move) & 3)
             row += 1
