@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spiaggia.engine.compiling import Record, hot_routine, phase
-from spiaggia.engine.lanes.corners import BOTH_SLOTS, nth_corner, pairs_in
+from spiaggia.engine.lanes.corners import BOTH_SLOTS, count_on_slot, nth_corner, pairs_in
 from spiaggia.engine.lanes.fits import is_joker
 from spiaggia.engine.lanes.moves import Move
 from spiaggia.engine.lanes.streams import advance, below, load_streams, put_streams
@@ -69,11 +69,12 @@ def count_moves(setup: Record, s: Rows, places: int, also_seen: int) -> Lanes:
     for pair in each_of(pairs_in(setup)):
         seen = s.free[pair] & (s.seen[pair] | also_seen)
         for_any = seen & (s.wild[pair] | anywhere)
+        is_half = 2 * pair + 1 == setup.table_size  # with one slot, counting takes one instruction
         for place in each_of(places):
             card = s.hands[0, place]
             legal = only(card != EMPTY, where(is_joker(card), seen, s.matches[place, pair] & seen | for_any))
             s.legal[pair, place], s.earlier[pair, place] = legal, total
-            total += count_bits(legal)
+            total += count_on_slot(legal) if is_half else count_bits(legal)
     return total
 
 

@@ -8,7 +8,7 @@ from spiaggia.engine.simd.cpu import WIDTH
 from spiaggia.engine.simd.loops import any_lane
 from spiaggia.engine.simd.parts import bytes_of, where_words, word_mask, words_of
 from spiaggia.engine.simd.rows import Rows
-from spiaggia.engine.simd.vectors import Lanes, Mask, as_bytes, excess, high_product, lookup, splat, where
+from spiaggia.engine.simd.vectors import Lanes, Mask, as_bytes, excess, high_product, lookup, low_product, splat, where
 from spiaggia.engine.simd.words import rows_to_own
 from spiaggia.engine.streams import DEAL, stream_key
 
@@ -32,7 +32,7 @@ def advance(streams: Streams) -> tuple[Lanes, Streams]:
     """The next word, and the streams after it."""
     a, b, c, counter = streams
     word = a + b + counter
-    return word, (b ^ b >> 5, c * 9, (c << 6 | c >> 10) + word, counter + 1)
+    return word, (b ^ b >> 5, low_product(c, 9), (c << 6 | c >> 10) + word, counter + 1)
 
 
 @phase

@@ -268,3 +268,14 @@ as_bytes, as_words = _reader_as(BYTES), _reader_as(WORDS)  # the same bits, divi
 def high_product(_: Any, x: Any, y: Any) -> Any:
     """`x × y / 65536`"""
     return WORDS(WORDS, y), _each(instructions.high_product, WORDS, WORDS)
+
+
+@intrinsic
+def low_product(_: Any, x: Any, number: Any) -> Any:
+    """`x * number` in one instruction. For a constant, LLVM would rather shift and add."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        unknown = instructions.hidden(builder, args[1], "r")
+        return _each(ir.IRBuilder.mul, WORDS, WORDS)(context, builder, signature, [args[0], unknown])
+
+    return WORDS(WORDS, types.int64), emit
