@@ -89,8 +89,8 @@ def draw(setup: Record, s: Rows, drawing: Mask) -> None:
     owed = only(drawing, excess(setup.hand_size, s.held))
     kept, drawn = setup.hand_size - owed, least(owed, s.bottom - s.top)
     s.offset[0] = s.top - kept
-    if setup.hand_size + setup.table_size < 8:  # eight rows cost half as much as more
-        own_to_rows(s.deck, s.offset, s.window, 8)
+    if setup.hand_size + setup.table_size < 9:  # each row beyond eight costs more, and nine serve the usual games
+        own_to_rows(s.deck, s.offset, s.window, 9)
     else:
         own_to_rows(s.deck, s.offset, s.window, WINDOW)
     for place in upto(setup.hand_size, HAND):
