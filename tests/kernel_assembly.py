@@ -10,7 +10,7 @@ from spiaggia.engine.outcome import blank_outcome
 from spiaggia.engine.setup import encode
 
 if __name__ == "__main__":
-    arguments = (encode(variant()), new_state(), 1, 0, np.arange(1), 0, blank_outcome(4, 1, trail=0, modded=False))
+    arguments = (encode(variant()), new_state(), 1, 0, np.arange(1), 0, blank_outcome(4, 1, most_moves=0, modded=False))
     kinds = tuple(map(numba.typeof, arguments))
     play_rounds.compile(kinds)
     print(play_rounds.inspect_asm(kinds))

@@ -53,6 +53,12 @@ def test_details_do_not_change_the_games(number):
     assert_same_rows(play(generated_variant(number, on_lanes=True), "scalar", 300), plain)
 
 
+@pytest.mark.parametrize("flaws", ["miss=1", "slip=1", "miss=0.004+slip=0.004", "miss=0.5+slip=0.996"])
+def test_the_ends_of_a_flaws_range_give_the_same_games_on_both_engines(flaws):
+    played = variant("table_size=5", f"careful+{flaws},greedy+{flaws},random+{flaws},greedy")
+    assert_same_rows(play(played, "lanes", 200), play(played, "scalar", 200))
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("size", [1, 37, 129])
 def test_batches_of_any_size_give_the_same_games(engine, size):
