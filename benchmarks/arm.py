@@ -60,8 +60,9 @@ def _build(folder: Path) -> None:
     kernel = compiling.routine(play_rounds.py_func)  # type: ignore[attr-defined]
     kernel.compile(tuple(map(numba.typeof, (*arguments[:6], Outcome(*arguments[6:])))))
     (compiled,) = kernel.overloads.values()
-    module = llvm.parse_assembly(compiled.library.get_llvm_str())
-    module.get_function(compiled.fndesc.llvm_func_name).name = "kernel"
+    module = compiled.library._get_module_for_linking()  # with every piece that it calls
+    function = module.get_function(compiled.fndesc.llvm_func_name)
+    function.name, function.linkage = "kernel", "external"
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple(_TRIPLE).create_target_machine("neoverse-n1", opt=3, codemodel="small")
