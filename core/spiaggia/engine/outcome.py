@@ -23,7 +23,7 @@ TRACE_FACTOR = 40_503
 # those that it lost.
 TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
 _PADDING = 128  # the last axis is whole vectors
-_SKEW = 32  # a little more keeps a game's details from crowding into one corner of the cache
+_SKEW = 32  # more padding for the details, whose rows would otherwise compete for the same cache lines
 
 
 class End(IntEnum):

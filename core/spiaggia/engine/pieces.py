@@ -19,7 +19,7 @@ def write_out(head: ir.Block, copies: int) -> None:
 
 
 def _mark_loops(function: ir.Function) -> None:
-    """LLVM looks for such an order on the jumps back to the loop's head, in a node that must name itself first."""
+    """Pass `write_out`'s counts to LLVM, on each jump back to a loop's head. The metadata must list itself first."""
     module, orders = function.module, {}
     for block in function.blocks:
         if hasattr(block, "copies"):

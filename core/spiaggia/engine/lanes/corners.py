@@ -42,7 +42,7 @@ def on_slot(corners: Lanes, slot: int) -> Lanes:
 
 @phase
 def in_pair(corners: Lanes, slot: int) -> Lanes:
-    """The opposite of `on_slot`."""
+    """A set in the low four bits, moved to where its slot lies in the pair's byte."""
     return as_bytes(as_words(corners) << 4 * (slot & 1))
 
 

@@ -91,7 +91,7 @@ def note_turn_end(setup: Record, one: Lane, out: Outcome) -> None:
     if setup.prize_to == TO_PILE and one.prized:
         out.details[PRIZED, one.column] |= bit(one.window[setup.hand_size])
         note_pile_card(one, out, laid, one.window[setup.hand_size])
-    note_turn(out, one.column, one.turns_noted, one.earlier_moves, one.seat)  # after a pass, the next goes over it
+    note_turn(out, one.column, one.turns_noted, one.earlier_moves, one.seat)  # a pass's entry is overwritten
     one.turns_noted += laid > 0
     one.earlier_moves += laid
 

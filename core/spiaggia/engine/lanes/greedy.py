@@ -20,7 +20,8 @@ from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Lanes, Mask, has_bit, if_any, most, only, pick, splat, where
 
-# A class is a tag above its set of corners, so the highest byte is the best class. Other slots see only `_RANK`.
+# A byte has the class in its high bits and its corners in the low four, so the highest byte is the best class.
+# Slots are compared by the bits of `_RANK` alone, in which `_TWINS` equals `_LAST`.
 _MATCHES, _FITS, _TWINS, _LAST, _RANK = 0x60, 0x40, 0x30, 0x20, 0x60
 _CAPTURE = 32  # more than any rank, once that is shifted down by two
 # By a card's free corners. JOKER counts only if the card is a special.

@@ -23,7 +23,7 @@ from spiaggia.engine.streams import BOTS, stream_key
 
 @phase
 def clear_lanes(s: Rows) -> None:
-    """No lane has a round. A bot that has no lapses sees every corner, and one with no memory foresees no card."""
+    """Leave every lane idle. Until a bot's own phases say otherwise, it sees every corner and foresees no card."""
     s.live = False
     for pair in range(PAIRS):
         s.seen[pair], s.coming[pair] = BOTH_SLOTS, 0

@@ -10,12 +10,11 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from spiaggia.engine.compiling import FEATURES
-from spiaggia.engine.simd.cpu import BIT_MASKS, REGISTER
+from spiaggia.engine.simd.cpu import BIT_MASKS, CPU_REGISTER, REGISTER
 
 Register: TypeAlias = Any  # an LLVM value
 I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 SIXTEEN_BYTES = ir.VectorType(I8, 16)
-_NATIVE = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16  # less than REGISTER only in tests
 _VECTOR_REGISTER = "w" if "neon" in FEATURES else "x" if "sse2" in FEATURES else None  # as assembly asks for one
 
 
@@ -71,13 +70,13 @@ def cut(builder: Any, x: Register, pieces: int) -> list[Register]:
 
 
 def _natively(builder: Any, emit: Callable[..., Register], *registers: Register) -> Register:
-    pieces = zip(*(cut(builder, register, REGISTER // _NATIVE) for register in registers), strict=True)
+    pieces = zip(*(cut(builder, register, REGISTER // CPU_REGISTER) for register in registers), strict=True)
     return joined(builder, [emit(*piece) for piece in pieces])
 
 
 def _x86(builder: Any, name: str, oldest_family: str, *registers: Register) -> Register:
-    full_name = {64: f"avx512.{name}.512", 32: f"avx2.{name}", 16: f"{oldest_family}.{name}"}[_NATIVE]
-    if _NATIVE == 16 and oldest_family == "ssse3":
+    full_name = {64: f"avx512.{name}.512", 32: f"avx2.{name}", 16: f"{oldest_family}.{name}"}[CPU_REGISTER]
+    if CPU_REGISTER == 16 and oldest_family == "ssse3":
         full_name += ".128"
     return _natively(builder, lambda *pieces: call(builder, f"llvm.x86.{full_name}", *pieces), *registers)
 

@@ -27,7 +27,7 @@ from spiaggia.engine.simd.instructions import (
     rearrange,
 )
 from spiaggia.engine.simd.rows import FieldType, lane_address, start_of
-from spiaggia.engine.simd.vectors import REGISTERS, address
+from spiaggia.engine.simd.vectors import address
 
 _BLOCKS = range(0, REGISTER, 16)
 _ZIPS = [
@@ -69,7 +69,7 @@ def _own_block(context: Any, builder: Any, kind: FieldType, own: Any, lane: Any,
 
 def _each_register(builder: Any) -> Any:
     """A loop that gives the first lane of each register."""
-    return cgutils.for_range_slice(builder, I64(0), I64(REGISTERS * REGISTER), I64(REGISTER))
+    return cgutils.for_range_slice(builder, I64(0), I64(WIDTH), I64(REGISTER))
 
 
 @intrinsic(prefer_literal=True)
@@ -131,17 +131,6 @@ def words_to_rows(_: Any, words: Any, start: Any, rows: Any) -> Any:
                 builder.store(register, _row(builder, args[2], row, first))
 
     return types.void(words, types.int64, rows), emit
-
-
-@intrinsic
-def write_word(_: Any, own: Any, start: Any, word: Any) -> Any:
-    """Eight bytes into one lane's own field."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        _check(context, builder, own, args[1], 8)
-        builder.store(args[2], _as(builder, lane_address(builder, own, args[0], args[1]), I64), align=1)
-
-    return types.void(own, types.int64, types.int64), emit
 
 
 @intrinsic
