@@ -84,22 +84,25 @@ def choose_random(setup: Record, s: Rows, choosing: Mask, slipping: Mask, places
 
     *Least rest*: for each card on each pair of slots, subtract the earlier moves from that number. For a later card the
     rest wraps round to 64 or more. So the least rest is the right card's, and says which of its corners to take.
+    The cards that were tried on the way to it give its place and pair.
     """
     total = count_moves(setup, s, places, 0)
     choosing &= total != 0
     number = below(s.stream, choosing, total + (~slipping & (setup.play == OPTIONAL)))
-    rest, row, corners, matched = number, splat(0), splat(0), splat(0)
+    rest, tried, corners, matched = number, splat(0), splat(0), splat(0)
     for pair in each_of(pairs_in(setup)):
-        its_row = splat(8 * pair)
         for place in each_of(places):
             its_rest = number - s.earlier[pair, place]
             rest = least(rest, its_rest)
             reached = rest == its_rest
-            row, its_row = where(reached, its_row, row), its_row + 1
+            tried += reached
             corners = where(reached, s.legal[pair, place], corners)
             matched = where(reached, s.matches[place, pair], matched)
-    place_chosen, pair_chosen, corner, wild = row & 7, row >> 3, nth_corner(corners, rest), splat(0)
+    place_chosen, pair_chosen, corner, wild = tried - 1, splat(0), nth_corner(corners, rest), s.wild[0]
     for pair in upto(pairs_in(setup), PAIRS):
-        wild |= only(pair_chosen == pair, s.wild[pair])
+        if pair:
+            is_later = place_chosen >= places
+            place_chosen, pair_chosen = place_chosen - only(is_later, places), pair_chosen + is_later
+            wild = where(is_later, s.wild[pair], wild)
     gain = least(matched & corner, setup.joker_power) - ((matched | wild) & corner == 0)
     return Move(choosing & (number != total), place_chosen, pair_chosen, corner, gain)

@@ -68,16 +68,28 @@ def _comes(s: Rows, figure: Lanes) -> Mask:
 
 
 @phase
-def sort_corners(setup: Record, s: Rows) -> None:
+def sort_corners(setup: Record, seen: Lanes, wild: Lanes, shown: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Sort the corners that are seen by what they show.
+
+    Returns those with a tipo in hand, with another tipo, with any joker, and with a joker that would earn a power.
+    """
+    jokers = seen & wild
+    matched = (seen ^ jokers) & shown
+    return matched, seen ^ jokers ^ matched, jokers, jokers & shown & -setup.joker_power
+
+
+@phase
+def find_open_corners(setup: Record, s: Rows) -> None:
     """Fill `s.open_to`."""
     has_tipo, has_joker = s.held > s.jokers, s.jokers > 0
     has_power = has_tipo & (s.power != 0)
-    for pair in each_of(pairs_in(setup)):
-        seen, wild, shown, open_to = s.free[pair] & s.seen[pair], s.wild[pair], s.shown[pair], s.open_to[pair]
-        twins, unmatched = seen & wild & shown & -setup.joker_power, seen & ~(wild | shown)
-        open_to[MATCH], open_to[FILL], open_to[TWIN] = seen & shown & ~wild, only(has_tipo, seen & wild), twins
+    for slot in each_of(setup.table_size):
+        pair, open_to = slot >> 1, s.open_to[slot]
+        seen, shown = on_slot(s.free[pair] & s.seen[pair], slot), on_slot(s.shown[pair], slot)
+        matched, unmatched, wild, twins = sort_corners(setup, seen, on_slot(s.wild[pair], slot), shown)
+        open_to[MATCH], open_to[FILL], open_to[TWIN] = matched, only(has_tipo, wild), twins
         open_to[JOKER_ON_TIPO], open_to[POWER] = only(has_joker, unmatched), only(has_power, unmatched)
-        open_to[JOKER_ON_JOKER] = only(has_joker, seen & wild ^ twins)
+        open_to[JOKER_ON_JOKER] = only(has_joker, wild ^ twins)
 
 
 @phase
@@ -117,7 +129,7 @@ def _better(best: Best, corners: Lanes, value: Lanes) -> Best:
 
     *Count back*: the best move is known by how many were tried after it, which takes no constant and no blend.
     """
-    highest = most(best[0], only(corners != 0, value))
+    highest = most(best[0], if_any(corners, value))
     stays = highest == best[0]
     return highest, only(stays, best[1] + stays)
 
@@ -127,23 +139,22 @@ def highest_ranked(setup: Record, s: Rows, choosing: Mask, bot: int) -> tuple[Ma
     """Whether there is a move, and its kind, pair and corner."""
     vying = choosing & find_situations(setup, s)
     weigh_piles(setup, s, vying, bot)
-    sort_corners(setup, s)
+    find_open_corners(setup, s)
     to_prize = excess(splat(setup.prize_at), s.laid)
     prize = if_any(to_prize, only(~(to_prize > s.held), setup.prize_worth[bot]))
-    values, best, corners = setup.values[bot], (splat(0), splat(0)), splat(FIRST_SLOT)
+    values, best = setup.values[bot], (splat(0), splat(0))
     for slot in each_of(setup.table_size):
-        open_to, situation = s.open_to[slot >> 1], s.situations[slot, 0]
+        open_to, situation = s.open_to[slot], s.situations[slot, 0]
         worth = only(is_joker(s.table[slot, CARD]), setup.special_worth[bot]) + only(vying, s.worth[slot])
         worth = only(s.in_reach[slot], worth)
         onward = worth + prize
-        best = _better(best, open_to[MATCH] & corners, pick(values[MATCH], situation) + onward)
-        best = _better(best, open_to[FILL] & corners, pick(values[FILL], situation) + worth)
-        best = _better(best, open_to[TWIN] & corners, pick(values[TWIN], situation) + onward)
-        best = _better(best, open_to[JOKER_ON_TIPO] & corners, pick(values[JOKER_ON_TIPO], situation) + onward)
-        value = pick(values[JOKER_ON_JOKER], s.situations[slot, 1]) + worth
-        best = _better(best, open_to[JOKER_ON_JOKER] & corners, value)
-        best = _better(best, open_to[POWER] & corners, pick(values[POWER], situation) + onward)
-        best, corners = (best[0], best[1] + (8 - KINDS)), ~corners  # each slot counts as 8 tries
+        best = _better(best, open_to[MATCH], pick(values[MATCH], situation) + onward)
+        best = _better(best, open_to[FILL], pick(values[FILL], situation) + worth)
+        best = _better(best, open_to[TWIN], pick(values[TWIN], situation) + onward)
+        best = _better(best, open_to[JOKER_ON_TIPO], pick(values[JOKER_ON_TIPO], situation) + onward)
+        best = _better(best, open_to[JOKER_ON_JOKER], pick(values[JOKER_ON_JOKER], s.situations[slot, 1]) + worth)
+        best = _better(best, open_to[POWER], pick(values[POWER], situation) + onward)
+        best = best[0], best[1] + (8 - KINDS)  # each slot counts as 8 tries
     enough = max(setup.stop_below[bot], 1) if setup.play == OPTIONAL else 1
     label = 8 * setup.table_size - 1 - best[1]  # 8 × the slot + the kind
     kind, pair_chosen, corners = label & 7, label >> 4, FIRST_SLOT ^ only(has_bit(label, 3), BOTH_SLOTS)
@@ -154,15 +165,15 @@ def highest_ranked(setup: Record, s: Rows, choosing: Mask, bot: int) -> tuple[Ma
 def _corner_for(setup: Record, s: Rows, kind: Lanes, pair_chosen: Lanes, slot_corners: Lanes) -> Lanes:
     """The first that is open to this kind of move. A joker or a power goes on a missing corner if it can.
 
-    The kind's three bits choose among the rows of `s.open_to`, in a tree of blends.
+    The kind's three bits choose among the sorted corners, in a tree of blends.
     """
-    corners = missing = splat(0)
-    for pair in each_of(pairs_in(setup)):
-        open_to = s.open_to[pair]
-        its = where(has_bit(kind, 0), open_to[1], open_to[0])
-        its = where(has_bit(kind, 1), where(has_bit(kind, 0), open_to[3], open_to[2]), its)
-        its = where(has_bit(kind, 2), where(has_bit(kind, 0), open_to[5], open_to[4]), its)
+    seen, wild, shown, missing = s.free[0] & s.seen[0], s.wild[0], s.shown[0], s.missing[0]
+    for pair in upto(pairs_in(setup), PAIRS):
         here = pair_chosen == pair
-        corners, missing = where(here, its, corners), where(here, s.missing[pair], missing)
-    corners &= slot_corners
+        seen, missing = where(here, s.free[pair] & s.seen[pair], seen), where(here, s.missing[pair], missing)
+        wild, shown = where(here, s.wild[pair], wild), where(here, s.shown[pair], shown)
+    matched, unmatched, wild, twins = sort_corners(setup, seen & slot_corners, wild, shown)
+    corners = where(has_bit(kind, 0), wild, matched)
+    corners = where(has_bit(kind, 1), where(has_bit(kind, 0), unmatched, twins), corners)
+    corners = where(has_bit(kind, 2), where(has_bit(kind, 0), unmatched, wild ^ twins), corners)
     return first_corner(where(corners & missing == 0, corners, corners & missing))

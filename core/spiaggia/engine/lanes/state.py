@@ -58,7 +58,7 @@ _WORKED_OUT = {
     "seen": Field((PAIRS,)),  # overlook: the corners that the mover has not overlooked
     "legal": Field((PAIRS, PLACES)),  # count_moves: the corners that each card may go on
     "earlier": Field((PAIRS, PLACES)),  # count_moves: how many moves come before those
-    "open_to": Field((PAIRS, KINDS)),  # sort_corners: those that each kind of move can take
+    "open_to": Field((SLOTS, KINDS)),  # find_open_corners: those that each kind of move can take
     "situations": Field((SLOTS, 2)),  # find_situations: for most kinds of move, and for a joker on a joker
     "in_reach": Field((SLOTS,), 1),  # find_situations: whether the card can be captured
     "missing": Field((PAIRS,)),  # find_situations: the free corners that no card in hand or to come will match
