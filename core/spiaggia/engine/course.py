@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint64
 
-from spiaggia.engine.bits import bit, count, either
+from spiaggia.engine.bits import bit, either
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase
-from spiaggia.engine.outcome import GAINS_NOTED, MOVES, TURNS_NOTED, Outcome
+from spiaggia.engine.outcome import GAINS_NOTED, MOVES, TURNS_NOTED, Outcome, bonus_progress
 from spiaggia.engine.results import Results, standings
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import CARDS, SEATS
@@ -25,7 +25,7 @@ _WORK = np.dtype(
         *((name, np.int64, SEATS) for name in ("side", "pile", "last_move", "longest_wait")),  # by seat
         *((name, np.int64, SEATS) for name in ("points", "banked")),  # by side: now, and before this round
         ("card_points", np.int64, CARDS),
-        ("bonus_points", np.int64, (2, CARDS + 1)),  # by whether a card makes a beach, and its series' cards with it
+        ("bonus_points", np.int64, (2, CARDS + 1)),  # by `bonus_progress`
         # The moves at which the winner takes the lead alone and loses it, in turn.
         ("changes", np.int64, SETTINGS["rounds"].high * (CARDS + 1) + 1),
     ]
@@ -78,10 +78,9 @@ def _standing(work: Record, sides: int, winner: int) -> tuple[int, int]:
 @phase
 def _gain(setup: Record, work: Record, seat: int, card: int) -> int:
     """Add a card to a seat's pile. Returns the points that it brings."""
-    pile = work.pile[seat]
-    makes_beach = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
-    work.pile[seat] = pile = pile | bit(card)
-    return work.card_points[card] + work.bonus_points[int64(makes_beach), count(pile & setup.same_series[card])]
+    beach, series = bonus_progress(setup, work.pile[seat], card)
+    work.pile[seat] |= bit(card)
+    return work.card_points[card] + work.bonus_points[beach, series]
 
 
 @phase

@@ -119,7 +119,14 @@ def note_blocker(setup: Record, details: Array, game: int, card: int, free: int)
 
 
 @phase
+def bonus_progress(setup: Record, pile: int, card: int) -> tuple[int, int]:
+    """For one more card on a pile: 1 if it makes a beach, and the cards of its series with it, or 0 for a special."""
+    makes_beach = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
+    return int64(makes_beach), count((pile | bit(card)) & setup.same_series[card])
+
+
+@phase
 def pile_worth(setup: Record, bot: int, pile: int, card: int) -> int:
     """What a ranking bot gives for capturing `card`, for the series and the beach that it would help."""
-    pairs = count(pile & setup.other_half[card]) > count(pile & setup.same_half[card])
-    return setup.pile_worths[bot, int64(pairs), count((pile | bit(card)) & setup.same_series[card])]
+    beach, series = bonus_progress(setup, pile, card)
+    return setup.pile_worths[bot, beach, series]

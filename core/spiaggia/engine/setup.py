@@ -21,7 +21,7 @@ from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.bots.ranking import KINDS, SITUATIONS, Ranking, RankingBot
 from spiaggia.bots.search import SearchBot
-from spiaggia.engine.compiling import Array, Record
+from spiaggia.engine.compiling import Array, Record, phase
 from spiaggia.engine.variant import Variant
 from spiaggia.game.deck import NO_CORNER, Deck
 from spiaggia.game.limits import MAX_FIGURES
@@ -92,8 +92,7 @@ _BOTS: list[Any] = [
     ("simulations", np.int64, SEATS),
     ("values", np.uint8, (SEATS, KINDS, SITUATIONS)),  # see bots/ranking.py
     ("special_worth", np.int64, SEATS),
-    # Of one more card: by whether it makes a beach, and by the cards of its series with it, or 0 for a special.
-    ("pile_worths", np.uint8, (SEATS, 2, CARDS + 1)),
+    ("pile_worths", np.uint8, (SEATS, 2, CARDS + 1)),  # of one more card, by `outcome.bonus_progress`
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
     ("miss", np.int64, SEATS),  # see bots/flaws.py
@@ -128,6 +127,12 @@ SETUP = np.dtype(
     ],
     align=True,
 )
+
+
+@phase
+def pairs_in(setup: Record) -> int:
+    """The pairs of slots on the table. The last may be half a pair."""
+    return setup.table_size + 1 >> 1
 
 
 def encode(variant: Variant) -> Array:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from spiaggia.engine.compiling import Array, Record, phase
+from spiaggia.engine.compiling import Array, phase
 from spiaggia.engine.simd.vectors import Lanes, as_bytes, as_words, has_bit, only, pick, where
 
 FIRST_SLOT, SECOND_SLOT, BOTH_SLOTS = 0x0F, 0xF0, 0xFF
@@ -27,11 +27,6 @@ def _without_first(corners: int) -> int:
 _COUNT = by_corners(int.bit_count)
 _WITHOUT_ONE = by_corners(_without_first)
 _WITHOUT_TWO = by_corners(lambda corners: _without_first(_without_first(corners)))
-
-
-@phase
-def pairs_in(setup: Record) -> int:
-    return setup.table_size + 1 >> 1
 
 
 @phase

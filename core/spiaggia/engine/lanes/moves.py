@@ -12,8 +12,7 @@ import numpy as np
 
 from spiaggia.bots.ranking import JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, TWIN
 from spiaggia.engine.compiling import Array, Record, phase
-from spiaggia.engine.lanes.corners import pairs_in
-from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES
+from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, pairs_in
 from spiaggia.engine.simd.loops import each_of, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Lanes, Mask, has_bit, least, only, pick, splat, where

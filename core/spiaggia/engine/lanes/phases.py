@@ -10,11 +10,11 @@ import numpy as np
 
 from spiaggia.engine.bits import bit
 from spiaggia.engine.compiling import Record, phase
-from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, SECOND_SLOT, in_pair, pairs_in
+from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, SECOND_SLOT, in_pair
 from spiaggia.engine.lanes.details import note_pile_card, note_turn_end
 from spiaggia.engine.lanes.state import CARD, WINDOW
 from spiaggia.engine.outcome import PASSES, PLAYS, PRIZES, TURNS, Outcome, wants_details
-from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE
+from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE, pairs_in
 from spiaggia.engine.simd.loops import each_of, lanes_in, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Lanes, Mask, at_least, excess, has_bit, least, only, splat, where

@@ -11,12 +11,11 @@ from spiaggia.engine.lanes.corners import (
     count_on_slot,
     first_corner,
     on_slot,
-    pairs_in,
 )
 from spiaggia.engine.lanes.fits import add_to_pair, is_joker
 from spiaggia.engine.lanes.state import CARD
 from spiaggia.engine.outcome import pile_worth
-from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, SWAP_HANDS
+from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, SWAP_HANDS, pairs_in
 from spiaggia.engine.simd.loops import each_of, lanes_in, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import (

@@ -22,7 +22,7 @@ from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.scalar.fits import usual_fits
 from spiaggia.engine.scalar.position import STOP, free_corners, legal, noticed, whole_hand
-from spiaggia.engine.setup import GREEDY, OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS
+from spiaggia.engine.setup import GREEDY, OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS, pairs_in
 from spiaggia.engine.simd.loops import upto
 from spiaggia.engine.streams import below, next_word
 
@@ -93,7 +93,7 @@ def _coming(setup: Record, at: Record) -> int:
 def _sort_moves(setup: Record, at: Record) -> tuple[int, int, int, int]:
     """The corners open to a tipo that fits, to a joker that fits, to one that earns a power, and to a power."""
     by_tipo = by_joker = twins = by_power = 0
-    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+    for pair in upto(pairs_in(setup), PAIRS):
         fitting = legal(at, pair) & at.fits[pair]
         by_tipo |= any_byte(fitting & ~at.jokers) << 8 * pair
         by_joker |= any_byte(fitting & at.jokers) << 8 * pair
@@ -171,9 +171,11 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         for slot in upto(setup.table_size, SLOTS):
             rivals += _CAN_COVER[min(spare, 4), missing >> 4 * slot & 15]
     by_tipo, by_joker, twins, by_power = by_tipo & at.seen, by_joker & at.seen, twins & at.seen, by_power & at.seen
-    best = 0
-    for slot in upto(setup.table_size, SLOTS):
+    best, untried = 0, by_tipo | by_joker | by_power
+    while untried:  # only the slots that have a move
+        slot = lowest(untried) >> 2
         shift, target = 4 * slot, at.table[slot] & 63
+        untried &= ~(15 << shift)
         free, lacking = count(free_corners(at, slot)), count(missing >> shift & 15)
         situation = _situation(free, lacking, min(spare, 3))
         worth = setup.special_worth[bot] * has(setup.specials, target)
@@ -209,7 +211,7 @@ def _choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
     moves = either(kind == POWER, ~at.fits[pair], fitting & either(kind == TWIN, at.matches[pair], -1))
     moves &= legal(at, pair) & EVERY_BYTE << (corner & 7)
     useful = 0
-    for other in upto(setup.table_size + 1 >> 1, PAIRS):
+    for other in upto(pairs_in(setup), PAIRS):
         matching = at.matches[other] | at.fits[other] & ~usual_fits(at, other)
         useful |= matching & in_every_byte(byte_at(at.free, other))
     spare_cards = moves & ~full_bytes(useful)

@@ -19,7 +19,7 @@ from spiaggia.engine.compiling import Record, phase, routine
 from spiaggia.engine.scalar.events import Kind, Log, tell_at
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS, call_hook
 from spiaggia.engine.scalar.position import can_move, whole_hand
-from spiaggia.engine.setup import PAIRS, PLACES
+from spiaggia.engine.setup import PAIRS, PLACES, pairs_in
 from spiaggia.engine.simd.loops import upto
 
 
@@ -30,7 +30,7 @@ def find_matches(setup: Record, at: Record) -> None:
     places = PLACES if setup.mod_count else setup.hand_size + 1
     for place in upto(places, PLACES):
         jokers |= (int64(setup.centres[hand >> 8 * place & 63]) >> 7) << 8 * place
-    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+    for pair in upto(pairs_in(setup), PAIRS):
         low, high, matches = at.table[2 * pair] & 63, at.table[2 * pair + 1] & 63, 0
         for place in upto(places, PLACES):
             card = hand >> 8 * place & 63
@@ -49,7 +49,7 @@ def usual_fits(at: Record, pair: int) -> int:
 def _open_moves(setup: Record, at: Record) -> None:
     """From those that fit. With a power, all do."""
     held, anywhere = whole_hand(at) & at.halted - 1, -int64(at.power > 0)
-    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+    for pair in upto(pairs_in(setup), PAIRS):
         at.legal[pair] = (at.fits[pair] | anywhere) & held & in_every_byte(byte_at(at.free, pair))
 
 
@@ -57,7 +57,7 @@ def _open_moves(setup: Record, at: Record) -> None:
 def find_legal(setup: Record, at: Record, log: Log) -> None:
     """Before each decision."""
     at.seen, at.slipped = -1, 0
-    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+    for pair in upto(pairs_in(setup), PAIRS):
         at.fits[pair] = usual_fits(at, pair)
     _open_moves(setup, at)
     if setup.hooks & (1 << FITS | can_move(at) << ALLOWS) and not (at.halted or at.over):
@@ -97,13 +97,13 @@ def left_by_mods(setup: Record, at: Record, cards: int) -> int:
         while cards and size < PLACES:
             asked |= lowest(cards) << 8 * size
             cards, size = without_lowest(cards), size + 1
-        for pair in range(setup.table_size + 1 >> 1):
+        for pair in range(pairs_in(setup)):
             at.fits[pair] = 0
             for move in range(8 * size):
                 takers = setup.takers[at.table[2 * pair + (move >> 2 & 1)] & 63, move & 3]
                 at.fits[pair] |= has(takers, byte_at(asked, move >> 3)) << move
         for hook in (FITS, ALLOWS):
-            for pair in range(setup.table_size + 1 >> 1):
+            for pair in range(pairs_in(setup)):
                 free = in_every_byte(byte_at(at.free, pair))
                 at.legal[pair] = at.fits[pair] & shift_down(-1, 64 - 8 * size) & free
             for mod in range(setup.mod_count):

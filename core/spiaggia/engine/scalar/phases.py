@@ -42,6 +42,7 @@ from spiaggia.engine.setup import (
     REPLACE_AT_ONCE,
     SWAP_HAND,
     TO_PILE,
+    pairs_in,
 )
 from spiaggia.engine.simd.loops import upto
 
@@ -89,7 +90,7 @@ def attach(setup: Record, at: Record, log: Log, move: int) -> None:
     at.hands[seat] = without_byte(at.hands[seat], place)
     at.sizes[seat] -= 1
     at.jokers = without_byte(at.jokers, place)
-    for pair in upto(setup.table_size + 1 >> 1, PAIRS):
+    for pair in upto(pairs_in(setup), PAIRS):
         at.matches[pair] = without_byte(at.matches[pair], place)
     at.laid += 1
     at.waved = 1
