@@ -15,7 +15,7 @@ from spiaggia.engine.lanes.details import note_pile_card, note_turn_end
 from spiaggia.engine.lanes.state import CARD, WINDOW
 from spiaggia.engine.outcome import PASSES, PLAYS, PRIZES, TURNS, Outcome, wants_details
 from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE, pairs_in
-from spiaggia.engine.simd.loops import each_of, lanes_in, upto
+from spiaggia.engine.simd.loops import each_of, lanes_in, lanes_to_last, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Lanes, Mask, at_least, excess, has_bit, least, only, splat, where
 from spiaggia.engine.simd.words import own_to_rows
@@ -90,9 +90,9 @@ def draw(setup: Record, s: Rows, drawing: Mask) -> None:
     kept, drawn = setup.hand_size - owed, least(owed, s.bottom - s.top)
     s.offset[0] = s.top - kept
     if setup.hand_size + setup.table_size < 9:  # each row beyond eight costs more, and nine serve the usual games
-        own_to_rows(s.deck, s.offset, s.window, 9)
+        own_to_rows(s.deck, s.offset, s.window, 9, lanes_to_last(s.live))
     else:
-        own_to_rows(s.deck, s.offset, s.window, WINDOW)
+        own_to_rows(s.deck, s.offset, s.window, WINDOW, lanes_to_last(s.live))
     for place in upto(setup.hand_size, HAND):
         takes = ~(kept > place) & (kept + drawn > place)
         s.hands[0, place] = where(takes, s.window[place], s.hands[0, place])

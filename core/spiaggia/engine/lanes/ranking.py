@@ -16,7 +16,7 @@ from spiaggia.engine.lanes.fits import add_to_pair, is_joker
 from spiaggia.engine.lanes.state import CARD
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, SWAP_HANDS, pairs_in
-from spiaggia.engine.simd.loops import each_of, lanes_in, upto
+from spiaggia.engine.simd.loops import each_of, lanes_in, lanes_to_last, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import (
     Lanes,
@@ -45,7 +45,7 @@ _FOUR_EACH = by_corners(lambda missing: 4 * min(missing.bit_count(), 3))
 def find_coming(setup: Record, s: Rows) -> None:
     """The corners that the next few cards will match, of those that the mover saw go under the deck, and remembers."""
     s.offset[0] = s.top
-    own_to_rows(s.deck, s.offset, s.foreseen, FORESIGHT)
+    own_to_rows(s.deck, s.offset, s.foreseen, FORESIGHT, lanes_to_last(s.live))
     remembered = most(s.recycled, excess(s.settled, pick(setup.seat_memory, s.seat)))
     trusted = (s.rescues == 0) | (setup.stalemate != SWAP_HANDS)
     first, end = excess(remembered, s.top), only(trusted, excess(s.settled, s.top))

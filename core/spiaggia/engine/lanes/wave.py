@@ -9,11 +9,14 @@ from spiaggia.engine.lanes.fits import find_shown, has_move
 from spiaggia.engine.lanes.phases import attach, collect, draw, refill, take_from_hand
 from spiaggia.engine.outcome import Outcome, wants_details
 from spiaggia.engine.setup import AFTER_CARD, REPLACE_AT_ONCE
+from spiaggia.engine.simd.cpu import WIDTH
 from spiaggia.engine.simd.loops import any_lane, count_lanes, each_of
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import Mask, splat
 
-_FEW = 4  # once only one lane in this many is moving, another step for each costs less than another move for all
+# Once only so many lanes are moving, another step for each costs less than another move for all. That does not hold
+# while most lanes are idle, as in a small search, where only the slowest lane counts.
+_FEW = WIDTH // 4
 
 
 @phase
@@ -21,7 +24,7 @@ def play_wave(setup: Record, s: Rows, out: Outcome) -> Mask:
     """Returns the lanes whose wave goes on in the next step."""
     choosing, paused = s.live, splat(False)
     s.weighed = False
-    moves, few = 0, count_lanes(choosing) // _FEW
+    moves, few = 0, _FEW if count_lanes(choosing) > WIDTH // 2 else 0
     for number in each_of(1 if setup.draw == AFTER_CARD else setup.hand_size):
         choosing, moves = play_move(setup, s, out, choosing, number), number + 1
         if setup.any_ranking:  # such a bot looks at its pile

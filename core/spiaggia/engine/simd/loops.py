@@ -119,3 +119,14 @@ def count_lanes(_: Any, mask: Any) -> Any:
         return builder.zext(builder.trunc(builder.ctpop(_as_bits(builder, args[0])), I8), I64)
 
     return types.int64(MASK), emit
+
+
+@intrinsic
+def lanes_to_last(_: Any, mask: Any) -> Any:
+    """The number of lanes up to the last one where the mask is true, with that one."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        beyond = builder.ctlz(_as_bits(builder, args[0]), cgutils.false_bit)
+        return builder.sub(I64(WIDTH), builder.zext(builder.trunc(beyond, I8), I64))
+
+    return types.int64(MASK), emit

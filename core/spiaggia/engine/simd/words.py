@@ -67,16 +67,17 @@ def _own_block(context: Any, builder: Any, kind: FieldType, own: Any, lane: Any,
     return _as(builder, builder.gep(first, [start], inbounds=True), SIXTEEN_BYTES)
 
 
-def _each_register(builder: Any) -> Any:
-    """A loop that gives the first lane of each register."""
-    return cgutils.for_range_slice(builder, I64(0), I64(WIDTH), I64(REGISTER))
+def _each_register(builder: Any, lanes: Any = None) -> Any:
+    """A loop that gives the first lane of each register, or of those that hold the first so many lanes."""
+    return cgutils.for_range_slice(builder, I64(0), lanes or I64(WIDTH), I64(REGISTER))
 
 
 @intrinsic(prefer_literal=True)
-def own_to_rows(_: Any, own: Any, starts: Any, rows: Any, number: Any) -> Any:
+def own_to_rows(_: Any, own: Any, starts: Any, rows: Any, number: Any, lanes: Any) -> Any:
     """Copy `number` bytes of each lane's own field to as many rows. `number` is a constant up to 16.
 
-    Each lane starts from its own place in the field, which `starts` holds as its only row.
+    Each lane starts from its own place in the field, which `starts` holds as its only row. Only the first `lanes` lanes
+    are sure to be served.
     """
     if not isinstance(number, types.IntegerLiteral):
         return None
@@ -89,13 +90,13 @@ def own_to_rows(_: Any, own: Any, starts: Any, rows: Any, number: Any) -> Any:
             start = builder.zext(builder.load(builder.gep(all_starts, [lane])), I64)
             return builder.load(_own_block(context, builder, own, args[0], lane, start), align=1)
 
-        with _each_register(builder) as (first, _):
+        with _each_register(builder, args[4]) as (first, _):
             lanes = [[builder.add(first, I64(start + lane)) for start in _BLOCKS] for lane in range(16)]
             found = _transposed(builder, [joined(builder, list(map(block, its_lanes))) for its_lanes in lanes])
             for row in range(number.literal_value):
                 builder.store(found[row], _row(builder, args[2], row, first))
 
-    return types.void(own, starts, rows, number), emit
+    return types.void(own, starts, rows, number, types.int64), emit
 
 
 @intrinsic
