@@ -8,15 +8,15 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint64
+from numba import int64, uint32, uint64
 
-from spiaggia.engine.bits import bit, either
+from spiaggia.engine.bits import bit, either, lowest, shift_down, without_lowest
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase
 from spiaggia.engine.outcome import GAINS_NOTED, MOVES, TURNS_NOTED, Outcome, bonus_progress
 from spiaggia.engine.results import Results, standings
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import CARDS, SEATS
-from spiaggia.engine.simd.loops import each_of
+from spiaggia.engine.simd.loops import each_of, upto
 from spiaggia.game.rules import SETTINGS
 
 STAGES = 20  # into which a game's moves are cut, for the chart of the lead
@@ -25,7 +25,7 @@ _WORK = np.dtype(
         *((name, np.int64, SEATS) for name in ("side", "pile", "last_move", "longest_wait")),  # by seat
         *((name, np.int64, SEATS) for name in ("points", "banked")),  # by side: now, and before this round
         ("card_points", np.int64, CARDS),
-        ("bonus_points", np.int64, (2, CARDS + 1)),  # by `bonus_progress`
+        ("bonus_points", np.int64, (CARDS + 1, 2)),  # by `bonus_progress`
         # The moves at which the winner takes the lead alone and loses it, in turn.
         ("changes", np.int64, SETTINGS["rounds"].high * (CARDS + 1) + 1),
     ]
@@ -43,18 +43,18 @@ class Course(NamedTuple):
 @phase
 def _follow_turns(setup: Record, work: Record, trail: Array, turns: int, moves: int, found: Course) -> int:
     """Count one round's turns and waits. Returns the sum of each seat's longest wait."""
-    for seat in each_of(setup.players):
+    for seat in range(SEATS):
         work.last_move[seat] = work.longest_wait[seat] = 0
     for turn in range(turns):
         seat, before = int64(trail[turn]) & 7, int64(trail[turn]) >> 3
         after = int64(trail[turn + 1]) >> 3 if turn + 1 < turns else moves
-        found.turn_lengths[after - before] += 1
+        found.turn_lengths[uint64(after - before)] += 1
         work.longest_wait[seat] = max(work.longest_wait[seat], before - work.last_move[seat])
         work.last_move[seat] = after
     waits = 0
-    for seat in each_of(setup.players):
+    for seat in upto(setup.players, SEATS):
         longest = max(work.longest_wait[seat], moves - work.last_move[seat])
-        found.wait_lengths[longest] += 1
+        found.wait_lengths[uint64(longest)] += 1
         waits += longest
     return waits
 
@@ -67,12 +67,12 @@ def _note_lead(work: Record, leads: bool, gone: int, changes: int) -> int:
 
 
 @phase
-def _standing(work: Record, sides: int, winner: int) -> tuple[int, int]:
-    """The winner's points, and the best rival's."""
-    rival = work.points[int64(winner == 0)]
-    for side in each_of(sides):
-        rival = max(rival, either(side == winner, rival, work.points[side]))
-    return work.points[winner], rival
+def _best_rival(work: Record, sides: int, winner: int) -> int:
+    """The points of the best side but the winner."""
+    best = work.points[int64(winner == 0)]
+    for side in upto(sides, SEATS):
+        best = max(best, either(side == winner, best, work.points[side]))
+    return best
 
 
 @phase
@@ -80,25 +80,35 @@ def _gain(setup: Record, work: Record, seat: int, card: int) -> int:
     """Add a card to a seat's pile. Returns the points that it brings."""
     beach, series = bonus_progress(setup, work.pile[seat], card)
     work.pile[seat] |= bit(card)
-    return work.card_points[card] + work.bonus_points[beach, series]
+    return work.card_points[card] + work.bonus_points[series, beach]
 
 
-@phase
-def _follow_gains(setup: Record, work: Record, trail: Array, sides: int, winner: int, gone: int, changes: int) -> int:
-    """Add up one round's points as they come, after `gone` moves. Returns the number of changes of the lead.
+@hot_routine
+def _follow_gains(setup: Record, work: Record, trail: Array, winner: int, theirs: int) -> int:
+    """Add up one round's points as they come. Returns the set of the gains after which the winner leads alone.
 
-    No card is worth less than nothing, so the best rival's points can only rise.
+    `theirs` is the best rival's points. No card is worth less than nothing, so those can only rise.
     """
-    ours, theirs = _standing(work, sides, winner)
-    for seat in each_of(setup.players):
+    ours, leading = work.points[winner], 0
+    for seat in range(SEATS):
         work.pile[seat] = 0
     for index in range(len(trail)):
         gain = int64(trail[index])
         side = work.side[gain & 7] & 7
         work.points[side] = now = work.points[side] + _gain(setup, work, gain & 7, gain >> 16 & 63)
-        is_ours = -int64(side == winner)  # all bits, or none
-        ours, theirs = ours ^ (ours ^ now) & is_ours, max(theirs, now ^ (now ^ theirs) & is_ours)
-        changes = _note_lead(work, ours > theirs, gone + (gain >> 3 & 0x1FFF), changes)
+        ours, theirs = either(side == winner, now, ours), max(theirs, either(side == winner, theirs, now))
+        leading |= (ours > theirs) << index
+    return leading
+
+
+@phase
+def _note_changes(work: Record, trail: Array, leading: int, gone: int, changes: int) -> int:
+    """Those in one round's trail of gains, which starts after `gone` moves. Returns their number so far."""
+    gains = shift_down(-1, -len(trail) & 63) * (len(trail) > 0)
+    turning = gains & (leading ^ (leading << 1 | changes & 1))
+    while turning:
+        work.changes[uint64(changes)] = gone + (int64(trail[lowest(turning)]) >> 3 & 0x1FFF)
+        turning, changes = without_lowest(turning), changes + 1
     return changes
 
 
@@ -106,7 +116,7 @@ def _follow_gains(setup: Record, work: Record, trail: Array, sides: int, winner:
 def _note_stages(work: Record, changes: int, all_moves: int, ahead: Array) -> None:
     """Each change of the lead counts from the first stage that ends with its move, or later."""
     for change in range(changes):
-        stage = uint64(max(work.changes[change] - 1, 0) * STAGES) // uint64(max(all_moves, 1))
+        stage = uint32(max(work.changes[change] - 1, 0) * STAGES) // uint32(max(all_moves, 1))
         ahead[stage] += 1 - 2 * (change & 1)
 
 
@@ -119,7 +129,7 @@ def _prepare(setup: Record, work: Record, sides: int) -> None:
         work.card_points[card] = points(setup, bit(card), 1 - special, special, 0, 0)
     for held in each_of(setup.cards + 1):
         for_series = setup.series_points if held > 0 and held % setup.series_size == 0 else 0
-        work.bonus_points[0, held], work.bonus_points[1, held] = for_series, for_series + setup.photo_points
+        work.bonus_points[held, 0], work.bonus_points[held, 1] = for_series, for_series + setup.photo_points
 
 
 @hot_routine
@@ -130,8 +140,8 @@ def _follow_games(
     sides = setup.teams if setup.teams else setup.players
     _prepare(setup, work, sides)
     for game in range(len(winners)):
-        winner, gone, changes = winners[game], 0, 0
-        for side in each_of(sides):
+        winner, rival, gone, changes = winners[game] & 7, 0, 0, 0
+        for side in range(SEATS):
             work.banked[side] = work.points[side] = 0
         for round_ in range(len(scores)):
             details = rounds.details[round_, :, game]
@@ -140,14 +150,14 @@ def _follow_games(
             trail = rounds.turn_trail[round_, :, game]
             found.waits[game] += _follow_turns(setup, work, trail, details[TURNS_NOTED], details[MOVES], found)
             trail = rounds.gain_trail[round_, : details[GAINS_NOTED], game]
-            changes = _follow_gains(setup, work, trail, sides, winner, gone, changes)
+            changes = _note_changes(work, trail, _follow_gains(setup, work, trail, winner, rival), gone, changes)
             gone += details[MOVES]
-            for seat in each_of(setup.players):
+            for seat in upto(setup.players, SEATS):
                 work.banked[work.side[seat] & 7] += scores[round_, seat, game]
-            for side in each_of(sides):
+            for side in upto(sides, SEATS):
                 work.points[side] = work.banked[side]
-            ours, theirs = _standing(work, sides, winner)
-            changes = _note_lead(work, ours > theirs, gone, changes)
+            rival = _best_rival(work, sides, winner)
+            changes = _note_lead(work, work.points[winner] > rival, gone, changes)
         found.decided[game] = work.changes[changes - 1] if changes & 1 else gone
         _note_stages(work, changes, gone, found.ahead)
 
