@@ -30,19 +30,44 @@ def scaled(x):
 """
 
 
+def printed_by(script):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(script.parent / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    return tuple(map(int, subprocess.check_output([sys.executable, script], env=environment, text=True).split()))
+
+
 def result_and_hits(folder, factor=2, offset=0):
     for name, text in (("kernel", KERNEL), ("helper", HELPER)):
         if not (folder / f"{name}.py").exists():
             (folder / f"{name}.py").write_text(text)
     (folder / "limits.py").write_text(f"FACTOR, OFFSET = {factor}, {offset}")
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
-    printed = subprocess.check_output([sys.executable, folder / "kernel.py"], env=environment, text=True)
-    return tuple(map(int, printed.split()))
+    return printed_by(folder / "kernel.py")
 
 
 def test_constants_from_any_module_are_part_of_the_key(tmp_path):
     changes = [{}, {}, {"factor": 3}, {"offset": 10}, {}]
     assert [result_and_hits(tmp_path, **change) for change in changes] == [(2, 0), (2, 1), (3, 0), (12, 0), (2, 1)]
+
+
+CALLER = """
+from kernel import kernel
+from spiaggia.engine.compiling import entry, phase
+
+@phase
+def twice(x):
+    return kernel(kernel(x))
+
+@entry
+def caller(x):
+    return twice(x) + kernel(x)
+
+print(caller(5), sum(caller.stats.cache_hits.values()))
+"""
+
+
+def test_a_kernel_from_the_cache_can_be_compiled_into_another(tmp_path):
+    result_and_hits(tmp_path)
+    (tmp_path / "caller.py").write_text(CALLER)
+    assert [printed_by(tmp_path / "caller.py") for _ in range(2)] == [(2, 1, 30, 0), (2, 1, 30, 1)]
 
 
 HARMS = {

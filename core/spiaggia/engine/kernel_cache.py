@@ -16,6 +16,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import llvmlite.binding
 import numpy as np
 import xxhash
 from numba.core import caching, config, serialize
@@ -62,6 +63,12 @@ def _checksum(key: object, content: bytes) -> str:
     return xxhash.xxh3_128_hexdigest(repr(key).encode() + content)
 
 
+def _outline(library: Any) -> bytes:
+    """Bitcode with a library's functions, all empty. It tells Numba which names the machine code has."""
+    empty = (f'define void @"{function.name}"() {{ ret void }}' for function in library.get_defined_functions())
+    return bytes(llvmlite.binding.parse_assembly("\n".join(empty)).as_bitcode())
+
+
 class KernelCache(caching.FunctionCache):
     @functools.cached_property
     def _ingredients(self) -> str:
@@ -80,14 +87,22 @@ class KernelCache(caching.FunctionCache):
         try:
             checksum, content = self._cache_file.load(key)
             is_sound = checksum == _checksum(key, content)
-            return self._impl.rebuild(context, pickle.loads(content)) if is_sound else None
+            return self._rebuild(context, *pickle.loads(content)) if is_sound else None
         except Exception:  # a missing entry, or a damaged pickle, which may fail in any way
             return None
+
+    def _rebuild(self, context: Any, outline: bytes, library: Any, *rest: Any) -> Any:
+        """Only a compile that calls this kernel needs its bitcode, and parsing that would be most of the load."""
+        name, kind, (machine_code, bitcode) = library
+        compiled = self._impl.rebuild(context, ((name, kind, (machine_code, outline)), *rest))
+        compiled.library._get_module_for_linking = functools.cache(lambda: llvmlite.binding.parse_bitcode(bitcode))
+        return compiled
 
     def _save_overload(self, signature: Any, compiled: Any) -> None:
         if not self._impl.check_cachable(compiled):
             return
-        key, content = self._index_key(signature, compiled.codegen), serialize.dumps(self._impl.reduce(compiled))
+        key = self._index_key(signature, compiled.codegen)
+        content = serialize.dumps((_outline(compiled.library), *self._impl.reduce(compiled)))
         with contextlib.suppress(OSError):  # a full disk costs the cache, not the run
             self._impl.locator.ensure_cache_path()
             try:

@@ -62,11 +62,17 @@ class _PieceLibrary(codegen.JITCodeLibrary):
 
     def _get_module_for_linking(self) -> Any:
         """Only a kernel's entry asks. So each piece is copied once, and not again for each caller on the way up."""
-        own_module = codegen.JITCodeLibrary._get_module_for_linking
-        whole = own_module(self).clone()
+        whole = _own_module(self).clone()
         for library in reversed(_callees_first(self, [])[:-1]):  # LLVM links a function only if it has a caller
-            whole.link_in(own_module(library), preserve=True)
+            whole.link_in(_own_module(library), preserve=True)
         return whole
+
+
+def _own_module(library: Any) -> Any:
+    """A piece's code without that of its callees, or all the code of anything else."""
+    if isinstance(library, _PieceLibrary):
+        return codegen.JITCodeLibrary._get_module_for_linking(library)
+    return library._get_module_for_linking()
 
 
 def _callees_first(library: Any, found: list[Any]) -> list[Any]:
