@@ -138,7 +138,7 @@ def pairs_in(setup: Record) -> int:
 def encode(variant: Variant) -> Array:
     """An array of one SETUP record. With mods it holds addresses, and so is of no use in another process."""
     rules, deck, bots = variant.rules, variant.deck, variant.bots
-    setup = _encoded_deck(deck).copy()
+    setup = _encoded_deck(deck).view(np.uint8).copy().view(SETUP)  # NumPy would copy the record field by field
     record = setup[0]
     for name, setting in SETTINGS.items():
         value = getattr(rules, name)

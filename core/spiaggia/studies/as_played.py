@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -106,6 +107,7 @@ def _repeated_values(key: str, values: str) -> list[str]:
     return [f"{key}={value}" for value, times in Counter(listed).items() if times > 1]
 
 
+@functools.lru_cache(maxsize=64)
 def _play_of(bot: Bot) -> Hashable:
     """Equal for bots that differ in nothing but their names, or in a memory that they do not use."""
     if isinstance(bot, PythonBot):  # its hash is of a whole file, so only its name tells its functions apart
@@ -116,7 +118,8 @@ def _play_of(bot: Bot) -> Hashable:
 
 def _games_of(variant: Variant) -> Hashable:
     mods = tuple((mod.code, mod.parameters) for mod in variant.mods)
-    return variant.rules, variant.deck.cards, tuple(map(_play_of, variant.bots)), mods
+    cards = variant.deck.rows_json, tuple(card.points for card in variant.deck.cards)  # quicker to hash than the cards
+    return variant.rules, cards, tuple(map(_play_of, variant.bots)), mods
 
 
 def _same_groups(keys_by_name: Iterable[tuple[str, Hashable]]) -> list[str]:
