@@ -1,8 +1,9 @@
 """Printing. All text passes through `plain`, so that a user's names can never act as escape sequences."""
 
+import json
 import sys
 
-from spiaggia.commands import Printout, indented_json, plain
+from spiaggia.commands import Printout, plain
 
 
 def say(text: str = "") -> None:
@@ -21,7 +22,7 @@ def show(printout: Printout, as_json: bool = False) -> None:
     for warning in printout.json_warnings if as_json else printout.warnings:
         warn(warning)
     if as_json:
-        print(indented_json(printout.document()))
+        print(json.dumps(printout.document(), indent=2, allow_nan=False))
     else:
         for line in printout.lines():
             say(line)

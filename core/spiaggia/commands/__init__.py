@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from spiaggia.game.families import FAMILIES
 from spiaggia.game.notation import parse_assignments
 from spiaggia.json_types import Json
-from spiaggia.present.json_text import indented_json
 from spiaggia.present.text import plain
 from spiaggia.whole_files import discard_temporaries
 
-__all__ = ["FAMILIES", "Printout", "discard_temporaries", "indented_json", "plain", "typed_settings"]
+__all__ = ["FAMILIES", "Printout", "discard_temporaries", "plain", "typed_settings"]
 
 
 @dataclass(frozen=True)
