@@ -64,15 +64,17 @@ def test_a_broken_cluster_is_not_waited_for():
 def test_threads_wait_for_an_earlier_shard_when_a_later_one_fails(monkeypatch):
     failed, saved = threading.Event(), []
 
-    def play_shard(task, check):
+    def play_bundle(bundle, check):
+        [task] = bundle
         if task == 2:
             failed.set()
         wait_until(failed.is_set if task != 1 else lambda: saved)
         if task:
             raise spiaggia.BotError(f"shard {task}")
-        return task
+        return [task]
 
-    monkeypatch.setattr(threads, "play_shard", play_shard)
+    monkeypatch.setattr(threads, "bundles", lambda tasks, threads: ([task] for task in tasks))
+    monkeypatch.setattr(threads, "play_bundle", play_bundle)
     with pytest.raises(spiaggia.BotError, match="shard 1"):
         threads.on_threads(3, range(3), saved.append)
     assert saved == [0]

@@ -7,29 +7,29 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from spiaggia.errors import SpiaggiaError
-from spiaggia.execute.shards import Task
-from spiaggia.store.writer import Shard
 
+Work = TypeVar("Work", contravariant=True)  # a shard's task, or a bundle of them
+Played = TypeVar("Played", covariant=True)
 F = TypeVar("F")
 
 
-class Crew(Protocol[F]):
+class Crew(Protocol[Work, Played, F]):
     """Whatever plays shards. `F` is its kind of future."""
 
     def capacity(self) -> int:
-        """How many shards may be in flight."""
+        """How much work may be in flight."""
 
-    def submit(self, task: Task) -> F: ...
+    def submit(self, work: Work, /) -> F: ...
 
     def wait(self, futures: Sequence[F]) -> Collection[F]:
         """Those that have ended, after a short wait at most."""
 
-    def fetch(self, future: F) -> Shard: ...
+    def fetch(self, future: F) -> Played: ...
 
     def drop(self, future: F) -> None: ...
 
 
-def dispatch(crew: Crew[F], tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
+def dispatch(crew: Crew[Work, Played, F], tasks: Iterable[Work], save: Callable[[Played], None]) -> None:
     """Shards are saved as they end. When one meets a fault, such as a bot's exception, those before it play on.
 
     So the fault that is raised is the earliest, whatever the timing, and every game before its shard is stored.
@@ -42,13 +42,13 @@ def dispatch(crew: Crew[F], tasks: Iterable[Task], save: Callable[[Shard], None]
         nonlocal fault
         for future in [future for future in playing if future in ended]:
             try:
-                shard = crew.fetch(future)
+                played = crew.fetch(future)
             except SpiaggiaError as error:
                 fault = error
                 while future in playing:
                     crew.drop(playing.pop())
                 return
-            save(shard)
+            save(played)
             playing.remove(future)
             crew.drop(future)
 

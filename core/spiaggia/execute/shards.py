@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator, Mapping
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,7 @@ from spiaggia.store.writer import Shard
 
 _ROWS_A_BATCH = 100_000  # of the rounds table; a batch is a row group, and stays in the CPU's cache
 _BATCHES_A_SHARD = 8
+_SHARDS_A_BUNDLE = 4
 _LIGHT_BATCHES = 4  # played as one where little is kept, since threads wait for each other between batches
 
 
@@ -113,23 +115,69 @@ class _TableFile:
         return self._sink.getvalue()
 
 
-def play_shard(task: Task, check: Callable[[], None] = lambda: None) -> Shard:
-    """`check` is called often, and may raise to stop early."""
-    if task.rules_version != RULES_VERSION:
-        raise InputError(
-            f"A worker has rules version {RULES_VERSION}, and this run has {task.rules_version}. "
-            "Install the same spiaggia on every machine."
-        )
-    keep_freed_memory()
-    game_set, variant = task.game_set, task.game_set.variant
-    dealer = Dealer(variant, game_set.seed, select_engine(variant, task.engine))
-    tally, files = Tally(), {table: _TableFile(task, table) for table in task.columns}
-    for first, games in _batches(task):
-        batch = Batch(dealer.play(first, games, first < SAMPLE or game_set.extras is Extras.CARDS, check), variant)
-        tally.add(count_batch(batch, game_set.extras))
-        for file in files.values():
+class _ShardInPlay:
+    def __init__(self, task: Task) -> None:
+        if task.rules_version != RULES_VERSION:
+            raise InputError(
+                f"A worker has rules version {RULES_VERSION}, and this run has {task.rules_version}. "
+                "Install the same spiaggia on every machine."
+            )
+        self._task, self._variant, self._extras = task, task.game_set.variant, task.game_set.extras
+        self._dealer = Dealer(self._variant, task.game_set.seed, select_engine(self._variant, task.engine))
+        self._tally, self._files = Tally(), {table: _TableFile(task, table) for table in task.columns}
+
+    def play(self, first: int, games: int, check: Callable[[], None]) -> Batch:
+        detailed = first < SAMPLE or self._extras is Extras.CARDS
+        batch = Batch(self._dealer.play(first, games, detailed, check), self._variant)
+        if first < SAMPLE:
+            batch.sum_up_trails()
+        return batch
+
+    def count(self, batch: Batch) -> None:
+        self._tally.add(count_batch(batch, self._extras))
+
+    def write(self, batch: Batch) -> None:
+        for file in self._files.values():
             file.write(batch)
-    tables = {table: file.close() for table, file in files.items()}
-    checks = {table: (content.size, checksum(content)) for table, content in tables.items()}
-    receipt = Receipt(game_set.fingerprint, task.first, task.games, dealer.engine, checks, task.place, RULES_VERSION)
-    return Shard(task.key, task.games, tables, write_receipt(receipt, tally))
+
+    def finish(self) -> Shard:
+        task, tables = self._task, {table: file.close() for table, file in self._files.items()}
+        checks = {table: (content.size, checksum(content)) for table, content in tables.items()}
+        fingerprint, engine = task.game_set.fingerprint, self._dealer.engine
+        receipt = Receipt(fingerprint, task.first, task.games, engine, checks, task.place, RULES_VERSION)
+        return Shard(task.key, task.games, tables, write_receipt(receipt, self._tally))
+
+
+def play_bundle(tasks: Sequence[Task], check: Callable[[], None] = lambda: None) -> list[Shard]:
+    """One of `bundles`. `check` is called often, and may raise to stop early."""
+    keep_freed_memory()
+    shards = [_ShardInPlay(task) for task in tasks]
+    for ranges in zip(*map(_batches, tasks), strict=True):
+        played = [(one, one.play(first, games, check)) for one, (first, games) in zip(shards, ranges, strict=True)]
+        for shard, batch in played:
+            shard.count(batch)
+        for shard, batch in played:
+            shard.write(batch)
+    return [shard.finish() for shard in shards]
+
+
+def play_shard(task: Task) -> Shard:
+    return play_bundle([task])[0]
+
+
+def _is_small(task: Task) -> bool:
+    """Whether it is one short batch. A user's code could meet a fault, which would cost the others their games."""
+    variant = task.game_set.variant
+    is_short = task.first + task.games <= min(SAMPLE, batch_games(variant) // _SHARDS_A_BUNDLE)
+    return is_short and variant.fast and not variant.mods
+
+
+def bundles(tasks: Iterable[Task], threads: int) -> Iterator[Sequence[Task]]:
+    """The tasks in order, with a few small ones at a time, as long as that leaves work for every thread.
+
+    A bundle goes through each stage together, so that the stage's code is still in the CPU's caches for the next shard.
+    """
+    for are_small, alike in itertools.groupby(tasks, _is_small):
+        while some := list(itertools.islice(alike, threads * _SHARDS_A_BUNDLE if are_small else 1)):
+            size = -(-len(some) // threads)
+            yield from (some[start : start + size] for start in range(0, len(some), size))

@@ -11,7 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPo
 from typing import TypeAlias, TypeVar
 
 from spiaggia.execute.dispatch import dispatch
-from spiaggia.execute.shards import Task, play_shard
+from spiaggia.execute.shards import Task, bundles, play_bundle
 from spiaggia.store.writer import Shard
 
 T = TypeVar("T")
@@ -35,16 +35,16 @@ class _Threads:
     def capacity(self) -> int:
         return self._threads + 2
 
-    def submit(self, task: Task) -> Future[Shard]:
-        return self._pool.submit(play_shard, task, self._check)
+    def submit(self, work: Sequence[Task]) -> Future[list[Shard]]:
+        return self._pool.submit(play_bundle, work, self._check)
 
-    def wait(self, futures: Sequence[Future[Shard]]) -> set[Future[Shard]]:
+    def wait(self, futures: Sequence[Future[list[Shard]]]) -> set[Future[list[Shard]]]:
         return wait(futures, 0.2, FIRST_COMPLETED).done  # on Windows, Ctrl-C does not end an endless wait
 
-    def fetch(self, future: Future[Shard]) -> Shard:
+    def fetch(self, future: Future[list[Shard]]) -> list[Shard]:
         return future.result()
 
-    def drop(self, future: Future[Shard]) -> None:
+    def drop(self, future: Future[list[Shard]]) -> None:
         future.cancel()
 
     def close(self) -> None:
@@ -68,5 +68,10 @@ def in_order(threads: int, work: Callable[[T], R], items: Iterable[T]) -> Iterat
 
 def on_threads(threads: int, tasks: Iterable[Task], save: Callable[[Shard], None]) -> None:
     """The calling thread saves while the others play."""
+
+    def save_all(shards: list[Shard]) -> None:
+        for shard in shards:
+            save(shard)
+
     with contextlib.closing(_Threads(threads)) as crew:
-        dispatch(crew, tasks, save)
+        dispatch(crew, bundles(tasks, threads), save_all)

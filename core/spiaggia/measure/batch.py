@@ -119,6 +119,12 @@ class Batch:
         """Only sampled counters may ask."""
         return follow_course(self.results)
 
+    def sum_up_trails(self) -> None:
+        """Work out the course now, and let go of the trails, which are most of a detailed batch's memory."""
+        self.course = follow_course(self.results)
+        none = {name: getattr(self.rounds, name)[:, :0].copy() for name in ("turn_trail", "gain_trail")}
+        self.rounds, self.results.rounds = self.rounds._replace(**none), self.results.rounds._replace(**none)
+
     def detail(self, row: int) -> Values:
         """A detail of whole games. Only sampled counters may ask."""
         return self.rounds.details[:, row].sum(axis=0)
