@@ -130,6 +130,6 @@ def waits() -> Iterator[Figure]:
 def wide_sweep() -> Iterator[Figure]:
     # Making files is slow just after deleting many, so every lap's folder stays until the end.
     with contextlib.ExitStack() as kept:
-        laps = _in_turn(lambda env: usage(*_SWEEP.split(), "--out", kept.enter_context(fresh_folder()), env=env), 3)
+        laps = _in_turn(lambda env: usage(*_SWEEP.split(), "--out", kept.enter_context(fresh_folder()), env=env), 5)
     yield from _time("A sweep of 500 variants × 1,000 games", laps, 2.2)
     yield from _peak("That sweep's peak memory", laps)
