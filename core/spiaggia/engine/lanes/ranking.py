@@ -16,7 +16,7 @@ from spiaggia.engine.lanes.fits import add_to_pair, is_joker
 from spiaggia.engine.lanes.state import CARD
 from spiaggia.engine.outcome import pile_worth
 from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, SWAP_HANDS, pairs_in
-from spiaggia.engine.simd.loops import each_of, lanes_in, lanes_to_last, upto
+from spiaggia.engine.simd.loops import any_lane, each_of, lanes_in, lanes_to_last, upto
 from spiaggia.engine.simd.rows import Rows
 from spiaggia.engine.simd.vectors import (
     Lanes,
@@ -44,11 +44,16 @@ _FOUR_EACH = by_corners(lambda missing: 4 * min(missing.bit_count(), 3))
 @phase
 def find_coming(setup: Record, s: Rows) -> None:
     """The corners that the next few cards will match, of those that the mover saw go under the deck, and remembers."""
-    s.offset[0] = s.top
-    own_to_rows(s.deck, s.offset, s.foreseen, FORESIGHT, lanes_to_last(s.live))
     remembered = most(s.recycled, excess(s.settled, pick(setup.seat_memory, s.seat)))
     trusted = (s.rescues == 0) | (setup.stalemate != SWAP_HANDS)
     first, end = excess(remembered, s.top), only(trusted, excess(s.settled, s.top))
+    foreseeing = s.live & ~at_least(first, least(end, FORESIGHT))
+    if not any_lane(foreseeing):  # as in a search's rollouts, early in a round
+        for pair in range(PAIRS):
+            s.coming[pair] = 0
+        return
+    s.offset[0] = s.top
+    own_to_rows(s.deck, s.offset, s.foreseen, FORESIGHT, lanes_to_last(foreseeing))
     for depth in each_of(FORESIGHT):
         is_known = ~(first > depth) & (end > depth)
         s.foreseen[depth] = where(is_known, lookup(setup.centres, s.foreseen[depth]), EMPTY)
