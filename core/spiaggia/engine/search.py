@@ -25,6 +25,7 @@ from spiaggia.engine.scalar.position import POSITION, STOP, corner_of, hand_card
 from spiaggia.engine.scalar.rounds import finish_round, note_move, play_out, shuffle_deck, start_round
 from spiaggia.engine.scalar.scoring import points
 from spiaggia.engine.setup import OPTIONAL, PAIRS, SEARCHING, SEATS
+from spiaggia.engine.simd.cpu import WIDTH
 from spiaggia.engine.streams import SEARCH, exactly_below, mix, start_stream, stream_key
 from spiaggia.engine.support import Engine
 
@@ -43,6 +44,7 @@ class Workshop(NamedTuple):
     out: Outcome
     moves: Array
     values: Array
+    columns: Array  # each candidate's, within a world of the last rollouts
     stream: Array
     simulations: Array  # a running count
 
@@ -52,6 +54,7 @@ def new_workshop(rollout: Array) -> Workshop:
         rollout,
         np.zeros(_BATCH, POSITION),
         blank_outcome(SEATS, _BATCH, most_moves=0, modded=bool(rollout["mod_count"][0])),
+        np.zeros(_MOST_MOVES, np.int64),
         np.zeros(_MOST_MOVES, np.int64),
         np.zeros(_MOST_MOVES, np.int64),
         np.zeros(4, np.uint16),
@@ -106,42 +109,65 @@ def _list_candidates(setup: Record, at: Record, shop: Workshop, budget: int) -> 
 
 
 @routine
-def _simulate(setup: Record, at: Record, shop: Workshop, lanes: Array | None, candidates: int, worlds: int) -> None:
-    """Add to each candidate's value its results in `worlds` new worlds."""
-    rollout, out, sides = shop.rollout[0], shop.out, setup.teams if setup.teams else setup.players
-    for done in range(0, worlds, _BATCH // candidates):
-        games = candidates * min(worlds - done, _BATCH // candidates)
-        for first in range(0, games, candidates):
-            shop.worlds[first] = at
-            sample_world(setup, at, shop.worlds[first], shop.stream)
-            shop.worlds[first].turns_left = setup.players + 1
-            for candidate in range(candidates - 1, -1, -1):
-                if candidate:
-                    shop.worlds[first + candidate] = shop.worlds[first]
-                world = shop.worlds[first + candidate]
-                settle(rollout, world, None, lay(rollout, world, None, shop.moves[candidate]))
-        if lanes is None:
-            for game in range(games):
-                play_out(rollout, shop.worlds[game], out, game)
-        else:
-            roll_out(rollout, lanes, shop.worlds, games, out)
-        for seat in range(setup.players):
-            weight = sides - 1 if seat % sides == at.seat % sides else -1
-            for first in range(0, games, candidates):
-                for candidate in range(candidates):
-                    part = out.parts[:, seat, first + candidate]
-                    pile = out.piles[seat, first + candidate]
-                    scored = points(setup, pile, part[TIPI], part[SPECIALS], part[FULL_SERIES], part[BEACHES])
-                    if setup.mod_count:
-                        scored += out.modded[MOD_POINTS, seat, first + candidate]
-                    shop.values[candidate] += weight * scored
-        shop.simulations[0] += games
+def _roll_out(setup: Record, at: Record, shop: Workshop, lanes: Array | None, candidates: int, worlds: int) -> None:
+    """Play each candidate in `worlds` new worlds. `shop.out` gets a column for each, world by world."""
+    rollout, games = shop.rollout[0], candidates * worlds
+    for first in range(0, games, candidates):
+        shop.worlds[first] = at
+        sample_world(setup, at, shop.worlds[first], shop.stream)
+        shop.worlds[first].turns_left = setup.players + 1
+        for candidate in range(candidates - 1, -1, -1):
+            if candidate:
+                shop.worlds[first + candidate] = shop.worlds[first]
+            world = shop.worlds[first + candidate]
+            settle(rollout, world, None, lay(rollout, world, None, shop.moves[candidate]))
+            shop.columns[candidate] = candidate
+    if lanes is None:
+        for game in range(games):
+            play_out(rollout, shop.worlds[game], shop.out, game)
+    else:
+        roll_out(rollout, lanes, shop.worlds, games, shop.out)
+
+
+@routine
+def _add_values(setup: Record, at: Record, shop: Workshop, candidates: int, played: int, first: int, end: int) -> None:
+    """Add each candidate's results in the last rollouts' worlds from `first` up to `end`. Each had `played` columns."""
+    out, sides = shop.out, setup.teams if setup.teams else setup.players
+    for seat in range(setup.players):
+        weight = sides - 1 if seat % sides == at.seat % sides else -1
+        for world in range(first, end):
+            for candidate in range(candidates):
+                column = world * played + shop.columns[candidate]
+                part, pile = out.parts[:, seat, column], out.piles[seat, column]
+                scored = points(setup, pile, part[TIPI], part[SPECIALS], part[FULL_SERIES], part[BEACHES])
+                if setup.mod_count:
+                    scored += out.modded[MOD_POINTS, seat, column]
+                shop.values[candidate] += weight * scored
+    shop.simulations[0] += candidates * (end - first)
+
+
+@phase
+def _stage_worlds(candidates: int, budget: int) -> int:
+    """The worlds of the next stage of halving, which shares the budget with the later ones."""
+    stages = 1
+    while 1 << stages < candidates:
+        stages += 1
+    return max(1, budget // (stages * candidates))
+
+
+@phase
+def _all_worlds(candidates: int, budget: int) -> int:
+    total = 0
+    while 1 < candidates <= budget:
+        worlds = _stage_worlds(candidates, budget)
+        total, budget, candidates = total + worlds, budget - worlds * candidates, candidates + 1 >> 1
+    return total
 
 
 @phase
 def _keep_best(shop: Workshop, candidates: int, kept: int, own_move: int, head_start: int) -> None:
     """Move the `kept` best candidates to the front; the earlier wins a tie."""
-    moves, values = shop.moves, shop.values
+    moves, values, columns = shop.moves, shop.values, shop.columns
     for rank in range(kept):
         best = rank
         for other in range(rank + 1, candidates):
@@ -150,6 +176,7 @@ def _keep_best(shop: Workshop, candidates: int, kept: int, own_move: int, head_s
                 best = other
         moves[rank], moves[best] = moves[best], moves[rank]
         values[rank], values[best] = values[best], values[rank]
+        columns[rank], columns[best] = columns[best], columns[rank]
 
 
 @routine
@@ -166,12 +193,20 @@ def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | No
     own_move, seen = shop.moves[0], 0
     for candidate in range(candidates):
         shop.values[candidate] = 0
-    while candidates > 1 and budget >= candidates:
-        stages = 0
-        while 1 << stages < candidates:
-            stages += 1
-        worlds = max(1, budget // (stages * candidates))
-        _simulate(setup, at, shop, lanes, candidates, worlds)
+    # No stage's worlds depend on who is left. So where lanes would idle, every candidate plays them all at once.
+    listed, all_worlds = candidates, _all_worlds(candidates, budget)
+    at_once = lanes is not None and 0 < listed * all_worlds <= WIDTH
+    if at_once:
+        _roll_out(setup, at, shop, lanes, listed, all_worlds)
+    while 1 < candidates <= budget:
+        worlds = _stage_worlds(candidates, budget)
+        if at_once:
+            _add_values(setup, at, shop, candidates, listed, seen, seen + worlds)
+        else:
+            for done in range(0, worlds, _BATCH // candidates):
+                some = min(worlds - done, _BATCH // candidates)
+                _roll_out(setup, at, shop, lanes, candidates, some)
+                _add_values(setup, at, shop, candidates, candidates, 0, some)
         budget -= worlds * candidates
         seen += worlds
         kept = candidates + 1 >> 1
