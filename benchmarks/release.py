@@ -109,7 +109,7 @@ def _in_turn(measure: Callable[[Environment], T], repeats: int, warm_ups: int = 
 
 
 def default_command() -> Iterator[Figure]:
-    laps = _in_turn(lambda env: [play(f"run --threads 1 --games {games}", env) for games in (_GAMES, 1)], 5)
+    laps = _in_turn(lambda env: [play(f"run --threads 1 --games {games}", env) for games in (_GAMES, 1)], 15)
     speeds = {tree: [_GAMES / (whole.seconds - start.seconds) for whole, start in its] for tree, its in laps.items()}
     yield from _speed("The default command, start-up subtracted", speeds, 1.3)
     yield from _peak("Its peak memory", {tree: [whole for whole, _ in its] for tree, its in laps.items()})
