@@ -82,6 +82,12 @@ def bit(member: int) -> int:
 
 
 @phase
+def all_below(end: int) -> int:
+    """The set of all the members under `end`, which is from 0 to 64."""
+    return shift_down(-1, -end & 63) * (end > 0)
+
+
+@phase
 def has(members: int, member: int) -> bool:
     return members & bit(member) != 0
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint32, uint64
 
-from spiaggia.engine.bits import bit, either, lowest, shift_down, without_lowest
+from spiaggia.engine.bits import all_below, bit, either, lowest, without_lowest
 from spiaggia.engine.compiling import Array, Record, entry, hot_routine, phase
 from spiaggia.engine.outcome import GAINS_NOTED, MOVES, TURNS_NOTED, Outcome, bonus_progress
 from spiaggia.engine.results import Results, standings
@@ -103,9 +103,11 @@ def _follow_gains(setup: Record, work: Record, trail: Array, winner: int, theirs
 
 @phase
 def _note_changes(work: Record, trail: Array, leading: int, gone: int, changes: int) -> int:
-    """Those in one round's trail of gains, which starts after `gone` moves. Returns their number so far."""
-    gains = shift_down(-1, -len(trail) & 63) * (len(trail) > 0)
-    turning = gains & (leading ^ (leading << 1 | changes & 1))
+    """Note each gain of a round at which the lead changes. Returns the number of changes so far.
+
+    `leading` is from `_follow_gains`, and the round starts after `gone` moves.
+    """
+    turning = all_below(len(trail)) & (leading ^ (leading << 1 | changes & 1))
     while turning:
         work.changes[uint64(changes)] = gone + (int64(trail[lowest(turning)]) >> 3 & 0x1FFF)
         turning, changes = without_lowest(turning), changes + 1

@@ -92,7 +92,10 @@ class KernelCache(caching.FunctionCache):
             return None
 
     def _rebuild(self, context: Any, outline: bytes, library: Any, *rest: Any) -> Any:
-        """Only a compile that calls this kernel needs its bitcode, and parsing that would be most of the load."""
+        """Load a kernel with its `_outline` in place of its bitcode, which is slow to parse.
+
+        The real bitcode is parsed only if another kernel that calls this one is compiled.
+        """
         name, kind, (machine_code, bitcode) = library
         compiled = self._impl.rebuild(context, ((name, kind, (machine_code, outline)), *rest))
         compiled.library._get_module_for_linking = functools.cache(lambda: llvmlite.binding.parse_bitcode(bitcode))

@@ -44,7 +44,7 @@ class Workshop(NamedTuple):
     out: Outcome
     moves: Array
     values: Array
-    columns: Array  # each candidate's, within a world of the last rollouts
+    columns: Array  # where each candidate's result is, among a world's columns of `out`
     stream: Array
     simulations: Array  # a running count
 
@@ -109,7 +109,7 @@ def _list_candidates(setup: Record, at: Record, shop: Workshop, budget: int) -> 
 
 
 @routine
-def _roll_out(setup: Record, at: Record, shop: Workshop, lanes: Array | None, candidates: int, worlds: int) -> None:
+def _play_worlds(setup: Record, at: Record, shop: Workshop, lanes: Array | None, candidates: int, worlds: int) -> None:
     """Play each candidate in `worlds` new worlds. `shop.out` gets a column for each, world by world."""
     rollout, games = shop.rollout[0], candidates * worlds
     for first in range(0, games, candidates):
@@ -121,7 +121,8 @@ def _roll_out(setup: Record, at: Record, shop: Workshop, lanes: Array | None, ca
                 shop.worlds[first + candidate] = shop.worlds[first]
             world = shop.worlds[first + candidate]
             settle(rollout, world, None, lay(rollout, world, None, shop.moves[candidate]))
-            shop.columns[candidate] = candidate
+    for candidate in range(candidates):
+        shop.columns[candidate] = candidate
     if lanes is None:
         for game in range(games):
             play_out(rollout, shop.worlds[game], shop.out, game)
@@ -131,7 +132,10 @@ def _roll_out(setup: Record, at: Record, shop: Workshop, lanes: Array | None, ca
 
 @routine
 def _add_values(setup: Record, at: Record, shop: Workshop, candidates: int, played: int, first: int, end: int) -> None:
-    """Add each candidate's results in the last rollouts' worlds from `first` up to `end`. Each had `played` columns."""
+    """Add to each candidate's value its results in the worlds from `first` up to `end`.
+
+    `played` is the number of candidates that `_play_worlds` had. Some may have dropped out since.
+    """
     out, sides = shop.out, setup.teams if setup.teams else setup.players
     for seat in range(setup.players):
         weight = sides - 1 if seat % sides == at.seat % sides else -1
@@ -157,6 +161,7 @@ def _stage_worlds(candidates: int, budget: int) -> int:
 
 @phase
 def _all_worlds(candidates: int, budget: int) -> int:
+    """The worlds of all the stages together. It must halve as `choose_searched` does."""
     total = 0
     while 1 < candidates <= budget:
         worlds = _stage_worlds(candidates, budget)
@@ -193,11 +198,11 @@ def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | No
     own_move, seen = shop.moves[0], 0
     for candidate in range(candidates):
         shop.values[candidate] = 0
-    # No stage's worlds depend on who is left. So where lanes would idle, every candidate plays them all at once.
+    # The worlds do not depend on which candidates are left. So if the lanes have room, all the stages play at once.
     listed, all_worlds = candidates, _all_worlds(candidates, budget)
     at_once = lanes is not None and 0 < listed * all_worlds <= WIDTH
     if at_once:
-        _roll_out(setup, at, shop, lanes, listed, all_worlds)
+        _play_worlds(setup, at, shop, lanes, listed, all_worlds)
     while 1 < candidates <= budget:
         worlds = _stage_worlds(candidates, budget)
         if at_once:
@@ -205,7 +210,7 @@ def choose_searched(setup: Record, at: Record, shop: Workshop, lanes: Array | No
         else:
             for done in range(0, worlds, _BATCH // candidates):
                 some = min(worlds - done, _BATCH // candidates)
-                _roll_out(setup, at, shop, lanes, candidates, some)
+                _play_worlds(setup, at, shop, lanes, candidates, some)
                 _add_values(setup, at, shop, candidates, candidates, 0, some)
         budget -= worlds * candidates
         seen += worlds

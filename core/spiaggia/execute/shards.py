@@ -149,7 +149,7 @@ class _ShardInPlay:
 
 
 def play_bundle(tasks: Sequence[Task], check: Callable[[], None] = lambda: None) -> list[Shard]:
-    """One of `bundles`. `check` is called often, and may raise to stop early."""
+    """Play the shards of one of `bundles`, stage by stage. `check` is called often, and may raise to stop early."""
     keep_freed_memory()
     shards = [_ShardInPlay(task) for task in tasks]
     for ranges in zip(*map(_batches, tasks), strict=True):
@@ -166,14 +166,17 @@ def play_shard(task: Task) -> Shard:
 
 
 def _is_small(task: Task) -> bool:
-    """Whether it is one short batch. A user's code could meet a fault, which would cost the others their games."""
+    """Whether the shard may share a bundle: it is one short batch, and runs no user's code.
+
+    A fault in a user's bot or mod would lose the games of the whole bundle.
+    """
     variant = task.game_set.variant
     is_short = task.first + task.games <= min(SAMPLE, batch_games(variant) // _SHARDS_A_BUNDLE)
     return is_short and variant.fast and not variant.mods
 
 
 def bundles(tasks: Iterable[Task], threads: int) -> Iterator[Sequence[Task]]:
-    """The tasks in order, with a few small ones at a time, as long as that leaves work for every thread.
+    """The tasks in order, as bundles. Small ones go a few together, if that leaves work for every thread.
 
     A bundle goes through each stage together, so that the stage's code is still in the CPU's caches for the next shard.
     """

@@ -122,8 +122,8 @@ class Batch:
     def sum_up_trails(self) -> None:
         """Work out the course now, and let go of the trails, which are most of a detailed batch's memory."""
         self.course = follow_course(self.results)
-        none = {name: getattr(self.rounds, name)[:, :0].copy() for name in ("turn_trail", "gain_trail")}
-        self.rounds, self.results.rounds = self.rounds._replace(**none), self.results.rounds._replace(**none)
+        emptied = {name: getattr(self.rounds, name)[:, :0].copy() for name in ("turn_trail", "gain_trail")}
+        self.rounds, self.results.rounds = self.rounds._replace(**emptied), self.results.rounds._replace(**emptied)
 
     def detail(self, row: int) -> Values:
         """A detail of whole games. Only sampled counters may ask."""

@@ -84,7 +84,7 @@ def choose_random(setup: Record, s: Rows, choosing: Mask, slipping: Mask, places
 
     *Least rest*: for each card on each pair of slots, subtract the earlier moves from that number. For a later card the
     rest wraps round to 64 or more. So the least rest is the right card's, and says which of its corners to take.
-    The cards that were tried on the way to it give its place and pair.
+    Counting the cards up to it gives its pair and its place, since each pair has `places` of them.
     """
     total = count_moves(setup, s, places, 0)
     choosing &= total != 0

@@ -75,7 +75,7 @@ def _comes(s: Rows, figure: Lanes) -> Mask:
 def sort_corners(setup: Record, seen: Lanes, wild: Lanes, shown: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """Sort the corners that are seen by what they show.
 
-    Returns those with a tipo in hand, with another tipo, with any joker, and with a joker that would earn a power.
+    Returns four sets: a tipo that the hand matches, any other tipo, a joker, and a joker whose twin would earn a power.
     """
     jokers = seen & wild
     matched = (seen ^ jokers) & shown

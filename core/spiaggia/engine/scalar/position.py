@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from spiaggia.engine.bits import byte_at, count, in_every_byte, shift_down
+from spiaggia.engine.bits import all_below, byte_at, count, in_every_byte
 from spiaggia.engine.compiling import Record, phase
 from spiaggia.engine.setup import CARDS, OPTIONAL, PAIRS, PLACES, SEATS, SLOTS
 from spiaggia.engine.streams import mix, start_stream
@@ -99,8 +99,7 @@ def noticed(at: Record, pair: int) -> int:
 @phase
 def whole_hand(at: Record) -> int:
     """A full byte for each card in the mover's hand."""
-    size = at.sizes[at.seat]
-    return shift_down(-1, 64 - 8 * size & 63) * (size > 0)
+    return all_below(8 * at.sizes[at.seat])
 
 
 @phase

@@ -123,7 +123,7 @@ def count_lanes(_: Any, mask: Any) -> Any:
 
 @intrinsic
 def lanes_to_last(_: Any, mask: Any) -> Any:
-    """The number of lanes up to the last one where the mask is true, with that one."""
+    """1 more than the number of the last lane where the mask is true, or 0 if there is none."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         beyond = builder.ctlz(_as_bits(builder, args[0]), cgutils.false_bit)

@@ -67,17 +67,17 @@ def _own_block(context: Any, builder: Any, kind: FieldType, own: Any, lane: Any,
     return _as(builder, builder.gep(first, [start], inbounds=True), SIXTEEN_BYTES)
 
 
-def _each_register(builder: Any, lanes: Any = None) -> Any:
-    """A loop that gives the first lane of each register, or of those that hold the first so many lanes."""
-    return cgutils.for_range_slice(builder, I64(0), lanes or I64(WIDTH), I64(REGISTER))
+def _each_register(builder: Any, lane_count: Any = None) -> Any:
+    """A loop that gives the first lane of each register. It stops once `lane_count` lanes are covered."""
+    return cgutils.for_range_slice(builder, I64(0), lane_count or I64(WIDTH), I64(REGISTER))
 
 
 @intrinsic(prefer_literal=True)
-def own_to_rows(_: Any, own: Any, starts: Any, rows: Any, number: Any, lanes: Any) -> Any:
+def own_to_rows(_: Any, own: Any, starts: Any, rows: Any, number: Any, lane_count: Any) -> Any:
     """Copy `number` bytes of each lane's own field to as many rows. `number` is a constant up to 16.
 
-    Each lane starts from its own place in the field, which `starts` holds as its only row. Only the first `lanes` lanes
-    are sure to be served.
+    Each lane starts from its own place in the field, which `starts` holds as its only row.
+    Lanes beyond the first `lane_count` may be skipped.
     """
     if not isinstance(number, types.IntegerLiteral):
         return None
