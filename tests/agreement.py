@@ -30,6 +30,7 @@ EXTREMES = {
     "longest turn": variant("players=2,hand_size=2,table_size=1,deck_out=finish_turn,series_size=1", deck=WILD),
     "most choices": variant("players=2,hand_size=7,table_size=6,play=optional,prize_at=1", deck=WILD),
     "many moves": variant("players=2,hand_size=2,table_size=6,stalemate=redeal_table,prize_at=0,rounds=2"),
+    "largest deck": variant("players=2,hand_size=2,table_size=1,series_size=1", deck=Deck("huge", WILD.cards * 2)),
     "most rounds": variant("players=3,rounds=20,starter=trailing,table_size=1,order_bonus=[0,1,50]"),
 }
 
@@ -38,8 +39,8 @@ def signed(number):
     return (number + 2**63) % 2**64 - 2**63
 
 
-def mask(members):
-    return signed(sum(1 << member for member in set(members)))
+def mask(members, half=0):
+    return signed(sum(1 << member for member in set(members)) >> 64 * half)
 
 
 def assert_same_position(live, at, moves):
@@ -103,7 +104,14 @@ def follow_round(live, starter):
     one_each = rules.changed(dict.fromkeys(("tipo_points", "special_points", "series_points", "photo_points"), 1))
     plain = Deck("plain", [replace(card, points=None) for card in deck.cards])
     dealt_at = [(seat + 1 - starter) % rules.players * rules.hand_size for seat in range(rules.players)]
-    return {
+    openings = [live.order[start : start + rules.hand_size] for start in dealt_at]
+    high_sets = [set().union(*result.piles) - captured, [card for card, _ in blockers]]
+    high_halves = {
+        "high_piles": [mask(pile, 1) for pile in result.piles],
+        "high_details": [0] * round_arrays.PRIZED + [mask(cards, 1) for cards in high_sets],
+        "high_opening": [mask(hand, 1) for hand in openings],
+    }
+    return (high_halves if len(deck.cards) > 64 else {}) | {
         "starter": starter - 1,
         "end": round_arrays.End[result.end.upper()],
         "rescues": result.rescues,
@@ -111,7 +119,7 @@ def follow_round(live, starter):
         "counts": sum(np.array(by_seat, np.int64) << 16 * field for field, by_seat in fields.items()),
         "parts": np.transpose([naive.points(one_each, plain, pile) for pile in result.piles]),
         "details": [details[row] for row in sorted(details)],
-        "opening": [mask(live.order[start : start + rules.hand_size]) for start in dealt_at],
+        "opening": list(map(mask, openings)),
         "bonuses": result.order_points,
         "scores": result.scores,
     }
@@ -155,7 +163,7 @@ def check_cards_under_every_action(played, seed):
     while True:
         on_table = [card for slot in live.slots() for card in (slot.card, *slot.attached) if card not in (None, -1)]
         hands = [card for seat in range(1, played.rules.players + 1) for card in live.hand(seat)]
-        cards = [*on_table, *hands, *live.draw_pile(), *cards_in(int(live.at["discards"])), *sum(live.piles(), ())]
+        cards = [*on_table, *hands, *live.draw_pile(), *cards_in(live.at["discards"]), *sum(live.piles(), ())]
         assert len(cards) == len(set(cards)) and (len(cards) == len(played.deck.cards) or not played.rules.recycle)
         assert narrator.layout == Layout.of(live)
         if live.round_over:
@@ -166,7 +174,8 @@ def check_cards_under_every_action(played, seed):
 
 
 if __name__ == "__main__":
-    variants = [*EXTREMES.values(), *map(generated_variant, range(*map(int, sys.argv[1:])))]
+    numbers = range(*map(int, sys.argv[1:]))
+    variants = [*EXTREMES.values(), *(generated_variant(number, large=number % 4 == 0) for number in numbers)]
     for seed, played in enumerate(variants):
         print(played.name, file=sys.stderr)
         check(played, seed, ["lanes"], followed=[299])

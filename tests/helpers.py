@@ -61,6 +61,8 @@ def rows(arrays):
     named = {**arrays.rounds._asdict(), "bonuses": arrays.bonuses, "scores": arrays.scores, "totals": arrays.totals}
     if not arrays.variant.mods:
         del named["modded"]
+    if not arrays.variant.deck.is_large:
+        del named["high_piles"], named["high_details"], named["high_opening"]
     found = {name: array[..., : arrays.games] for name, array in named.items()}
     for name, length in (("turn_trail", TURNS_NOTED), ("gain_trail", GAINS_NOTED)):
         entries = np.arange(found[name].shape[1])[:, None]
@@ -98,8 +100,8 @@ def _up_to_limits(dice, low, high):
     return dice.choice((low, high, dice.randint(low, high), dice.randint(low, high)))
 
 
-def generated_deck(dice, fewest, on_lanes=False):
-    size = _up_to_limits(dice, fewest, 64)
+def generated_deck(dice, fewest, on_lanes=False, most=64):
+    size = _up_to_limits(dice, fewest, most)
     figures = _up_to_limits(dice, 2, 32)
     jokers = [*RULEBOOK_JOKERS, "faro", "molo"][-dice.randint(1, min(6, figures - 1)) :]
     tipi = [f"tipo{number}" for number in range(figures - len(jokers))]
@@ -148,11 +150,12 @@ def generated_careful(dice):
     return CarefulBot("careful:generated", Weights(**weights))
 
 
-def generated_variant(number, bots=None, on_lanes=False):
+def generated_variant(number, bots=None, on_lanes=False, large=False):
     """Settings, deck and bots from the whole of their ranges, with the limits favoured."""
     dice = random.Random(number)
     rules = generated_rules(dice, on_lanes)
-    deck = generated_deck(dice, rules.players * rules.hand_size + rules.table_size + 1, on_lanes)
+    fewest = 65 if large else rules.players * rules.hand_size + rules.table_size + 1
+    deck = generated_deck(dice, fewest, on_lanes, 128 if large else 64)
     pool = [make_bot("random"), make_bot("greedy"), generated_careful(dice), generated_careful(dice)]
     pool = make_bots(bots) if bots else dice.sample(pool, dice.randint(1, 4))
     return Variant(f"generated {number}", rules, deck, tuple(dice.choice(pool) for _ in range(rules.players)))

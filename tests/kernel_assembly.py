@@ -17,7 +17,7 @@ if __name__ == "__main__":
         0,
         np.arange(1),
         0,
-        blank_round_arrays(4, 1, most_moves=0, modded=False),
+        blank_round_arrays(variant(), 1),
     )
     kinds = tuple(map(numba.typeof, arguments))
     play_rounds.compile(kinds)

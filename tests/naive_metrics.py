@@ -117,8 +117,13 @@ def leaders_by_round(game):
     return found
 
 
+def pile_of(seat):
+    pile = seat["pile"] % 2**64 + (seat.get("pile_high", 0) % 2**64 << 64)
+    return [card for card in range(pile.bit_length()) if pile >> card & 1]
+
+
 def largest_piles(games):
-    return [max((seat["pile"] % 2**64).bit_count() for seat in round_.seats) for round_ in rounds_of(games)]
+    return [max(len(pile_of(seat)) for seat in round_.seats) for round_ in rounds_of(games)]
 
 
 def who_had_turns(rounds):
@@ -334,8 +339,7 @@ def powers_spent(games):
 
 def from_piles(games, source):
     rules, deck = games[0].rules, games[0].deck
-    piles = (seat["pile"] for round_ in rounds_of(games) for seat in round_.seats if seat["pile"])
-    cards = ([card for card in range(len(deck.cards)) if pile >> card & 1] for pile in piles)
+    cards = filter(None, (pile_of(seat) for round_ in rounds_of(games) for seat in round_.seats))
     return sum(getattr(naive.points(rules, deck, pile), source) for pile in cards) / len(rounds_of(games))
 
 

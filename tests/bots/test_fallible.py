@@ -69,7 +69,7 @@ def test_a_searcher_places_only_the_last_cards_to_go_under(memory):
         if live.at["top"] > 56 and len(deck := live.draw_pile()) > memory + 3:
             worlds = np.zeros(40, live.positions.dtype)
             deal_again(setups, live.positions, worlds, np.zeros(4, np.uint16), checked)
-            ring = np.arange(live.at["top"], live.at["bottom"]) % 64
+            ring = np.arange(live.at["top"], live.at["bottom"]) % len(live.at["deck"])
             assert (worlds["deck"][:, ring] == deck).all(axis=0).tolist() == [False] * (len(deck) - memory) + [
                 True
             ] * memory

@@ -7,31 +7,34 @@ import pytest
 from spiaggia.engine import card_sets
 from spiaggia.engine.card_sets import CARDS, NO_CARDS, cards_in, each_card, holds, just, whole_deck
 from spiaggia.engine.scalar.bots import _slots_with
-from spiaggia.engine.setup import EMPTY, JOKER
+from spiaggia.engine.setup import EMPTY
 
 
 @numba.njit
-def rebuilt(cards, flags):
-    """Returns the set, made again from its cards with these flags; its cards in order; and whether it holds each."""
+def rebuilt(sets, flags):
+    """Returns whether the set can be made again from its flagged cards; those in order; and whether it holds each."""
+    cards = sets[0]
     again, listed = NO_CARDS, [card_sets.nth_card(cards, n) for n in range(card_sets.count_cards(cards))]
     for card in each_card(cards):
         again |= just(card | flags)
-    return again, listed, [holds(cards, card | flags) for card in range(CARDS)]
+    return again == cards, listed, [holds(cards, card | flags) for card in range(CARDS)]
 
 
-@pytest.mark.parametrize("flags", [0, EMPTY, JOKER])
-@pytest.mark.parametrize("members", [[], [0], [CARDS - 1], [1, 2, 5, CARDS - 1], list(range(CARDS))])
+@pytest.mark.parametrize("flags", [0, EMPTY])
+@pytest.mark.parametrize(
+    "members", [[], [0], [63], [64], [CARDS - 1], [1, 2, 5, 63, 64, CARDS - 1], list(range(CARDS))]
+)
 def test_a_set_has_just_its_cards_whatever_their_flags(members, flags):
     chosen = [card in members for card in range(CARDS)]
-    cards = card_sets.card_sets(chosen)
-    assert rebuilt(cards, flags) == (cards, members, chosen)
-    assert cards_in(cards) == tuple(members)
-    assert card_sets.set_sizes(np.array([cards])).tolist() == [len(members)]
+    sets = card_sets.card_sets([chosen])
+    assert rebuilt(sets, flags) == (True, members, chosen)
+    assert cards_in(sets[0]) == tuple(members)
+    assert card_sets.count_among(tuple(sets.view(np.int64)[:, None])).tolist() == [len(members)]
 
 
 def test_a_whole_deck_of_any_size_has_all_its_cards():
-    deck_of = numba.njit(lambda size: whole_deck(size))
-    assert [cards_in(deck_of(size)) for size in range(CARDS + 1)] == [tuple(range(size)) for size in range(CARDS + 1)]
+    deck_of = numba.njit(lambda size: list(each_card(whole_deck(size))))
+    assert [deck_of(size) for size in range(CARDS + 1)] == [list(range(size)) for size in range(CARDS + 1)]
 
 
 def test_the_slots_with_a_count_are_those_of_the_worked_example():

@@ -20,6 +20,11 @@ def test_generated_variants_follow_the_naive_rules(number):
     check(generated_variant(number), number, ENGINES)
 
 
+@pytest.mark.parametrize("number", range(1000, 1040))
+def test_decks_of_65_to_128_cards_follow_the_naive_rules(number):
+    check(generated_variant(number, large=True), number, ENGINES, games=40, followed=(0, 39))
+
+
 @pytest.mark.parametrize("bots", ["random", "greedy", "careful", "careful,random,greedy,random"])
 def test_the_printed_game_follows_the_naive_rules(bots):
     check(variant(bots=bots), 1, ENGINES, followed=(0, 127, 128, 299))

@@ -8,6 +8,7 @@ import pytest
 
 from helpers import bot_move, dealt_game, decisions, generated_variant, variant
 from spiaggia.bots.roster import make_bot
+from spiaggia.engine.card_sets import CARDS
 from spiaggia.engine.encoding import encode_all_as
 from spiaggia.engine.live.live_game import LiveGame
 from spiaggia.engine.scalar import imagining, stepping
@@ -26,6 +27,7 @@ SETTINGS = (
     "reshuffle=true,deck_out=equal_turns,wave_limit=2",
 )
 VARIANTS = [*map(variant, SETTINGS), *(generated_variant(number, "random") for number in range(400, 410))]
+VARIANTS += [generated_variant(number, "random", large=True) for number in (1001, 1003)]
 each_variant = pytest.mark.parametrize("played", VARIANTS, ids=lambda played: played.name)
 FAST_BOTS, SEARCH = [make_bot(name) for name in ("random", "greedy", "careful")], make_bot("search:48")
 
@@ -102,13 +104,13 @@ def permute_unknown(live, known, dice):
     at = live.at
     hands = at["hands"].view(np.uint8).reshape(8, 8)
     places = [(hands[seat - 1], place) for seat in seats(live) for place in range(len(live.hand(seat)))]
-    places += [(at["deck"], index % 64) for index in range(at["top"], at["bottom"])]
+    places += [(at["deck"], index % CARDS) for index in range(at["top"], at["bottom"])]
     places = [(row, index) for row, index in places if row[index] not in known]
     cards = [row[index] for row, index in places]
     for (row, index), card in zip(places, dice.sample(cards, len(cards)), strict=True):
         row[index] = card
     at["spare"][:] = 0
-    at["deck"][np.arange(at["bottom"], at["top"] + 64) % 64] = dice.randrange(len(live.variant.deck.cards))
+    at["deck"][np.arange(at["bottom"], at["top"] + CARDS) % CARDS] = dice.randrange(len(live.variant.deck.cards))
 
 
 def worlds_of(live, number):
@@ -116,7 +118,7 @@ def worlds_of(live, number):
     worlds = np.zeros(number, live.positions.dtype)
     imagining.deal_again(live.setups, live.positions, worlds, np.zeros(4, np.uint16), 1234)
     hands = worlds["hands"].copy().view(np.uint8).reshape(number, 8, 8)
-    ring = np.arange(live.at["top"], live.at["bottom"]) % 64
+    ring = np.arange(live.at["top"], live.at["bottom"]) % CARDS
     return [
         (
             [tuple(its[seat - 1, : world["sizes"][seat - 1]].tolist()) for seat in seats(live)],

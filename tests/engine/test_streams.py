@@ -53,7 +53,7 @@ def test_every_order_of_six_cards_is_as_likely():
     assert_even(counts)
 
 
-@pytest.mark.parametrize("cards", [56, 64])
+@pytest.mark.parametrize("cards", [56, 64, 128])
 def test_every_card_is_as_likely_in_every_place(cards):
     orders = shuffles(cards, 20_000)
     assert (np.sort(orders) == np.arange(cards)).all()

@@ -82,7 +82,7 @@ def check_briefly(scratch, monkeypatch):
 
 
 def generated(number, with_mods):
-    dice, variant = random.Random(number), generated_variant(number)
+    dice, variant = random.Random(number), generated_variant(number, large=number % 4 == 3)
     rules = variant.rules.changed({"max_rescues": min(variant.rules.max_rescues, 3), "rounds": dice.randint(1, 4)})
     kinds = ["random", "greedy", "careful", *dice.choice(([], ["child", "careful+miss=0.3+slip=0.2"]))]
     mods = [*SCORING_MODS, *ACTING_MODS, CHAOS, *(FITTING_MODS if rules.play == "forced" else ())]

@@ -10,6 +10,7 @@ import pytest
 import spiaggia
 from agreement import check_cards_under_every_action
 from helpers import assert_same_rows, dealt_game, decisions, generated_variant, play, variant
+from spiaggia.engine.card_sets import cards_in
 from spiaggia.engine.output.round_arrays import MOD_POINTS
 from spiaggia.environment import env
 from spiaggia.mods.loading import load_mod, shipped_names
@@ -104,7 +105,7 @@ def test_search_never_rules_out_a_card_that_a_player_holds(settings, mods):
         for live in decisions(dealt_game(variant(settings, "greedy", mods=mods), game=game)):
             for seat in {1, 2, 3, 4} - {live.mover}:
                 lacks = live.at["lacks"][seat - 1].tolist()
-                assert not any(lacks[place] >> card & 1 for place, card in enumerate(live.hand(seat)))
+                assert not any(card in cards_in(lacks[place]) for place, card in enumerate(live.hand(seat)))
 
 
 def test_the_game_answers_as_the_position_stands(scratch):

@@ -11,6 +11,7 @@ import pyarrow as pa
 from spiaggia.commands import Printout
 from spiaggia.errors import InputError
 from spiaggia.json_types import Json
+from spiaggia.measure.columns import PILES
 from spiaggia.options.chosen_games import ChosenGames
 from spiaggia.options.given import GivenOptions
 from spiaggia.options.options import MachineOptions
@@ -21,7 +22,6 @@ from spiaggia.present.table_files import Format, format_of
 from spiaggia.present.text import columns
 from spiaggia.story.phrases import counted
 from spiaggia.studies.analysis.plain_types import with_plain_types
-from spiaggia.studies.analysis.played_again import PILE
 from spiaggia.studies.analysis.query import run_query
 from spiaggia.studies.stored.export import write_rows
 from spiaggia.studies.stored.opened import OpenedStudy
@@ -83,7 +83,7 @@ def query(
             with whole_file(home, to, overwrite) as file:
                 file.write(f"{text}\n".encode())
         elif to and format_:
-            masks = [PILE] if PILE in rows.schema.names and asked.gives_piles() else []
+            masks = [name for name in PILES if name in rows.schema.names and asked.gives_pile(name)]
             write_rows(home, rows, "query", to, format_, overwrite, masks)
         if to:
             return Printout(lambda: [f"Wrote {to}"], lambda: {"file": str(to)})

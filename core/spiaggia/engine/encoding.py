@@ -9,7 +9,7 @@ from spiaggia.bots.bot import Bot
 from spiaggia.bots.careful import CarefulBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.bots.weights import Weights
-from spiaggia.engine.card_sets import CARDS, NO_CARDS, card_sets
+from spiaggia.engine.card_sets import CARDS, card_sets
 from spiaggia.engine.jit.bits import packed
 from spiaggia.engine.jit.compiling import Array, Record
 from spiaggia.engine.setup import JOKER, LACKING, POINT_BITS, SETUP, name_code
@@ -29,7 +29,7 @@ def encode(variant: Variant) -> Array:
             record[name][: len(value)] = value
         else:
             record[name] = setting.choices.index(value) if isinstance(value, str) else value
-    record["full_series"] = np.arange(CARDS) // rules.series_size
+    record["full_series"] = np.arange(CARDS + 1) // rules.series_size
     record["unusual"] = bool(variant.mods) or rules.reshuffle or deck.lacks_corners
     if deck.has_own_points:
         usual = (rules.special_points if card.special else rules.tipo_points for card in deck.cards)
@@ -92,23 +92,21 @@ def _encoded_deck(deck: Deck) -> Array:
     record["takers"][:n] = card_sets(fits.transpose(0, 2, 1))
 
     record["specials"] = card_sets([card.special for card in cards])
-    series = {name: card_sets([card.series == name for card in cards]) for name in deck.series}
-    record["series_count"] = len(series)
-    record["series"][: len(series)] = list(series.values())
-    record["same_series"][:n] = [series.get(card.series, NO_CARDS) for card in cards]
+    series = record["series_of"][:n]
+    record["series_count"] = len(deck.series)
+    record["series"][: len(deck.series)] = card_sets(np.arange(len(deck.series))[:, None] == series)
+    record["same_series"][:n] = card_sets((series[:, None] == series) & (series >= 0))
 
-    halves = {
-        beach: [card_sets([(card.beach, card.half) == (beach, half) for card in cards]) for half in "ab"]
-        for beach in dict.fromkeys(card.beach for card in cards if card.photo)
-    }
-    whole = [pair for pair in halves.values() if all(pair)]
+    beaches = np.array([deck.beaches.index(card.beach) if card.photo else -1 for card in cards])
+    is_first = np.array([card.half == "a" for card in cards])
+    same_beach = (beaches[:, None] == beaches) & (beaches >= 0)
+    record["first_halves"] = card_sets(is_first)
+    record["same_half"][:n] = card_sets(same_beach & (is_first[:, None] == is_first))
+    record["other_half"][:n] = card_sets(same_beach & (is_first[:, None] != is_first))
+    halves = (np.arange(len(deck.beaches))[:, None, None] == beaches) & np.array([is_first, ~is_first])
+    whole = halves[halves.any(axis=2).all(axis=1)]
     record["beach_count"] = len(whole)
-    record["beaches"][: len(whole)] = np.reshape(whole, (-1, 2))
-    record["first_halves"] = card_sets([card.half == "a" for card in cards])
-    for number, card in enumerate(cards):
-        if card.photo:
-            record["same_half"][number] = halves[card.beach][card.half == "b"]
-            record["other_half"][number] = halves[card.beach][card.half == "a"]
+    record["beaches"][: len(whole)] = card_sets(whole)
     return setup
 
 

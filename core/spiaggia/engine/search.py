@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spiaggia.bots.search import SearchBot
+from spiaggia.engine.card_sets import set_at
 from spiaggia.engine.encoding import encode_all_as
 from spiaggia.engine.jit.bits import each_member, has
 from spiaggia.engine.jit.compiling import Array, Record, entry, phase, routine
@@ -42,7 +43,7 @@ from spiaggia.engine.scalar.position import (
 )
 from spiaggia.engine.scalar.rounds import finish_round, note_move, play_out, shuffle_deck, start_round
 from spiaggia.engine.scalar.scoring import points
-from spiaggia.engine.setup import OPTIONAL, PAIRS, SEARCHING, SEATS, sides_in
+from spiaggia.engine.setup import OPTIONAL, PAIRS, SEARCHING, sides_in
 from spiaggia.engine.streams import SEARCH, exactly_below, mix, start_stream, stream_key
 from spiaggia.engine.support import Engine
 from spiaggia.variants.variant import Variant
@@ -70,7 +71,7 @@ def new_workspace(variant: Variant, bot: SearchBot, engine: Engine) -> Workspace
         encode_all_as(variant, bot.imagined),
         new_state() if engine is Engine.LANES else None,
         np.zeros(_BATCH, POSITION),
-        blank_round_arrays(SEATS, _BATCH, most_moves=0, modded=bool(variant.mods)),
+        blank_round_arrays(variant, _BATCH),
         np.zeros(MOST_MOVES, np.int64),
         np.zeros(MOST_MOVES, np.int64),
         np.zeros(MOST_MOVES, np.int64),
@@ -148,7 +149,7 @@ def _add_values(setup: Record, at: Record, work: Workspace, candidates: int, pla
         for world in range(first, end):
             for candidate in range(candidates):
                 column = world * played + work.columns[candidate]
-                part, pile = out.parts[:, seat, column], out.piles[seat, column]
+                part, pile = out.parts[:, seat, column], set_at(out.piles, out.high_piles, seat, column)
                 scored = points(setup, pile, part[TIPI], part[SPECIALS], part[FULL_SERIES], part[BEACHES])
                 if setup.mod_count:
                     scored += out.modded[MOD_POINTS, seat, column]

@@ -11,13 +11,14 @@ import hashlib
 from typing import Any
 
 import numpy as np
+from numba import int64
 
 from spiaggia.bots.careful import CarefulBot
 from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.bots.ranking import KINDS, SITUATIONS
 from spiaggia.bots.search import SearchBot
-from spiaggia.engine.card_sets import CARD_SET, CARDS
+from spiaggia.engine.card_sets import CARD_SET, CARDS, card_number
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.game.rules import SETTINGS
 from spiaggia.limits import MAX_FIGURES
@@ -26,7 +27,7 @@ from spiaggia.mods.mod import MAX_MODS, MAX_PARAMETERS
 
 SEATS, PLACES, SLOTS, PAIRS = 8, 8, 6, 3
 HAND = PLACES - 1  # the largest `hand_size`; the last place is for the prize
-EMPTY = 0x40  # in a card's byte: there is no card
+EMPTY = 0x80  # in a table slot's byte: there is no card
 JOKER = 0x80  # set in the code of a joker figure
 LACKING = 0x7D  # the figure code of a corner that a card lacks
 POINT_BITS = 5  # in a card's value
@@ -75,7 +76,7 @@ _DECK: list[Any] = [
     ("matches", np.uint8, (CARDS, CARDS)),  # [table card, hand card]: the corners that show its centre
 ]
 _BOTS: list[Any] = [
-    ("seat_bot", np.uint8, CARDS),  # each seat's index into the arrays below; padded for vector lookups
+    ("seat_bot", np.uint8, 2 * SEATS),  # each seat's index into the arrays below; padded for vector lookups
     ("bot_count", np.int64),
     ("method", np.int64, SEATS),
     ("simulations", np.int64, SEATS),
@@ -86,7 +87,7 @@ _BOTS: list[Any] = [
     ("stop_below", np.int64, SEATS),
     ("miss", np.int64, SEATS),  # see bots/flaws.py
     ("slip", np.int64, SEATS),
-    ("seat_memory", np.uint8, CARDS),  # by seat, and padded
+    ("seat_memory", np.uint8, 2 * SEATS),  # by seat, and padded
     ("any_ranking", np.int64),
     ("any_foresight", np.int64),  # whether a ranking bot remembers anything
     ("any_lapses", np.int64),  # whether any misses or slips
@@ -106,7 +107,7 @@ _MODS: list[Any] = [
 SETUP = np.dtype(
     [
         *((name, np.int64, SEATS if isinstance(setting.default, tuple) else ()) for name, setting in SETTINGS.items()),
-        ("full_series", np.uint8, CARDS),  # cards of a series → bonuses
+        ("full_series", np.uint8, CARDS + 1),  # cards of a series → bonuses
         ("own_points", np.int64),  # whether any card has them
         ("point_bits", CARD_SET, POINT_BITS),  # for each bit of a value, the cards whose value has it
         ("unusual", np.int64),  # whether there are mods, reshuffles or lacking corners, which take slower paths
@@ -127,3 +128,9 @@ def pairs_in(setup: Record) -> int:
 @phase
 def sides_in(setup: Record) -> int:
     return setup.teams if setup.teams else setup.players
+
+
+@phase
+def is_special(setup: Record, card: int) -> int:
+    """1 or 0. Only a special has a joker in its centre."""
+    return int64(setup.centres[card_number(card)]) >> 7

@@ -12,6 +12,7 @@ from spiaggia.bots.random import RandomBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.errors import InputError
 from spiaggia.game.rules import SETTINGS, format_value
+from spiaggia.limits import CARDS_IN_A_WORD
 from spiaggia.variants.variant import Variant
 
 
@@ -33,6 +34,8 @@ def lanes_obstacle(variant: Variant) -> str | None:
             return f"play {name}={format_value(value)}"
     if variant.mods:
         return "play mods"
+    if variant.deck.is_large:
+        return f"play a deck of over {CARDS_IN_A_WORD} cards"
     if variant.deck.lacks_corners:
         return "play cards with fewer than four corners"
     for bot in variant.bots:

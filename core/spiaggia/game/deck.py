@@ -13,7 +13,7 @@ from typing import NamedTuple
 from spiaggia.errors import InputError, quoted
 from spiaggia.game.arguments import typed_argument, whole_argument
 from spiaggia.json_types import Json
-from spiaggia.limits import MAX_CARDS, MAX_FIGURES
+from spiaggia.limits import CARDS_IN_A_WORD, MAX_CARDS, MAX_FIGURES
 
 RULEBOOK_JOKERS = ("spiaggia", "camping", "lido", "alloggio")
 COLUMNS = ("series", "centre", "corner1", "corner2", "corner3", "corner4", "photo")
@@ -154,6 +154,11 @@ class Deck:
     @cached_property
     def stock(self) -> Stock:
         return Stock.of(self.cards)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether a set of its cards needs more than 64 bits."""
+        return len(self.cards) > CARDS_IN_A_WORD
 
     @cached_property
     def has_own_points(self) -> bool:

@@ -16,6 +16,8 @@ from spiaggia.measure.batch import Batch, Values
 from spiaggia.stats.tally import WIN
 from spiaggia.variants.variant import Variant
 
+PILE, HIGH_PILE = PILES = ("pile", "pile_high")  # the columns of `rounds` that are masks of cards 0–63 and 64–127
+
 
 class StoredTable(StrEnum):
     GAMES = "games"  # a row for each game and seat
@@ -108,6 +110,10 @@ def _captures(batch: Batch) -> Values:
     return piled - batch.by_seat(round_arrays.PRIZES) if batch.rules.prize_to == "pile" else piled
 
 
+def _high_piles(batch: Batch) -> Values:
+    return batch.rounds.high_piles if batch.variant.deck.is_large else np.zeros((1, 1), np.int64)
+
+
 def _points(name: str, source: Source) -> Column:
     return numbers(name, lambda batch: batch.points(source))
 
@@ -128,7 +134,7 @@ COLUMNS: Mapping[StoredTable, tuple[Column, ...]] = {
         numbers("round", lambda batch: np.arange(1, batch.rules.rounds + 1)[:, None, None], packing=Packing.LZ4),
         _SEAT,
         numbers("score", lambda batch: batch.scores),
-        numbers("pile", lambda batch: batch.rounds.piles, np.int64, Packing.PLAIN),
+        numbers(PILE, lambda batch: batch.rounds.piles, np.int64, Packing.PLAIN),
         numbers("turns", lambda batch: batch.by_seat(round_arrays.TURNS)),
         numbers("plays", lambda batch: batch.by_seat(round_arrays.PLAYS)),
         numbers("captures", _captures),
@@ -147,6 +153,7 @@ COLUMNS: Mapping[StoredTable, tuple[Column, ...]] = {
             wanted=lambda variant: bool(variant.rules.seat_bonus),
         ),
         replace(_points("mod_points", Source.MODS), wanted=lambda variant: bool(variant.mods)),
+        replace(numbers(HIGH_PILE, _high_piles, np.int64, Packing.PLAIN), wanted=lambda variant: variant.deck.is_large),
     ),
     StoredTable.PICKS: (
         _GAME,

@@ -1,10 +1,11 @@
 """Counters that only some studies ask for."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
 
-from spiaggia.engine.card_sets import card_sets
+from spiaggia.engine.card_sets import HALF, count_among
 from spiaggia.engine.output.round_arrays import BLOCKING_CARDS, BLOCKING_FIGURES, PRIZED
 from spiaggia.measure.batch import Batch, Values, over_rounds
 from spiaggia.measure.formulas import Counter
@@ -16,13 +17,20 @@ def _members(masks: Values, size: int) -> Values:
     return np.ascontiguousarray(np.moveaxis(bits, -1, -2)).view(bool)
 
 
-def _cards_in(batch: Batch, masks: Values) -> Values:
-    return _members(masks, len(batch.variant.deck.cards))
+def _cards_in(batch: Batch, halves: Iterable[Values]) -> Values:
+    cards = len(batch.variant.deck.cards)
+    parts = [_members(half, min(cards - HALF * number, HALF)) for number, half in enumerate(halves)]
+    return np.concatenate(parts, axis=-2) if len(parts) > 1 else parts[0]
 
 
 def _captured(batch: Batch) -> Values:
-    piled = np.bitwise_or.reduce(batch.rounds.piles, axis=1)
-    return over_rounds(_cards_in(batch, piled & ~batch.rounds.details[:, PRIZED]))
+    halves = zip(batch.rounds.halves("piles"), batch.rounds.halves("details"), strict=True)
+    captured = (np.bitwise_or.reduce(piles, axis=1) & ~details[:, PRIZED] for piles, details in halves)
+    return over_rounds(_cards_in(batch, captured))
+
+
+def _blocking_cards(batch: Batch) -> Values:
+    return over_rounds(_cards_in(batch, (details[:, BLOCKING_CARDS] for details in batch.rounds.halves("details"))))
 
 
 def _blocking_figures(batch: Batch) -> Values:
@@ -31,14 +39,14 @@ def _blocking_figures(batch: Batch) -> Values:
 
 def _cards_dealt(batch: Batch) -> Values:
     """[round, seat, card, game]"""
-    return _cards_in(batch, batch.rounds.opening)
+    return _cards_in(batch, batch.rounds.halves("opening"))
 
 
 def _figures_dealt(batch: Batch) -> Values:
     """[round, seat, figure, game]"""
-    deck = batch.variant.deck
-    by_figure = card_sets([[card.centre == figure for card in deck.cards] for figure in deck.figures])
-    return batch.rounds.opening[:, :, None] & by_figure[:, None] != 0
+    deck, hands = batch.variant.deck, batch.rounds.halves("opening")
+    held = [count_among(hands, [card.centre == figure for card in deck.cards]) for figure in deck.figures]
+    return np.stack(held, axis=2) != 0
 
 
 def _times(dealt: Values) -> Values:
@@ -50,7 +58,7 @@ def _scored(batch: Batch, dealt: Values) -> Values:
 
 
 CARD_CAPTURED = Counter("card_captured", _captured)
-CARD_BLOCKS = Counter("card_blocks", lambda b: over_rounds(_cards_in(b, b.rounds.details[:, BLOCKING_CARDS])))
+CARD_BLOCKS = Counter("card_blocks", _blocking_cards)
 FIGURE_BLOCKS = Counter("figure_blocks", _blocking_figures)
 CARD_HELD = Counter("card_held", lambda batch: _times(_cards_dealt(batch)))
 CARD_HELD_SCORE = Counter("card_held_score", lambda batch: _scored(batch, _cards_dealt(batch)))

@@ -10,7 +10,7 @@ from spiaggia.bots.search import SearchBot
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck
 from spiaggia.game.rules import SETTINGS, Rules, Value
-from spiaggia.limits import MAX_CARDS
+from spiaggia.limits import CARDS_IN_A_WORD, MAX_CARDS
 from spiaggia.mods.mod import MAX_MODS, Mod, parameters_of
 
 # Changes whenever a seed's games change. tests/data/pinned-rows.json holds those of this version.
@@ -42,10 +42,16 @@ class Variant:
         return self.rules.differences(other.rules) | parameters
 
     @property
+    def most_gains(self) -> int:
+        """The most cards that go to piles in a round, rounded up."""
+        return MAX_CARDS if self.deck.is_large else CARDS_IN_A_WORD
+
+    @property
     def most_moves(self) -> int:
         """The most moves in a round: four to capture each card, and three in each slot that a redeal clears."""
         rules = self.rules
-        return 4 * MAX_CARDS + (3 * rules.table_size * rules.max_rescues if rules.stalemate == "redeal_table" else 0)
+        cleared = rules.table_size * rules.max_rescues if rules.stalemate == "redeal_table" else 0
+        return 4 * self.most_gains + 3 * cleared
 
     @property
     def most_turns(self) -> int:

@@ -93,7 +93,7 @@ REFUSED = {
     "row 58: 'fine' is not a card": CLEAN + "Fine\n",
     "control character": edited((2, 1, "a\x1b[2J")),
     "over 100 characters": edited((2, 1, "a" * 101)),
-    "65 cards": text(ROWS + ROWS[1:10]),
+    "129 cards": text(ROWS + ROWS[1:] + ROWS[1:18]),
     "more than 32 figures": edited(*((row, 1, f"figura {row}") for row in range(2, 20))),
     "each hold a deck": workbook(ROWS, ROWS[:9]),
     "row 58, column A .series.: '#REF!' is a formula's": ods(

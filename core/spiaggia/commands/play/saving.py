@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from spiaggia.engine.card_sets import set_sizes
+from spiaggia.engine.card_sets import count_among
 from spiaggia.engine.live.live_game import LiveGame
 from spiaggia.engine.output.round_arrays import STALEMATE
 from spiaggia.errors import InputError
@@ -32,7 +32,7 @@ def check_sheet(path: Path) -> None:
 
 
 def _finished_rounds(live: LiveGame) -> list[_SeatRound]:
-    arrays, pile_sizes = live.arrays, set_sizes(live.arrays.rounds.piles)
+    arrays, pile_sizes = live.arrays, count_among(live.arrays.rounds.halves("piles"))
     return [
         (
             round_ + 1,

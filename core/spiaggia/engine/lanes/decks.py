@@ -1,26 +1,28 @@
 """Each lane's deck, and the rescues, which mostly move cards to and from it."""
 
-from spiaggia.engine.card_sets import (
+from spiaggia.engine.jit.compiling import Record, hot_routine, phase
+from spiaggia.engine.jit.simd.loops import lanes_in, upto
+from spiaggia.engine.jit.simd.rows import Lane, Rows
+from spiaggia.engine.jit.simd.vectors import at_least
+from spiaggia.engine.jit.simd.words import copy_line
+from spiaggia.engine.jit.wide import low_half
+from spiaggia.engine.lanes.cards import (
     ALL_CARDS,
     CARDS,
+    EMPTY,
     NO_CARDS,
-    CardSet,
+    SmallSet,
     card_number,
     cards_if,
     first_card,
     just,
     without_first_card,
 )
-from spiaggia.engine.jit.compiling import Record, hot_routine, phase
-from spiaggia.engine.jit.simd.loops import lanes_in, upto
-from spiaggia.engine.jit.simd.rows import Lane, Rows
-from spiaggia.engine.jit.simd.vectors import at_least
-from spiaggia.engine.jit.simd.words import copy_line
 from spiaggia.engine.lanes.corners import is_free
 from spiaggia.engine.lanes.fits import put_on_table
 from spiaggia.engine.lanes.state import CARD, CROWDED
 from spiaggia.engine.output.round_arrays import turn_counts
-from spiaggia.engine.setup import EMPTY, JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS, SWAP_HAND
+from spiaggia.engine.setup import JOKER, PLACES, REDEAL_TABLE, SEATS, SLOTS, SWAP_HAND
 
 MARGIN = 8  # `draw` looks up to a hand's length above the top
 
@@ -56,7 +58,7 @@ def redeal_table(setup: Record, one: Lane) -> None:
 
 
 @hot_routine
-def swap_hand(setup: Record, one: Lane, turn: int) -> CardSet:
+def swap_hand(setup: Record, one: Lane, turn: int) -> SmallSet:
     """Swap the hand of the player who is `turn` turns from moving. Returns the new hand."""
     size = setup.hand_size + (one.hands[turn, setup.hand_size] != EMPTY)
     top, bottom = one.top, one.bottom
@@ -74,7 +76,7 @@ def swap_hand(setup: Record, one: Lane, turn: int) -> CardSet:
 
 
 @phase
-def swap_hands(setup: Record, one: Lane) -> CardSet:
+def swap_hands(setup: Record, one: Lane) -> SmallSet:
     held = NO_CARDS
     for turn in range(setup.players):
         held |= swap_hand(setup, one, turn)
@@ -82,11 +84,12 @@ def swap_hands(setup: Record, one: Lane) -> CardSet:
 
 
 @phase
-def fitting_cards(setup: Record, one: Lane) -> CardSet:
+def fitting_cards(setup: Record, one: Lane) -> SmallSet:
     fitting = NO_CARDS
     for slot in upto(setup.table_size, SLOTS):
         for corner in range(4):
-            fitting |= cards_if(is_free(one, slot, corner), setup.takers[card_number(one.table[slot, CARD]), corner])
+            takers = setup.takers[card_number(one.table[slot, CARD]), corner]
+            fitting |= cards_if(is_free(one, slot, corner), low_half(takers))
     return fitting
 
 

@@ -2,15 +2,16 @@
 
 from numba import uint64
 
-from spiaggia.engine.card_sets import NO_CARDS, card_number, just
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.engine.jit.simd.loops import each_of, upto
 from spiaggia.engine.jit.simd.rows import Lane, Rows
 from spiaggia.engine.jit.simd.vectors import Lanes, Mask, most, only, words_of
+from spiaggia.engine.lanes.cards import NO_CARDS, card_number, just
 from spiaggia.engine.lanes.corners import BOTH_SLOTS
 from spiaggia.engine.lanes.luck import count_moves
 from spiaggia.engine.lanes.state import CARD
 from spiaggia.engine.output.round_arrays import (
+    BLOCKING_CARDS,
     CHOICES,
     DECISIONS,
     EARNED,
@@ -23,7 +24,7 @@ from spiaggia.engine.output.round_arrays import (
     SUMS,
     TURNS_NOTED,
     RoundArrays,
-    note_blocker,
+    note_blocking_figures,
     note_gain,
     note_turn,
 )
@@ -98,4 +99,5 @@ def note_round_end(setup: Record, one: Lane, out: RoundArrays) -> None:
     if one.locked:
         for slot in each_of(setup.table_size):
             free = one.free[slot >> 1] >> 4 * (slot & 1)
-            note_blocker(setup, details, one.column, card_number(one.table[slot, CARD]), free)
+            details[BLOCKING_CARDS, column] |= just(one.table[slot, CARD])
+            note_blocking_figures(setup, details, one.column, card_number(one.table[slot, CARD]), free)

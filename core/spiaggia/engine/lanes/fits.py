@@ -1,13 +1,13 @@
 """Which of the mover's cards go on which corners."""
 
-from spiaggia.engine.card_sets import card_number
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.engine.jit.simd.loops import each_of, upto
 from spiaggia.engine.jit.simd.rows import Lane, Rows
 from spiaggia.engine.jit.simd.vectors import Lanes, Mask, has_bit, lookup, only, set_of, splat
+from spiaggia.engine.lanes.cards import EMPTY, card_number
 from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, in_pair
 from spiaggia.engine.lanes.state import CARD
-from spiaggia.engine.setup import EMPTY, HAND, PAIRS, SLOTS, pairs_in
+from spiaggia.engine.setup import HAND, PAIRS, SLOTS, pairs_in
 
 
 @phase

@@ -17,11 +17,12 @@ from spiaggia.engine.jit.simd.vectors import (
     where,
     word_mask,
 )
+from spiaggia.engine.lanes.cards import EMPTY
 from spiaggia.engine.lanes.corners import BOTH_SLOTS, count_on_slot, nth_corner
 from spiaggia.engine.lanes.fits import is_joker
 from spiaggia.engine.lanes.moves import Move
 from spiaggia.engine.lanes.streams import advance, below, load_streams, put_streams
-from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, pairs_in
+from spiaggia.engine.setup import OPTIONAL, PAIRS, SLOTS, pairs_in
 
 
 @phase

@@ -13,7 +13,8 @@ from spiaggia.engine.jit.compiling import Array, Record, phase
 from spiaggia.engine.jit.simd.loops import each_of, upto
 from spiaggia.engine.jit.simd.rows import Rows
 from spiaggia.engine.jit.simd.vectors import Lanes, Mask, has_bit, least, only, pick, splat, where
-from spiaggia.engine.setup import EMPTY, JOKER, PAIRS, PLACES, pairs_in
+from spiaggia.engine.lanes.cards import EMPTY
+from spiaggia.engine.setup import JOKER, PAIRS, PLACES, pairs_in
 
 
 class Move(NamedTuple):

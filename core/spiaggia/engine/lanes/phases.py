@@ -6,17 +6,17 @@ rescue) is done in a loop over the lanes concerned.
 
 import numpy as np
 
-from spiaggia.engine.card_sets import just
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.engine.jit.simd.loops import each_of, lanes_in, lanes_to_last, rarely, upto
 from spiaggia.engine.jit.simd.rows import Rows
 from spiaggia.engine.jit.simd.vectors import Lanes, Mask, at_least, excess, has_bit, least, only, splat, where
 from spiaggia.engine.jit.simd.words import own_to_rows
+from spiaggia.engine.lanes.cards import EMPTY, just
 from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, SECOND_SLOT, in_pair
 from spiaggia.engine.lanes.details import note_pile_card, note_turn_end
 from spiaggia.engine.lanes.state import CARD, WINDOW
 from spiaggia.engine.output.round_arrays import PASSES, PLAYS, PRIZES, TURNS, RoundArrays, wants_details
-from spiaggia.engine.setup import EMPTY, HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE, pairs_in
+from spiaggia.engine.setup import HAND, PAIRS, PLACES, SEATS, SLOTS, TO_PILE, pairs_in
 
 # `turn_counts` for a plain turn, a pass and a prize. Working it out for each lane takes 1–3% more instructions.
 _PASS, _PRIZE = 1, 2

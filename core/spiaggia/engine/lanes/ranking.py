@@ -1,7 +1,6 @@
 """A ranking bot's choice, as bots/ranking.py sets out."""
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, KINDS, MATCH, POWER, TWIN
-from spiaggia.engine.card_sets import card_number
 from spiaggia.engine.jit.compiling import Record, hot_routine, phase
 from spiaggia.engine.jit.simd.loops import any_lane, each_of, lanes_in, lanes_to_last, upto
 from spiaggia.engine.jit.simd.rows import Rows
@@ -22,11 +21,12 @@ from spiaggia.engine.jit.simd.vectors import (
     where,
 )
 from spiaggia.engine.jit.simd.words import own_to_rows
+from spiaggia.engine.lanes.cards import EMPTY, card_number
 from spiaggia.engine.lanes.corners import BOTH_SLOTS, FIRST_SLOT, by_corners, count_on_slot, first_corner, on_slot
 from spiaggia.engine.lanes.fits import add_to_pair, is_joker
 from spiaggia.engine.lanes.state import CARD
 from spiaggia.engine.output.round_arrays import pile_worth
-from spiaggia.engine.setup import EMPTY, OPTIONAL, PAIRS, SLOTS, SWAP_HANDS, pairs_in
+from spiaggia.engine.setup import OPTIONAL, PAIRS, SLOTS, SWAP_HANDS, pairs_in
 
 Best = tuple[Lanes, Lanes]  # a move's value, and how many were tried after it
 _FREE_LESS_ONE = by_corners(lambda free: max(free.bit_count() - 1, 0))  # the two parts of a situation

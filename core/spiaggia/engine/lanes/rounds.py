@@ -1,12 +1,13 @@
 """Whole rounds on the lanes engine: fresh deals, and rollouts from the scalar engine's positions."""
 
-from spiaggia.engine.card_sets import card_number
 from spiaggia.engine.jit.bits import byte_at, shift_down
 from spiaggia.engine.jit.compiling import Array, Record, entry, hot_routine, phase
 from spiaggia.engine.jit.simd.cpu import WIDTH
 from spiaggia.engine.jit.simd.loops import any_lane, each_of, lanes_in, rarely, upto
 from spiaggia.engine.jit.simd.rows import Lane, Rows
 from spiaggia.engine.jit.simd.words import copy_line
+from spiaggia.engine.jit.wide import low_half
+from spiaggia.engine.lanes.cards import EMPTY, card_number
 from spiaggia.engine.lanes.corners import BOTH_SLOTS
 from spiaggia.engine.lanes.decks import MARGIN
 from spiaggia.engine.lanes.details import note_round_start
@@ -17,7 +18,7 @@ from spiaggia.engine.lanes.step import step
 from spiaggia.engine.lanes.streams import shuffle, start_stream
 from spiaggia.engine.output.round_arrays import RoundArrays, wants_details
 from spiaggia.engine.scalar.deck import ring_place
-from spiaggia.engine.setup import EMPTY, HAND, JOKER, PAIRS, PLACES, SEATS, SLOTS
+from spiaggia.engine.setup import HAND, JOKER, PAIRS, PLACES, SEATS, SLOTS
 from spiaggia.engine.streams import BOTS, stream_key
 
 
@@ -98,7 +99,7 @@ def take_over(setup: Record, one: Lane, column: int, at: Record) -> None:
         one.deck[MARGIN + index] = marked(setup, at.deck[ring_place(at.top + index)])
     seat = at.seat
     for turn in upto(setup.players, SEATS):
-        one.piles[seat] = at.piles[seat]
+        one.piles[seat] = low_half(at.piles[seat])
         hand, size = at.hands[seat], at.sizes[seat]
         for place in upto(setup.hand_size + 1, PLACES):
             one.hands[turn, place] = marked(setup, hand) if place < size else EMPTY
@@ -124,7 +125,7 @@ def roll_out(setup: Record, state: Array, positions: Array, games: int, out: Rou
         for lane in lanes_in(~s.live):
             while column < games and positions[column].over:
                 for seat in range(setup.players):
-                    out.piles[seat, column] = positions[column].piles[seat]
+                    out.piles[seat, column] = low_half(positions[column].piles[seat])
                 column += 1
             if column == games:
                 break

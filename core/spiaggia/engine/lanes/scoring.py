@@ -1,18 +1,20 @@
 """Counting the cards and bonuses in WIDTH piles at a time."""
 
-from spiaggia.engine.card_sets import CardSet, split_byte
+from spiaggia.engine.card_sets import CardSet
 from spiaggia.engine.jit.compiling import Record, phase, routine
 from spiaggia.engine.jit.simd.cpu import WIDTH
 from spiaggia.engine.jit.simd.rows import Rows
 from spiaggia.engine.jit.simd.vectors import Lanes, count_bits, least, lookup, splat, store
 from spiaggia.engine.jit.simd.words import words_to_rows
+from spiaggia.engine.jit.wide import low_half
+from spiaggia.engine.lanes.cards import split_byte
 from spiaggia.engine.output.round_arrays import BEACHES, FULL_SERIES, SPECIALS, TIPI, RoundArrays
 
 
 @phase
-def count_among(piles: Rows, cards: CardSet) -> Lanes:
-    """How many of `cards` each pile holds. Row i of `piles` has byte i of each pile."""
-    total = splat(0)
+def count_among(piles: Rows, wanted_cards: CardSet) -> Lanes:
+    """How many of these cards each pile holds. Row i of `piles` has byte i of each pile."""
+    total, cards = splat(0), low_half(wanted_cards)
     while cards:
         row, wanted, cards = split_byte(cards)
         total += count_bits(piles[row] & wanted)

@@ -7,8 +7,8 @@ A deck is a queue that moves at its own pace, so it is not in rows: it lies from
 """
 
 from spiaggia.bots.ranking import FORESIGHT, KINDS
-from spiaggia.engine.card_sets import CARDS, SET_BYTES
 from spiaggia.engine.jit.simd.rows import Field, Layout
+from spiaggia.engine.lanes.cards import CARDS, SET_BYTES
 from spiaggia.engine.output.round_arrays import SUMS
 from spiaggia.engine.setup import PAIRS, PLACES, SEATS, SLOTS
 

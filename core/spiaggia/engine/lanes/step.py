@@ -3,13 +3,13 @@
 Its twins are `lay` and `resolve` in `scalar/phases.py`. A mask stands where those have an `if`.
 """
 
-from spiaggia.engine.card_sets import NO_CARDS
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.engine.jit.simd.cpu import WIDTH
 from spiaggia.engine.jit.simd.loops import any_lane, count_lanes, each_of, lanes_in, rarely, upto
 from spiaggia.engine.jit.simd.rows import Rows
 from spiaggia.engine.jit.simd.vectors import Mask, splat, where
 from spiaggia.engine.lanes.bots import choose_move
+from spiaggia.engine.lanes.cards import NO_CARDS
 from spiaggia.engine.lanes.decks import make_room, rescue, swap_hand
 from spiaggia.engine.lanes.details import count_choices, note_move, note_round_end
 from spiaggia.engine.lanes.fits import find_fits, find_shown, has_move, is_stuck, read_table

@@ -10,7 +10,7 @@ import numpy as np
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.observation import Move, Observation
 from spiaggia.bots.search import SearchBot
-from spiaggia.engine.card_sets import cards_in
+from spiaggia.engine.card_sets import CARD_SET, cards_in
 from spiaggia.engine.encoding import encode, encode_all_as
 from spiaggia.engine.jit.compiling import Array
 from spiaggia.engine.live.lookahead import Looking
@@ -147,8 +147,9 @@ class LiveGame(PositionView):
         return search.search_move(setups, self.positions, work, self.seed, self.game, self.round - 1, self.decisions)
 
     def observe(self, seat: int) -> Observation:
-        hidden = self.positions.copy()
-        known = set(cards_in(stepping.known_cards(self.setups, self.positions, seat - 1, hidden)))
+        hidden, known_sets = self.positions.copy(), np.zeros(1, CARD_SET)
+        stepping.known_cards(self.setups, self.positions, seat - 1, known_sets, hidden)
+        known = set(cards_in(known_sets[0]))
         is_moving = seat == self.mover and not self.round_over
         hands = []
         for other in range(1, self.rules.players + 1):

@@ -68,7 +68,7 @@ class ImaginedWorlds(PositionView):
             raise InputError("search is too slow to roll out with. Name a fast bot, such as 'careful'.")
         if turns is not None and not 1 <= whole_argument(turns, "turns") <= 10**6:
             raise InputError(f"turns must be from 1 up, or None for the whole round, not {quoted(turns)}.")
-        out = blank_round_arrays(players, 1, most_moves=0, modded=bool(self.variant.mods))
+        out = blank_round_arrays(self.variant, 1)
         points = np.zeros((len(self), players), np.int64)
         with faults_explained(self.variant, None, [setups], self.positions):
             imagining.roll_out(setups, self._copies(), int(turns or 0), out, points)

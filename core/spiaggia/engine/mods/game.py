@@ -12,7 +12,7 @@ from spiaggia.engine.mods import actions
 from spiaggia.engine.mods.faults import Impossible
 from spiaggia.engine.scalar.events import Kind
 from spiaggia.engine.scalar.position import hand_card
-from spiaggia.engine.setup import EMPTY, LACKING, PLACES
+from spiaggia.engine.setup import EMPTY, LACKING, PLACES, is_special
 from spiaggia.engine.streams import exactly_below
 from spiaggia.limits import MAX_FIGURES
 from spiaggia.mods.mod import MAX_ACTIONS, MAX_MOD_POINTS, MAX_POWER, MAX_RANDOM
@@ -174,7 +174,7 @@ class Questions:
         return -1 if figure == LACKING else figure & 31
 
     def is_special(self, card: int) -> bool:
-        return holds(self._setup.specials, _card(self._setup, card))
+        return is_special(self._setup, _card(self._setup, card)) != 0
 
     def is_joker(self, figure: int) -> bool:
         return 0 <= figure < MAX_FIGURES and has(self._setup.joker_figures, figure)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint32, uint64
 
-from spiaggia.engine.card_sets import CARD_SET, CARDS, NO_CARDS, card_number, holds, just
+from spiaggia.engine.card_sets import CARD_SET, CARDS, NO_CARDS, card_number, just
 from spiaggia.engine.jit.bits import all_below, each_member, either
 from spiaggia.engine.jit.compiling import Array, Record, entry, hot_routine, phase
 from spiaggia.engine.jit.simd.loops import each_of, upto
 from spiaggia.engine.output.game_arrays import GameArrays, standings
 from spiaggia.engine.output.round_arrays import GAINS_NOTED, MOVES, TURNS_NOTED, RoundArrays, bonus_progress
 from spiaggia.engine.scalar.scoring import points
-from spiaggia.engine.setup import SEATS, sides_in
+from spiaggia.engine.setup import SEATS, is_special, sides_in
 from spiaggia.game.rules import SETTINGS
 
 STAGES = 20  # into which a game's moves are cut, for the chart of the lead
@@ -83,26 +83,24 @@ def _gain(setup: Record, work: Record, seat: int, card: int) -> int:
 
 
 @hot_routine
-def _follow_gains(setup: Record, work: Record, trail: Array, winner: int, theirs: int) -> int:
-    """Add up one round's points as they come. Returns the set of the gains after which the winner leads alone.
-
-    `theirs` is the best rival's points. No card is worth less than nothing, so those can only rise.
-    """
-    ours, leading = work.points[winner], 0
-    for seat in range(SEATS):
-        work.pile[seat] = NO_CARDS
+def _follow_gains(setup: Record, work: Record, trail: Array, winner: int) -> int:
+    """Add up the points of up to 64 gains. Returns the set of those after which the winner leads alone."""
+    ours, theirs, leading = work.points[winner], _best_rival(work, sides_in(setup), winner), 0
     for index in range(len(trail)):
         gain = int64(trail[index])
         side = work.side[gain & 7] & 7
-        work.points[side] = now = work.points[side] + _gain(setup, work, gain & 7, card_number(gain >> 16))
+        gained = _gain(setup, work, gain & 7, card_number(gain >> 16))
+        work.points[side] = now = work.points[side] + gained
         ours, theirs = either(side == winner, now, ours), max(theirs, either(side == winner, theirs, now))
+        if gained < 0:
+            theirs = _best_rival(work, sides_in(setup), winner)
         leading |= (ours > theirs) << index
     return leading
 
 
 @phase
 def _note_changes(work: Record, trail: Array, leading: int, gone: int, changes: int) -> int:
-    """Note each gain of a round at which the lead changes. Returns the number of changes so far.
+    """Note each of these gains at which the lead changes. Returns the number of changes so far.
 
     `leading` is from `_follow_gains`, and the round starts after `gone` moves. XOR with the set shifted by one
     marks where it changes: 0111000 ^ 1110000 = 1001000.
@@ -127,7 +125,7 @@ def _prepare(setup: Record, work: Record, sides: int) -> None:
     for seat in each_of(setup.players):
         work.side[seat] = seat % sides
     for card in each_of(setup.cards):
-        special = int64(holds(setup.specials, card))
+        special = is_special(setup, card)
         work.card_points[card] = points(setup, just(card), 1 - special, special, 0, 0)
     for held in each_of(setup.cards + 1):
         for_series = setup.series_points if held > 0 and held % setup.series_size == 0 else 0
@@ -142,7 +140,7 @@ def _follow_games(
     sides = sides_in(setup)
     _prepare(setup, work, sides)
     for game in range(len(winners)):
-        winner, rival, gone, changes = winners[game] & 7, 0, 0, 0
+        winner, gone, changes = winners[game] & 7, 0, 0
         for side in range(SEATS):
             work.banked[side] = work.points[side] = 0
         for round_ in range(len(scores)):
@@ -151,15 +149,17 @@ def _follow_games(
                 break
             trail = rounds.turn_trail[round_, :, game]
             found.waits[game] += _follow_turns(setup, work, trail, details[TURNS_NOTED], details[MOVES], found)
-            trail = rounds.gain_trail[round_, : details[GAINS_NOTED], game]
-            changes = _note_changes(work, trail, _follow_gains(setup, work, trail, winner, rival), gone, changes)
+            for seat in range(SEATS):
+                work.pile[seat] = NO_CARDS
+            for first in range(0, details[GAINS_NOTED], 64):
+                trail = rounds.gain_trail[round_, first : min(first + 64, details[GAINS_NOTED]), game]
+                changes = _note_changes(work, trail, _follow_gains(setup, work, trail, winner), gone, changes)
             gone += details[MOVES]
             for seat in upto(setup.players, SEATS):
                 work.banked[work.side[seat] & 7] += scores[round_, seat, game]
             for side in upto(sides, SEATS):
                 work.points[side] = work.banked[side]
-            rival = _best_rival(work, sides, winner)
-            changes = _note_lead(work, work.points[winner] > rival, gone, changes)
+            changes = _note_lead(work, work.points[winner] > _best_rival(work, sides, winner), gone, changes)
         found.decided[game] = work.changes[changes - 1] if changes & 1 else gone
         _note_stages(work, changes, gone, found.ahead)
 

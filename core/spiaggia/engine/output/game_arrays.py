@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from spiaggia.engine.card_sets import card_sets, set_sizes
+from spiaggia.engine.card_sets import NO_CARDS, count_among, set_at
 from spiaggia.engine.jit.compiling import Array, entry
 from spiaggia.engine.output.round_arrays import (
     BEACHES,
@@ -47,9 +47,10 @@ def _score(setups: Array, out: RoundArrays, played: Array, bonuses: Array, score
                 for game in range(len(score)):
                     bonus[game] = amount * played[game] if out.starter[game] == starter else bonus[game]
         tipi, specials, full_series, beaches = parts[TIPI], parts[SPECIALS], parts[FULL_SERIES], parts[BEACHES]
-        piles, handicap = out.piles[seat], setup.seat_bonus[seat]
+        handicap = setup.seat_bonus[seat]
         for game in range(len(score)):
-            scored = points(setup, piles[game], tipi[game], specials[game], full_series[game], beaches[game])
+            pile = set_at(out.piles, out.high_piles, seat, game) if setup.own_points else NO_CARDS
+            scored = points(setup, pile, tipi[game], specials[game], full_series[game], beaches[game])
             score[game] = bonus[game] + handicap * played[game] + scored
         for game in range(out.modded.shape[2]):
             score[game] += out.modded[MOD_POINTS, seat, game]
@@ -73,10 +74,7 @@ class GameArrays:
     def __init__(self, variant: Variant, first: int, games: int, detailed: bool, setups: Array) -> None:
         rules, self.setups = variant.rules, setups
         self.variant, self.rules, self.first, self.games, self.detailed = variant, rules, first, games, detailed
-        most_moves = variant.most_moves if detailed else 0
-        self.rounds = blank_round_arrays(
-            rules.players, games, most_moves=most_moves, modded=bool(variant.mods), rounds=(rules.rounds,)
-        )
+        self.rounds = blank_round_arrays(variant, games, detailed=detailed, rounds=(rules.rounds,))
         self.played = np.zeros(self.rounds.starter.shape, bool)  # [round, game]
         self.bonuses = np.zeros(self.rounds.piles.shape, np.uint8)  # [round, seat, game]
         self.scores = np.zeros(self.rounds.piles.shape, np.int32)
@@ -142,11 +140,11 @@ class GameArrays:
 
     def _beyond_usual(self, special: bool, usual: int) -> Array | int:
         """How much more than `usual` the specials, or the tipi, score because they have points of their own."""
-        cards, piles = self.variant.deck.cards, self.rounds.piles
+        cards, piles = self.variant.deck.cards, self.rounds.halves("piles")
         own = np.array(
             [card.points if card.special == special and card.points is not None else usual for card in cards]
         )
-        return sum(set_sizes(piles & card_sets(own == one)) * np.int16(one - usual) for one in set(own) - {usual})
+        return sum(count_among(piles, own == one) * np.int16(one - usual) for one in set(own) - {usual})
 
     def take_game(self, column: int, single: Self) -> None:
         for ours, its in zip(self._arrays(), single._arrays(), strict=True):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint64
 
-from spiaggia.engine.card_sets import CARD_SET, CARDS, CardSet, count_cards, just
+from spiaggia.engine.card_sets import CardSet, count_cards, just
 from spiaggia.engine.jit.compiling import Array, Record, phase
+from spiaggia.variants.variant import Variant
 
 PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no round comes near 65,536 turns
 TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
@@ -39,12 +40,12 @@ DECK_OUT, STALEMATE, BY_MOD = (end.value for end in End)  # as kernels store the
 
 
 class RoundArrays(NamedTuple):
-    """The last axis is the game. The last five cost time, and have no games unless they are wanted."""
+    """The last axis is the game. From `details` on they cost time, and have no games unless they are wanted."""
 
     starter: Array  # [game], an input like TOTAL_BEFORE
     end: Array
     rescues: Array
-    piles: Array  # [seat, game]
+    piles: Array  # [seat, game]; like each set of cards here, only its low half
     counts: Array
     parts: Array  # [part, seat, game]
     details: Array  # [detail, game]
@@ -53,13 +54,22 @@ class RoundArrays(NamedTuple):
     turn_trail: Array  # [entry, game]: for each turn with a move, before that move
     gain_trail: Array  # [entry, game]: for each capture, and each prize that goes to a pile
     modded: Array  # [row, seat, game]
+    # The high halves of the sets, for a large deck.
+    high_piles: Array
+    high_details: Array
+    high_opening: Array
+
+    def halves(self, name: str) -> tuple[Array, ...]:
+        """`piles`, `details` or `opening`, and its high half if it has one."""
+        low, high = getattr(self, name), getattr(self, f"high_{name}")
+        return (low, high) if high.shape[-1] else (low,)
 
 
 def blank_round_arrays(
-    players: int, games: int, *, most_moves: int, modded: bool, rounds: tuple[int, ...] = ()
+    variant: Variant, games: int, *, detailed: bool = False, rounds: tuple[int, ...] = ()
 ) -> RoundArrays:
-    """Zeroed arrays, with details unless `most_moves` is 0. `rounds=(n,)` gives each a first axis of rounds."""
-    padded, detailed = -(-games // _PADDING) * _PADDING, most_moves > 0
+    """Zeroed arrays. `rounds=(n,)` gives each a first axis of rounds."""
+    players, is_large, padded = variant.rules.players, variant.deck.is_large, -(-games // _PADDING) * _PADDING
     traced = padded + _SKEW if detailed else 0
 
     def zeros(kind: type, *shape: int) -> Array:
@@ -69,14 +79,17 @@ def blank_round_arrays(
         starter=zeros(np.uint8, padded),
         end=zeros(np.uint8, padded),
         rescues=zeros(np.uint8, padded),
-        piles=zeros(CARD_SET, players, padded),
+        piles=zeros(np.int64, players, padded),
         counts=zeros(np.int64, players, padded),
         parts=zeros(np.uint8, 4, players, padded),
         details=zeros(np.int64, GAINS_NOTED + 1, traced),
-        opening=zeros(CARD_SET, players, traced),
-        turn_trail=np.empty((*rounds, most_moves + detailed, traced), np.uint16),
-        gain_trail=np.empty((*rounds, CARDS * detailed, traced), np.uint32),
-        modded=zeros(np.int32, STOLEN + 1, players, padded * modded),
+        opening=zeros(np.int64, players, traced),
+        turn_trail=np.empty((*rounds, (variant.most_moves + 1) * detailed, traced), np.uint16),
+        gain_trail=np.empty((*rounds, variant.most_gains * detailed, traced), np.uint32),
+        modded=zeros(np.int32, STOLEN + 1, players, padded * bool(variant.mods)),
+        high_piles=zeros(np.int64, players, padded * is_large),
+        high_details=zeros(np.int64, BLOCKING_CARDS + 1, traced * is_large),
+        high_opening=zeros(np.int64, players, traced * is_large),
     )
 
 
@@ -102,8 +115,7 @@ def note_gain(out: RoundArrays, game: int, index: int, moves: int, seat: int, ca
 
 
 @phase
-def note_blocker(setup: Record, details: Array, game: int, card: int, free: int) -> None:
-    details[BLOCKING_CARDS, game] |= just(card)
+def note_blocking_figures(setup: Record, details: Array, game: int, card: int, free: int) -> None:
     for corner in range(4):
         details[BLOCKING_FIGURES, game] |= (free >> corner & 1) << (setup.corners[corner, card] & 31)
 

@@ -4,7 +4,7 @@ import numpy as np
 from numba import int64
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, SITUATIONS, TWIN
-from spiaggia.engine.card_sets import card_number, holds
+from spiaggia.engine.card_sets import card_number
 from spiaggia.engine.jit.bits import (
     EVERY_BYTE,
     any_byte,
@@ -23,7 +23,7 @@ from spiaggia.engine.output.round_arrays import pile_worth
 from spiaggia.engine.scalar.deck import ring_place
 from spiaggia.engine.scalar.fits import usual_fits
 from spiaggia.engine.scalar.position import EVERY_SLOT, STOP, free_corners, move_on, noticed, whole_hand
-from spiaggia.engine.setup import GREEDY, OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS, pairs_in
+from spiaggia.engine.setup import GREEDY, OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS, is_special, pairs_in
 from spiaggia.engine.streams import below, next_word
 
 # Lookups by the spare jokers and powers, and the missing corners. They save branches that would be mispredicted.
@@ -130,7 +130,7 @@ def choose_greedy(setup: Record, at: Record) -> int:
     halves = at.free - (at.free >> 1 & 5 * EVERY_SLOT)
     counts, specials = (halves & 3 * EVERY_SLOT) + (halves >> 2 & 3 * EVERY_SLOT), 0
     for slot in upto(setup.table_size, SLOTS):
-        specials |= 15 * holds(setup.specials, at.table[slot]) << 4 * slot
+        specials |= 15 * is_special(setup, at.table[slot]) << 4 * slot
     captures = _slots_with(1, counts)
     corners = _preferring(captures & specials, _preferring(captures, corners))
     corners = _preferring(by_tipo & ~at.wild, _preferring(by_tipo, _preferring(by_tipo | by_joker, corners)))
@@ -182,7 +182,7 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         untried &= ~(15 << shift)
         free, lacking = count(free_corners(at, slot)), count(missing >> shift & 15)
         situation = _situation(free, lacking, min(spare, 3))
-        worth = setup.special_worth[bot] * holds(setup.specials, target)
+        worth = setup.special_worth[bot] * is_special(setup, target)
         if rivals > 1:
             worth += pile_worth(setup, bot, at.piles[at.seat], target)
         worth = either((free == 1) | (lacking <= spare), worth, 0)

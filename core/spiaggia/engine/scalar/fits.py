@@ -9,7 +9,7 @@ from spiaggia.engine.jit.simd.loops import upto
 from spiaggia.engine.scalar.events import Kind, Log, tell_at
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS, call_hook
 from spiaggia.engine.scalar.position import can_move, card_at, whole_hand
-from spiaggia.engine.setup import PAIRS, PLACES, pairs_in
+from spiaggia.engine.setup import PAIRS, PLACES, is_special, pairs_in
 
 
 @phase
@@ -18,7 +18,7 @@ def find_matches(setup: Record, at: Record) -> None:
     hand, jokers, wild = at.hands[at.seat], 0, 0
     places = PLACES if setup.mod_count else setup.hand_size + 1
     for place in upto(places, PLACES):
-        jokers |= (int64(setup.centres[card_at(hand, place)]) >> 7) << 8 * place
+        jokers |= is_special(setup, card_at(hand, place)) << 8 * place
     for pair in upto(pairs_in(setup), PAIRS):
         low, high, matches = card_number(at.table[2 * pair]), card_number(at.table[2 * pair + 1]), 0
         for place in upto(places, PLACES):

@@ -38,6 +38,12 @@ def known_to(at: Record, seat: int) -> CardSet:
     return at.shown | at.known[seat] | hand_set(at, seat)
 
 
+@phase
+def note_face_up(setup: Record, at: Record, card: int) -> None:
+    if setup.watching:
+        at.shown |= just(card)
+
+
 @routine
 def note_stuck(setup: Record, at: Record) -> None:
     """Update the mover's `lacks` at the end of its turn, before any refill or prize."""

@@ -16,7 +16,7 @@ from spiaggia.engine.scalar.deck import check_deck, put_under, ring_place, take
 from spiaggia.engine.scalar.events import Kind, Log, tell, tell_at, tell_transfer
 from spiaggia.engine.scalar.fits import find_legal, find_matches, usual_fits
 from spiaggia.engine.scalar.hooks import AFTER_CAPTURE, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, let_mods_act
-from spiaggia.engine.scalar.knowledge import forget_lacks, note_face_down, note_stuck
+from spiaggia.engine.scalar.knowledge import forget_lacks, note_face_down, note_face_up, note_stuck
 from spiaggia.engine.scalar.position import (
     EVERY_SLOT,
     STOP,
@@ -95,7 +95,7 @@ def attach(setup: Record, at: Record, log: Log, move: int) -> None:
     at.earned += earned
     at.spent += spent
     at.attached[corner] = card
-    at.shown |= just(card)
+    note_face_up(setup, at, card)
     at.free &= ~bit(corner)
     at.hands[seat] = without_byte(at.hands[seat], place)
     at.sizes[seat] -= 1
@@ -186,7 +186,7 @@ def fill_slot(setup: Record, at: Record, log: Log, slot: int) -> None:
     card = take(at)
     tell_transfer(log, Kind.TO_SLOT, at.seat, card, slot)
     at.table[slot] = card
-    at.shown |= just(card)
+    note_face_up(setup, at, card)
     at.free |= int64(setup.open_corners[card]) << 4 * slot
     check_deck(at, log)
 
@@ -214,7 +214,7 @@ def take_prize(setup: Record, at: Record, log: Log) -> bool:
         tell_transfer(log, Kind.TO_PILE, at.seat, card, 0)
         at.piles[at.seat] |= just(card)
         at.prized |= just(card)
-        at.shown |= just(card)
+        note_face_up(setup, at, card)
     else:
         tell_transfer(log, Kind.TO_HAND, at.seat, card, 0)
         add_to_hand(at, at.seat, card)

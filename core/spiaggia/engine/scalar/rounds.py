@@ -2,10 +2,11 @@
 
 from numba import int64
 
-from spiaggia.engine.card_sets import first_card
+from spiaggia.engine.card_sets import NO_CARDS, first_card, just, set_at, store_set
 from spiaggia.engine.jit.bits import count
 from spiaggia.engine.jit.compiling import Array, Record, entry, hot_routine, phase, routine
 from spiaggia.engine.output.round_arrays import (
+    BLOCKING_CARDS,
     CHOICES,
     DECISIONS,
     EARNED,
@@ -21,7 +22,7 @@ from spiaggia.engine.output.round_arrays import (
     TOTAL_BEFORE,
     TURNS_NOTED,
     RoundArrays,
-    note_blocker,
+    note_blocking_figures,
     note_gain,
     note_turn,
     wants_details,
@@ -62,7 +63,7 @@ def start_round(setup: Record, at: Record, out: RoundArrays, column: int) -> Non
             at.memos[mod, index] = 0
     if wants_details(out):
         for seat in range(setup.players):
-            out.opening[seat, column] = hand_set(at, seat)
+            store_set(out.opening, out.high_opening, seat, column, hand_set(at, seat))
 
 
 @phase
@@ -74,11 +75,11 @@ def _note_gain(out: RoundArrays, column: int, seat: int, card: int) -> None:
 @routine
 def _note_prize(at: Record, out: RoundArrays, column: int) -> None:
     """Note any prize that went to a pile since the last decision. It counts for the last mover, even if stolen."""
-    prize = at.prized & ~out.details[PRIZED, column]
+    prize = at.prized & ~set_at(out.details, out.high_details, PRIZED, column)
     if prize:
         last_turn = int64(out.turn_trail[out.details[TURNS_NOTED, column] - 1, column])
         _note_gain(out, column, last_turn & 7, first_card(prize))
-    out.details[PRIZED, column] = at.prized
+    store_set(out.details, out.high_details, PRIZED, column, at.prized)
 
 
 @routine
@@ -113,7 +114,8 @@ def finish_round(setup: Record, at: Record, out: RoundArrays, column: int) -> No
             out.modded[STOLEN, seat, column] = at.stolen[seat]
     out.end[column], out.rescues[column] = at.end, at.rescues
     for seat in range(setup.players):
-        out.piles[seat, column], out.counts[seat, column] = at.piles[seat], at.counts[seat]
+        store_set(out.piles, out.high_piles, seat, column, at.piles[seat])
+        out.counts[seat, column] = at.counts[seat]
         for part, amount in enumerate(pile_parts(setup, at.piles[seat])):
             out.parts[part, seat, column] = amount
     if wants_details(out):
@@ -121,8 +123,11 @@ def finish_round(setup: Record, at: Record, out: RoundArrays, column: int) -> No
         out.details[LONGEST_TURN, column] = at.longest_turn
         _note_prize(at, out, column)
         if at.end == STALEMATE:
+            blocking = NO_CARDS
             for slot in range(setup.table_size):
-                note_blocker(setup, out.details, column, at.table[slot], free_corners(at, slot))
+                blocking |= just(at.table[slot])
+                note_blocking_figures(setup, out.details, column, at.table[slot], free_corners(at, slot))
+            store_set(out.details, out.high_details, BLOCKING_CARDS, column, blocking)
 
 
 @hot_routine

@@ -1,6 +1,5 @@
 """The scalar engine one step at a time, for Python to call. Each takes arrays of one setup, position and log."""
 
-from spiaggia.engine.card_sets import CardSet
 from spiaggia.engine.jit.bits import each_member
 from spiaggia.engine.jit.compiling import Array, entry
 from spiaggia.engine.output.round_arrays import RoundArrays
@@ -60,7 +59,7 @@ def finish_round(setups: Array, positions: Array, out: RoundArrays, column: int)
 
 
 @entry
-def known_cards(setups: Array, positions: Array, seat: int, hidden: Array) -> CardSet:
-    """Also erases what the mover does not know from `hidden`, a copy of the position."""
+def known_cards(setups: Array, positions: Array, seat: int, known: Array, hidden: Array) -> None:
+    """Put the set in `known`, and erase what the mover does not know from `hidden`, a copy of the position."""
     hide_from_mover(setups[0], positions[0], hidden[0])
-    return known_to(positions[0], seat)
+    known[0] = known_to(positions[0], seat)

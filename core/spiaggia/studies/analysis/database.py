@@ -16,13 +16,13 @@ import pyarrow.parquet as pq
 
 from spiaggia.game.rules import format_value
 from spiaggia.json_types import Json
-from spiaggia.measure.columns import StoredTable
+from spiaggia.measure.columns import HIGH_PILE, PILE, PILES, StoredTable
 from spiaggia.present.blocks import Row
 from spiaggia.present.table_files import arrow_table
 from spiaggia.store.folder import ShardKey
 from spiaggia.store.manifest import Manifest
 from spiaggia.studies.analysis.connection import Connection, Limits, Reshape, explained
-from spiaggia.studies.analysis.played_again import PILE, DataTable, Replayer, Stretch, stretches_within
+from spiaggia.studies.analysis.played_again import DataTable, Replayer, Stretch, stretches_within
 from spiaggia.studies.analysis.statement import Statement
 from spiaggia.studies.kinds.cards import card_rows
 from spiaggia.whole_files import scratch_folder
@@ -130,6 +130,13 @@ def _select(source: Source, files: Iterable[Path], labels: Sequence[str], with_d
     )
 
 
+def _in_pile_macro(*, is_large: bool) -> str:
+    """`in_pile(rounds, card)`. Beside a folder with a large deck, another has NULL for the high half."""
+    high = f"WHEN card BETWEEN 64 AND 127 THEN coalesce(seat_round.{HIGH_PILE}, 0)" if is_large else ""
+    half = f"CASE WHEN card BETWEEN 0 AND 63 THEN seat_round.{PILE} {high} ELSE 0 END"
+    return f"CREATE MACRO in_pile(seat_round, card) AS (({half}) >> (card & 63)) & 1 = 1"
+
+
 def _scan_filters(steps: Iterable[Json]) -> Iterator[list[str]]:
     """The filters on each table that these steps of a plan read, as in `seat=1`."""
     for step in steps:
@@ -146,11 +153,12 @@ class Query:
     def __init__(self, sql: str, manifests: Sequence[Manifest], described_tables: Mapping[str, pa.Table]) -> None:
         self.statement, self._described = Statement.read(sql), described_tables
         rounds = dict.fromkeys(name for manifest in manifests for name in manifest.columns[StoredTable.ROUNDS])
-        types = {"game": "BIGINT", PILE: "BIGINT", "end": "TEXT"}
+        types = {"game": "BIGINT", "end": "TEXT"} | dict.fromkeys(PILES, "BIGINT")
         used = {"variant", *(name for manifest in manifests for name in manifest.game_sets[0].labels)}
         labels = ", ".join(f"{name} TEXT" for name in ("folder", *filter(used.__contains__, _LABELS)))
         columns = _TYPES | {DataTable.ROUNDS: ", ".join(f'"{name}" {types.get(name, "INT")}' for name in rounds)}
         self._empty = {table: f"CREATE TABLE {table} ({labels}, {columns[table]})" for table in DataTable}
+        self._macro = _in_pile_macro(is_large=HIGH_PILE in rounds)
         with self._on_empty_tables() as connection, explained():
             self.needs = self._needs(connection)
 
@@ -160,7 +168,7 @@ class Query:
             for name, table in self._described.items():
                 connection.register(name, table)
             with explained():
-                for statement in setup:
+                for statement in (self._macro, *setup):
                     connection.execute(statement)
             yield connection
 
@@ -187,16 +195,16 @@ class Query:
             connection.execute(self._empty[table])
         return True
 
-    def gives_piles(self) -> bool:
-        """Whether the answer's `pile` comes from that of `rounds`: if so, its type changes when that one's does."""
+    def gives_pile(self, column: str) -> bool:
+        """Whether the answer's column comes from that of `rounds`: if so, its type changes when that one's does."""
         with self._on_empty_tables() as connection:
             try:
                 usual = connection.column_types(self.statement.text)
-                connection.execute(f"ALTER TABLE rounds ALTER {PILE} TYPE HUGEINT")
+                connection.execute(f"ALTER TABLE rounds ALTER {column} TYPE HUGEINT")
                 changed = connection.column_types(self.statement.text)
             except duckdb.Error:
                 return False
-        return (usual.get(PILE), changed.get(PILE)) == ("BIGINT", "HUGEINT")
+        return (usual.get(column), changed.get(column)) == ("BIGINT", "HUGEINT")
 
     def keeps_games_apart(self) -> bool:
         """Whether it is sure that the answer's rows for each game depend on that game alone.

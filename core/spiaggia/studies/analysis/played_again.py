@@ -32,7 +32,6 @@ from spiaggia.store.manifest import Manifest
 from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
 
-PILE = "pile"  # the column of `rounds` that is a mask of 64 bits
 _ROUNDS_A_CHUNK = 768
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from spiaggia.errors import InputError, did_you_mean, quoted
 from spiaggia.limits import MAX_GAMES
-from spiaggia.measure.columns import StoredTable
+from spiaggia.measure.columns import PILES, StoredTable
 from spiaggia.options.chosen_games import ChosenGames
 from spiaggia.options.options import MachineOptions
 from spiaggia.present.destination import whole_file
@@ -18,7 +18,7 @@ from spiaggia.present.markdown import page_markdown
 from spiaggia.present.table_files import Format, arrow_table, check_sheet, format_of, within_a_sheet, write_table
 from spiaggia.store.folder import ShardKey
 from spiaggia.store.reader import StudyReader
-from spiaggia.studies.analysis.played_again import PILE, DataTable, Replayer, stored_stretches
+from spiaggia.studies.analysis.played_again import DataTable, Replayer, stored_stretches
 from spiaggia.studies.stored.opened import OpenedStudy
 from spiaggia.typed_text import key_form
 
@@ -99,4 +99,4 @@ def export(
     rows = open_table(study, table, chosen, machine)
     if format_ is Format.XLSX and name in _STORED and chosen.are_all:
         check_sheet(name, reader.row_count(StoredTable(name)))
-    write_rows(reader.path, rows, name, to, format_, overwrite, [PILE] if name == StoredTable.ROUNDS else [])
+    write_rows(reader.path, rows, name, to, format_, overwrite, PILES if name == StoredTable.ROUNDS else ())

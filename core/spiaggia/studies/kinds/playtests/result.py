@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.parquet as pq
 
-from spiaggia.engine.card_sets import set_sizes
+from spiaggia.engine.card_sets import count_among
 from spiaggia.game.files.score_sheets import PlayedRound
 from spiaggia.json_types import Json
-from spiaggia.measure.columns import StoredTable
+from spiaggia.measure.columns import PILES, StoredTable
 from spiaggia.present.blocks import Listing, Row, Rows, wide
 from spiaggia.present.charts.kinds import Chart, Intervals, Line
 from spiaggia.stats import plausibility
@@ -43,9 +43,11 @@ def _simulated(reader: StudyReader, number: int, shards: Sequence[int]) -> tuple
     rules = reader.manifest.game_sets[number].variant.rules
     wanted = shards[: math.ceil(_MOST_ROUNDS / (reader.manifest.shard_games * rules.rounds))]
     files = [reader.folder.table_file(StoredTable.ROUNDS, ShardKey(number, shard)) for shard in wanted]
-    rows = pq.read_table(files, columns=["round", "score", "pile", "plays", "end"], partitioning=None)
+    piles = [name for name in PILES if name in reader.manifest.columns[StoredTable.ROUNDS]]
+    rows = pq.read_table(files, columns=["round", "score", *piles, "plays", "end"], partitioning=None)
     by_seat = {name: rows[name].to_numpy().reshape(-1, rules.players) for name in rows.column_names}
-    cards, locked = set_sizes(by_seat["pile"]).sum(axis=1), by_seat["end"][:, 0] == "stalemate"
+    cards = count_among(tuple(by_seat[name] for name in piles)).sum(axis=1)
+    locked = by_seat["end"][:, 0] == "stalemate"
     return plausibility.features(by_seat["score"], cards, locked), by_seat["round"][:, 0], by_seat["plays"].sum(axis=1)
 
 
