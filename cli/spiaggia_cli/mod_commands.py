@@ -39,7 +39,7 @@ def check(
     mod: Annotated[str, typer.Argument(metavar="FILE.py|NAME", help="A mod's file, or a shipped mod.")],
     as_json: Json = False,
 ) -> None:
-    """Compile a mod, play 1,000 games, say which hooks fired, and compare it with plain Python."""
+    """Compile a mod, play 1,000 games, count its hooks' calls and the answers, and compare it with plain Python."""
     from spiaggia.commands import mods
 
     with redirect_stdout(sys.stderr):  # a mod may print

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, Unpack
 
-from spiaggia.bots.observation import STOP, Move, Observation, Worlds
+from spiaggia.bots.observation import STOP, Move, Observation, Question, Worlds
 from spiaggia.bots.roster import BotLike, BotsLike
 from spiaggia.errors import BotError, DamageError, InputError, ModError, SpiaggiaError
 from spiaggia.game.arguments import path_argument
@@ -20,8 +20,8 @@ from spiaggia.game.rules import Rules
 from spiaggia.study import Study
 
 __all__ = [
-    "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "ModError", "Move", "Observation", "Rules",
-    "SpiaggiaError", "Study", "Worlds", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck",
+    "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "ModError", "Move", "Observation", "Question",
+    "Rules", "SpiaggiaError", "Study", "Worlds", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck",
     "open_study", "playtests", "run", "run_study", "save_deck", "sweep", "tournament", "train", "tune",
 ]  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import operator
 import secrets
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ import numpy as np
 from spiaggia.bots.observation import STOP, Move, Observation
 from spiaggia.bots.person import Person
 from spiaggia.engine.jit.compiling import Array
-from spiaggia.engine.live.live_game import LiveGame
+from spiaggia.engine.live.live_game import Choice, LiveGame
 from spiaggia.errors import InputError, quoted
 from spiaggia.game.arguments import whole_argument
 from spiaggia.game.deck import Deck, default_deck
@@ -21,11 +22,13 @@ from spiaggia.game.files.decks import load_deck
 from spiaggia.game.files.rules import load_settings
 from spiaggia.game.partly_known import fill_unknown
 from spiaggia.game.rules import Rules
+from spiaggia.measure.bounds import lowest_score
 from spiaggia.mods.mod import Mod, is_parameter, with_parameters
 from spiaggia.options.options import Options
 from spiaggia.story.phrases import winners_of
-from spiaggia.story.seat_view import view_lines
+from spiaggia.story.seat_view import question_lines, secret_lines, view_lines
 from spiaggia.variants.draft import parse_changes
+from spiaggia.variants.mismatches import mod_warnings
 from spiaggia.variants.variant import Variant
 
 try:
@@ -38,6 +41,7 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
+_KINDS = ("may", "card", "seat", "slot")
 _HIGHEST = 2**17  # above any total that the settings allow; with mods, totals reach twice this, of either sign
 
 
@@ -90,6 +94,15 @@ def encode_observation(seen: Observation) -> Array:
     return np.concatenate([rows.ravel(), np.array(counts, np.float32)])
 
 
+def encode_mods(seen: Observation, variant: Variant) -> list[int]:
+    """The seat's secret in each mod that deals them; then its question's kind, mod and line, if mods ask."""
+    secrets_ = [seen.secrets.get(mod.name, -1) for mod in variant.mods if "deal_secret" in mod.calls.names]
+    if not (asked := seen.question):
+        return secrets_ + [0, 0, 0] * variant.asks
+    mod = [mod.name for mod in variant.mods].index(asked.mod)
+    return [*secrets_, 1 + _KINDS.index(asked.kind), 1 + mod, asked.line]
+
+
 class SpiaggiaEnv(AECEnv):
     """Agents act only where the rules leave a decision: draws, passes and rescues happen between steps."""
 
@@ -101,20 +114,25 @@ class SpiaggiaEnv(AECEnv):
             raise InputError(f"Unknown render_mode {render_mode!r}. Use 'ansi' or None.")
         self.render_mode = render_mode
         self.variant = Variant("environment", rules, deck, (Person("agent"),) * rules.players, mods)
+        for warning in mod_warnings([self.variant]):
+            logging.getLogger("spiaggia").warning("%s", warning)
         self.possible_agents = [f"seat_{seat}" for seat in range(1, rules.players + 1)]
         cards, slots = range(len(deck.cards)), range(1, rules.table_size + 1)
         self.moves = [*(Move(card, slot, corner) for card in cards for slot in slots for corner in range(1, 5)), STOP]
-        self._actions = {move: action for action, move in enumerate(self.moves)}
+        options = zip(_KINDS, ((False, True), cards, range(1, rules.players + 1), slots), strict=True)
+        self.answers = [(kind, option) for kind, its in options for option in its if self.variant.asks]
+        self._actions = {choice: action for action, choice in enumerate([*self.moves, *self.answers])}
         self._seed: int | None = None
         self._next_game = 0
 
         rows, counts = 2 * rules.players + rules.table_size + 2, 4 * rules.table_size + 2 * rules.players + 9
-        ends = (-2 * _HIGHEST, 2 * _HIGHEST) if mods else (0, _HIGHEST)
-        self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
+        counts += 3 * self.variant.asks + sum("deal_secret" in mod.calls.names for mod in mods)
+        ends = (-2 * _HIGHEST, 2 * _HIGHEST) if mods or lowest_score(self.variant) < 0 else (0, _HIGHEST)
+        self.action_spaces = {agent: spaces.Discrete(len(self._actions)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(*ends, (rows * len(cards) + counts,), np.float32),
-                action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
+                action_mask=spaces.Box(0, 1, (len(self._actions),), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -149,22 +167,26 @@ class SpiaggiaEnv(AECEnv):
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        legal = {self._actions[move]: move for move in self._game.legal_moves()}
         try:
-            move = legal[operator.index(action)]  # type: ignore[arg-type]
+            choice = self._legal_actions()[operator.index(action)]  # type: ignore[arg-type]
         except (KeyError, TypeError):
             raise InputError(
                 f"Action {action!r} is not legal for {self.agent_selection}. Choose one that action_mask allows."
             ) from None
-        self._game.make(move)
+        self._game.choose(choice)
         self._go_on()
+
+    def _legal_actions(self) -> dict[int, Choice]:
+        if question := self._game.question:
+            return {self._actions[question.kind, option]: option for option in question.options}
+        return {self._actions[move]: move for move in self._game.legal_moves()}
 
     def _go_on(self) -> None:
         """Go to the next decision, through any rounds that have none, or end the game."""
         game = self._game
         while game.round_over and not game.game_over:
             game.start_round()
-        self.agent_selection: str = self.possible_agents[game.mover - 1]
+        self.agent_selection: str = self.possible_agents[game.decider - 1]
         if game.round_over:
             winners = winners_of(game.totals, game.rules.teams)
             for seat, agent in enumerate(self.possible_agents, 1):
@@ -178,14 +200,19 @@ class SpiaggiaEnv(AECEnv):
         return self._game.observe(self.possible_agents.index(agent) + 1)
 
     def observe(self, agent: str) -> dict[str, Array]:
-        seen, mask = self.observation_of(agent), np.zeros(len(self.moves), np.int8)
-        if seen.seat == seen.mover:
-            mask[[self._actions[move] for move in self._game.legal_moves()]] = 1
-        return {"observation": encode_observation(seen), "action_mask": mask}
+        seen, mask = self.observation_of(agent), np.zeros(len(self._actions), np.int8)
+        if seen.seat == self._game.decider:
+            mask[list(self._legal_actions())] = 1
+        vector = np.append(encode_observation(seen), np.array(encode_mods(seen, self.variant), np.float32))
+        return {"observation": vector, "action_mask": mask}
 
     def render(self) -> str | None:
         """The selected agent's view, under `render_mode="ansi"`."""
-        return "\n".join(view_lines(self.observation_of(self.agent_selection))) if self.render_mode else None
+        if not self.render_mode:
+            return None
+        seen = self.observation_of(self.agent_selection)
+        asked = question_lines(seen, seen.question) if seen.question else ()
+        return "\n".join([*view_lines(seen), *secret_lines(self._game, seen.seat), *asked])
 
     def close(self) -> None:
         """Nothing is held open."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, Protocol
@@ -25,6 +25,20 @@ class Move(NamedTuple):
 
 
 STOP = Move(-1, 0, 0)  # ends the wave, under play=optional
+
+
+class Question(NamedTuple):
+    """A mod's question to a seat. `kind` is `may`, `card`, `seat` or `slot`, and `line` is its line in the mod.
+
+    The `options` are True and False for `may`, and otherwise cards, seats or slots, lowest first.
+    """
+
+    seat: int
+    kind: str
+    options: tuple[int, ...]
+    words: str
+    mod: str
+    line: int
 
 
 class Slot(NamedTuple):
@@ -100,6 +114,8 @@ class Observation:
     game: int = 1
     new_game: bool = False  # true until this seat has made its first choice of the game
     _lookahead: Lookahead | None = field(default=None, compare=False, repr=False)
+    secrets: Mapping[str, int] = field(default_factory=dict, hash=False)  # this seat's own, by the mod that dealt each
+    question: Question | None = None  # one that this seat has to answer now
 
     def sample_worlds(self, count: int = 1) -> Worlds:
         """Deals of the hidden cards that agree with all that this seat knows. They are drawn with `random`."""
@@ -111,7 +127,7 @@ class Observation:
 
     def _looking_ahead(self) -> Lookahead:
         if self._lookahead is None:
-            raise InputError("Only the seat that is to move can look ahead.")
+            raise InputError("Only the seat that is to move can look ahead, and not while a question is open.")
         return self._lookahead
 
     def captures(self, move: Move) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -28,17 +29,25 @@ def _name_of(function: Callable[..., Any]) -> str:
     return f"{_name_of(function.func)}({' '.join(shown)})"
 
 
+def _takes_questions(function: Callable[..., Any]) -> bool:
+    try:
+        return "question" in inspect.signature(function).parameters
+    except (TypeError, ValueError):  # it is not written in Python
+        return False
+
+
 @dataclass(frozen=True)
 class PythonBot(Bot):
     code: str  # a hash of its source
     function: Callable[..., Any] | None = field(default=None, compare=False, repr=False)
+    answers: bool = False  # whether it takes mods' questions
 
     usage = "FILE.py:FUNCTION or MODULE:FUNCTION"
     method = "python"
 
     @classmethod
     def from_function(cls, function: Callable[..., Any]) -> Self:
-        return cls(_name_of(function), code_hash(function), function)
+        return cls(_name_of(function), code_hash(function), function, _takes_questions(function))
 
     @classmethod
     def from_text(cls, detail: str | None, directory: Path) -> Self | None:
@@ -46,12 +55,12 @@ class PythonBot(Bot):
         if detail is None or not re.fullmatch(r".+:[^\W\d]\w*", detail):
             return None
         function, code = load_function(detail, directory)
-        return cls(detail, code, function)
+        return cls(detail, code, function, _takes_questions(function))
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
         """Loads no code: the bot comes back without its function."""
-        return cls(stored["name"], stored["code"])
+        return cls(stored["name"], stored["code"], answers=bool(stored.get("answers")))
 
     def to_json(self) -> Json:
-        return super().to_json() | {"code": self.code}
+        return super().to_json() | {"code": self.code} | ({"answers": True} if self.answers else {})

@@ -65,9 +65,14 @@ class _ImportingBot:
     folder: Path
     helpers: dict[str, ModuleType]
 
-    def __call__(self, *arguments: object) -> object:
+    @property
+    def __wrapped__(self) -> Callable[..., Any]:
+        """For `inspect.signature`."""
+        return self.function
+
+    def __call__(self, *arguments: object, **named: object) -> object:
         with _with_helpers(self.folder, self.helpers):
-            return self.function(*arguments)
+            return self.function(*arguments, **named)
 
 
 def _digest(*parts: bytes) -> str:

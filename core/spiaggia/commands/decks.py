@@ -40,6 +40,9 @@ def _outline(deck: Deck) -> Iterator[str]:
         f"Deck {deck.name}: {len(deck.cards)} cards ({specials} special), {len(deck.series)} series, "
         f"{len(set(deck.figures) - {UNKNOWN})} figures ({len(deck.jokers)} jokers), {len(deck.beaches)} beaches."
     )
+    if deck.tags:
+        tagged = (f"{tag} ({sum(tag in card.tags for card in deck.cards)})" for tag in deck.tags)
+        yield f"Tags, with their numbers of cards: {', '.join(tagged)}."
     if deck.unknown:
         yield f"It is partly known: {deck.known_words()}. A run draws the rest from its seed."
     if deck.reconstructed:
@@ -50,8 +53,10 @@ def _read(file: Path | None) -> DeckReading:
     return read_deck(file) if file else DeckReading(default_deck(), tuple(deck_warnings(default_deck())))
 
 
-def _points(card: Card) -> str:
-    return "" if card.points is None else str(card.points)
+def _extras(deck: Deck, card: Card) -> dict[str, str]:
+    """A card's cells in the columns that only some decks have."""
+    points = {"Points": "" if card.points is None else str(card.points)} if deck.has_own_points else {}
+    return points | ({"Tags": " ".join(card.tags)} if deck.tags else {})
 
 
 def show(file: Path | None, to: Path | None) -> Printout:
@@ -69,10 +74,16 @@ def show(file: Path | None, to: Path | None) -> Printout:
         yield ""
         header = ("Card", "Series", "Centre", "Corner 1", "Corner 2", "Corner 3", "Corner 4", "Photo")
         cards = [
-            (str(number), *card.row[:2], *(figure or "-" for figure in card.corners), card.photo, _points(card))
+            (
+                str(number),
+                *card.row[:2],
+                *(figure or "-" for figure in card.corners),
+                card.photo,
+                *_extras(deck, card).values(),
+            )
             for number, card in enumerate(deck.cards)
         ]
-        yield from columns((*header, "Points" if deck.has_own_points else ""), cards, "r")
+        yield from columns((*header, *_extras(deck, deck.cards[0])), cards, "r")
         yield ""
         rows = [(name, "joker" if joker else "tipo", *map(str, uses)) for name, joker, *uses in figures]
         yield from columns(("Figure", "Kind", "Centres", "Corners"), rows, "llrr")

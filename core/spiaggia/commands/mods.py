@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+import ast
 import time
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from spiaggia.commands import Printout
 from spiaggia.errors import InputError
+from spiaggia.game.deck import Deck
 from spiaggia.mods.loading import load_mod, shipped_names
 from spiaggia.present.text import columns, wrapped
 from spiaggia.sheets.text import write_new
 from spiaggia.store.shell import shell_line
-from spiaggia.story.phrases import counted
+from spiaggia.story.phrases import counted, option_name
+from spiaggia.variants.mismatches import mod_warnings
 
-_GAMES = 1000
+if TYPE_CHECKING:
+    from spiaggia.engine.mods.answer_counts import CountedQuestion
+
+_GAMES, _MOST_ANSWERS = 1000, 8
 
 
 def shipped() -> Printout:
@@ -32,8 +40,15 @@ def shipped() -> Printout:
     return Printout(lines, lambda: {"mods": listed})
 
 
+def _copy_of(model: str) -> str:
+    """A mod's source, with its best words for a docstring."""
+    mod = load_mod(model)
+    docstring = (ast.get_docstring(ast.parse(mod.source)) or "").strip()
+    return mod.source.replace(docstring, mod.meaning, 1)
+
+
 def new(file: Path | None, model: str | None) -> Printout:
-    text = load_mod(model).source if model else (files("spiaggia.mods") / "template.txt").read_text(encoding="utf-8")
+    text = _copy_of(model) if model else (files("spiaggia.mods") / "template.txt").read_text(encoding="utf-8")
     if file is None:
         return Printout(text.splitlines)
     if file.suffix.lower() not in ("", ".py"):
@@ -44,8 +59,32 @@ def new(file: Path | None, model: str | None) -> Printout:
     return Printout(lambda: [f"Wrote {file}. Edit it, then run: {next_step}"])
 
 
+def _by_answer(kind: str, answers: Counter[int]) -> dict[str, int]:
+    if kind == "may":
+        return {"yes": answers[1], "no": answers[0]}
+    return {str(answer): answers[answer] for answer in sorted(answers)}
+
+
+def _answer_lines(questions: Sequence[CountedQuestion], deck: Deck) -> Iterator[str]:
+    """A question's commonest answers. For yes or no, both are shown."""
+    rows = []
+    for line, kind, words, answers in questions:
+        asked = answers.total()
+        shown = [1, 0] if kind == "may" else [answer for answer, _ in answers.most_common(_MOST_ANSWERS)]
+        counts = [(option_name(deck, kind, answer), answers[answer]) for answer in shown]
+        if rest := answers.keys() - set(shown):
+            counts.append((counted(len(rest), "other"), sum(answers[answer] for answer in rest)))
+        labels = [f"Line {line}: {words}", *[""] * len(counts)]
+        rows += [
+            (label, name, f"{times:,}", f"{times / asked:.0%}")
+            for label, (name, times) in zip(labels, counts, strict=False)
+        ]
+    yield from (*columns(("Question", "Answer", "Taken", "Share"), rows, "llrr"), "") if rows else ()
+
+
 def check(reference: str, given: Mapping[str, object]) -> Printout:
     from spiaggia.engine.dealer import Dealer
+    from spiaggia.engine.mods.answer_counts import count_answers
     from spiaggia.engine.mods.python_check import compare_with_python
     from spiaggia.engine.support import Engine
     from spiaggia.mods.loading import module_of
@@ -64,7 +103,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
         changed += int(
             ((ours.scores != theirs.scores) | (ours.rounds.counts != theirs.rounds.counts)).any(axis=(0, 1)).sum()
         )
-    sample = compare_with_python(variant, dealer.seed, games)
+    sample, questions = compare_with_python(variant, dealer.seed, games), count_answers(variant, dealer.seed, games)
     calls, effects = (dealer.setups[0][field][0].tolist() for field in ("hook_calls", "hook_effects"))
     hooks = {hook.word: {"calls": calls[hook], "effects": effects[hook]} for hook in module_of(mod).hooks}
 
@@ -73,6 +112,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
         yield from (f"--set {key}={value}" for key, value in mod.settings.items())
         rows = [(name, f"{its['calls']:,}", f"{its['effects']:,}") for name, its in hooks.items()]
         yield from ("", *columns(("Hook", "Fired", "Had an effect"), rows, "lrr"), "")
+        yield from _answer_lines(questions, variant.deck)
         yield wrapped(f"It changed {changed:,} of {games:,} games, with {variant.bot_names} bots.")
         yield wrapped(
             f"Run as plain Python, it did the same in {counted(sample.calls, 'call')} of its hooks, "
@@ -85,12 +125,29 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
 
     warnings = [f"Warning: {name} never fired." for name, its in hooks.items() if not its["calls"]]
     warnings += [] if changed else ["Warning: the mod changed no game's turns or scores."]
+    warnings += ["Warning: no question was ever asked."] if variant.asks and not questions else []
+    if blind := int(dealer.setups[0]["blind_answers"]):
+        warnings.append(
+            f"Warning: the bots answered {counted(blind, 'question')} at random, since the luck before it was too rare "
+            "to imagine. Draw that luck in an earlier hook."
+        )
+    warnings += [f"Warning: {warning}" for warning in mod_warnings([variant])]
     document = {
         "name": mod.name,
         "parameters": dict(mod.parameters),
         "games": games,
         "changed": changed,
         "hooks": hooks,
+        "questions": [
+            {
+                "line": line,
+                "kind": kind,
+                "question": words,
+                "asked": answers.total(),
+                "answers": _by_answer(kind, answers),
+            }
+            for line, kind, words, answers in questions
+        ],
         "same_as_python": sample._asdict(),
     }
     return Printout(lines, lambda: document, warnings, warnings)

@@ -45,11 +45,13 @@ class Dealer:
         """Games count from 0. `check` is called often, and may raise to stop early."""
         arrays = GameArrays(self.variant, first, games, detailed, self.setups)
         with holding(CHECK, check):
-            if self.variant.uses_python:
+            if self.variant.uses_python or (self.variant.asks and self.variant.searchers):
                 from spiaggia.engine.live.live_game import LiveGame
                 from spiaggia.engine.live.python_bots import play_games
 
-                play_games(LiveGame(self.variant, self.seed, self.engine), arrays, check)
+                play_games(live := LiveGame(self.variant, self.seed, self.engine), arrays, check)
+                for count in ("hook_calls", "hook_effects", "blind_answers"):
+                    self.setups[count] += live.setups[count]
                 return arrays
             for round_, columns, out in arrays.each_round():
                 check()

@@ -7,12 +7,15 @@ import numpy as np
 
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.python import PythonBot
+from spiaggia.bots.random import RandomBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.bots.weights import Weights
 from spiaggia.engine.card_sets import CARDS, card_sets
 from spiaggia.engine.jit.bits import packed
 from spiaggia.engine.jit.compiling import Array, Record
-from spiaggia.engine.setup import JOKER, LACKING, POINT_BITS, SETUP, name_code
+from spiaggia.engine.scalar.questions import DESK
+from spiaggia.engine.setup import AT_RANDOM, BY_TRYING, FROM_PYTHON, JOKER, LACKING, POINT_BITS, SETUP, name_code
 from spiaggia.game.deck import NO_CORNER, Deck
 from spiaggia.game.rules import SETTINGS
 from spiaggia.variants.variant import Variant
@@ -21,7 +24,9 @@ from spiaggia.variants.variant import Variant
 def encode(variant: Variant) -> Array:
     """An array of one SETUP record. With mods it holds addresses, and so is of no use in another process."""
     rules, deck, bots = variant.rules, variant.deck, variant.bots
-    setup = _encoded_deck(deck).view(np.uint8).copy().view(SETUP)  # NumPy would copy the record field by field
+    memory = np.zeros(SETUP.itemsize + DESK.itemsize * variant.asks, np.uint8)  # a desk lasts as long as its setup
+    memory[: SETUP.itemsize] = _encoded_deck(deck).view(np.uint8)  # NumPy would copy the record field by field
+    setup = memory[: SETUP.itemsize].view(SETUP)
     record = setup[0]
     for name, setting in SETTINGS.items():
         value = getattr(rules, name)
@@ -40,12 +45,15 @@ def encode(variant: Variant) -> Array:
     if variant.mods:
         from spiaggia.engine.mods.linking import link
 
-        link(record, variant.mods)
+        link(record, variant)
+        record["desk"] = variant.asks and memory[SETUP.itemsize :].ctypes.data
+        record["peeks"], record["most_washes"] = variant.peeks, variant.most_washes
+        record["answering"][: len(bots)] = list(map(_way_to_answer, bots))
 
     distinct = list(dict.fromkeys(bots))
     record["bot_count"] = len(distinct)
     record["seat_bot"][: len(bots)] = [distinct.index(bot) for bot in bots]
-    record["watching"] = not all(bot.fast for bot in bots)
+    record["watching"] = variant.peeks or not variant.fast
     for index, bot in enumerate(distinct):
         record["method"][index] = name_code(bot.method)
         record["miss"][index], record["slip"][index] = bot.flaws.miss, bot.flaws.slip
@@ -58,6 +66,12 @@ def encode(variant: Variant) -> Array:
     record["any_foresight"] = any(isinstance(bot, CarefulBot) and bot.flaws.memory for bot in distinct)
     record["any_lapses"] = any(bot.flaws.miss or bot.flaws.slip for bot in distinct)
     return setup
+
+
+def _way_to_answer(bot: Bot) -> int:
+    if isinstance(bot, RandomBot):
+        return AT_RANDOM
+    return BY_TRYING if bot.fast or (isinstance(bot, PythonBot) and not bot.answers) else FROM_PYTHON
 
 
 def _encode_ranking(record: Record, index: int, weights: Weights, series_size: int) -> None:

@@ -34,6 +34,7 @@ from spiaggia.engine.scalar.position import (
     MOST_MOVES,
     POSITION,
     STOP,
+    copy_position,
     corner_of,
     hand_card,
     includes,
@@ -109,9 +110,15 @@ def _list_candidates(setup: Record, at: Record, work: Workspace, budget: int) ->
             if new:
                 moves[listed], likenesses[listed] = move, likeness
                 listed += 1
+    return thin_out(work, listed, budget)
+
+
+@phase
+def thin_out(work: Workspace, listed: int, budget: int) -> int:
+    """Drop candidates at random, but never the first, until the budget is enough. Returns how many are left."""
     while listed > max(min(2, budget), budget // _FEWEST_EACH):
         listed -= 1
-        moves[1 + exactly_below(work.stream, listed)] = moves[listed]
+        work.moves[1 + exactly_below(work.stream, listed)] = work.moves[listed]
     return listed
 
 
@@ -120,12 +127,12 @@ def _play_worlds(setup: Record, at: Record, work: Workspace, lanes: Array | None
     """Play each candidate in `worlds` new worlds. `work.out` gets a column for each, world by world."""
     rollout, games = work.rollout[0], candidates * worlds
     for first in range(0, games, candidates):
-        work.worlds[first] = at
+        copy_position(rollout, work.worlds[first], at)
         sample_world(setup, at, work.worlds[first], work.stream)
         work.worlds[first].turns_left = setup.players + 1
         for candidate in range(candidates - 1, -1, -1):
             if candidate:
-                work.worlds[first + candidate] = work.worlds[first]
+                copy_position(rollout, work.worlds[first + candidate], work.worlds[first])
             world = work.worlds[first + candidate]
             settle(rollout, world, None, lay(rollout, world, None, work.moves[candidate]))
     for candidate in range(candidates):
@@ -138,14 +145,16 @@ def _play_worlds(setup: Record, at: Record, work: Workspace, lanes: Array | None
 
 
 @routine
-def _add_values(setup: Record, at: Record, work: Workspace, candidates: int, played: int, first: int, end: int) -> None:
+def add_values(
+    setup: Record, chooser: int, work: Workspace, candidates: int, played: int, first: int, end: int
+) -> None:
     """Add to each candidate's value its points in the worlds from `first` up to `end`.
 
     `played` is the number of candidates that `_play_worlds` had. Some may have dropped out since.
     """
     out, sides = work.out, sides_in(setup)
     for seat in range(setup.players):
-        weight = sides - 1 if seat % sides == at.seat % sides else -1
+        weight = sides - 1 if seat % sides == chooser % sides else -1
         for world in range(first, end):
             for candidate in range(candidates):
                 column = world * played + work.columns[candidate]
@@ -158,7 +167,7 @@ def _add_values(setup: Record, at: Record, work: Workspace, candidates: int, pla
 
 
 @phase
-def _stage_worlds(candidates: int, budget: int) -> int:
+def stage_worlds(candidates: int, budget: int) -> int:
     """The number of worlds in the next stage, which shares the budget with the later ones."""
     stages = 1
     while 1 << stages < candidates:
@@ -171,14 +180,15 @@ def _total_worlds(candidates: int, budget: int) -> int:
     """The number of worlds in all the stages. It must halve as `choose_searched` does."""
     total = 0
     while 1 < candidates <= budget:
-        worlds = _stage_worlds(candidates, budget)
+        worlds = stage_worlds(candidates, budget)
         total, budget, candidates = total + worlds, budget - worlds * candidates, candidates + 1 >> 1
     return total
 
 
 @phase
-def _keep_best(work: Workspace, candidates: int, kept: int, own_move: int, head_start: int) -> None:
-    """Move the `kept` best candidates to the front; the earlier wins a tie."""
+def drop_worse_half(setup: Record, work: Workspace, candidates: int, own_move: int, worlds: int) -> int:
+    """Move the better half to the front, and return their number. The earlier wins a tie."""
+    kept, head_start = candidates + 1 >> 1, int(_HEAD_START * (sides_in(setup) - 1) * np.sqrt(worlds))
     moves, values, columns = work.moves, work.values, work.columns
     for rank in range(kept):
         best = rank
@@ -189,6 +199,7 @@ def _keep_best(work: Workspace, candidates: int, kept: int, own_move: int, head_
         moves[rank], moves[best] = moves[best], moves[rank]
         values[rank], values[best] = values[best], values[rank]
         columns[rank], columns[best] = columns[best], columns[rank]
+    return kept
 
 
 @routine
@@ -211,19 +222,17 @@ def choose_searched(setup: Record, at: Record, work: Workspace, key: int) -> int
     if at_once:
         _play_worlds(setup, at, work, work.lanes, listed, all_worlds)
     while 1 < candidates <= budget:
-        worlds = _stage_worlds(candidates, budget)
+        worlds = stage_worlds(candidates, budget)
         if at_once:
-            _add_values(setup, at, work, candidates, listed, seen, seen + worlds)
+            add_values(setup, at.seat, work, candidates, listed, seen, seen + worlds)
         else:
             for done in range(0, worlds, _BATCH // candidates):
                 some = min(worlds - done, _BATCH // candidates)
                 _play_worlds(setup, at, work, work.lanes, candidates, some)
-                _add_values(setup, at, work, candidates, candidates, 0, some)
+                add_values(setup, at.seat, work, candidates, candidates, 0, some)
         budget -= worlds * candidates
         seen += worlds
-        kept = candidates + 1 >> 1
-        _keep_best(work, candidates, kept, own_move, int(_HEAD_START * (sides_in(setup) - 1) * np.sqrt(seen)))
-        candidates = kept
+        candidates = drop_worse_half(setup, work, candidates, own_move, seen)
     return work.moves[0]
 
 

@@ -23,14 +23,15 @@ from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.game.rules import SETTINGS
 from spiaggia.limits import MAX_FIGURES
 from spiaggia.mods.hooks import Hook
-from spiaggia.mods.mod import MAX_MODS, MAX_PARAMETERS
+from spiaggia.mods.mod import MAX_MODS, MAX_PARAMETERS, MAX_TAGS
 
 SEATS, PLACES, SLOTS, PAIRS = 8, 8, 6, 3
 HAND = PLACES - 1  # the largest `hand_size`; the last place is for the prize
 EMPTY = 0x80  # in a table slot's byte: there is no card
 JOKER = 0x80  # set in the code of a joker figure
 LACKING = 0x7D  # the figure code of a corner that a card lacks
-POINT_BITS = 5  # in a card's value
+AT_RANDOM, BY_TRYING, FROM_PYTHON = range(3)  # ways to answer; Python answers for `search` too
+POINT_BITS = 6  # in a card's value, whose top bit counts as negative
 
 
 def name_code(name: str) -> int:
@@ -91,6 +92,7 @@ _BOTS: list[Any] = [
     ("any_ranking", np.int64),
     ("any_foresight", np.int64),  # whether a ranking bot remembers anything
     ("any_lapses", np.int64),  # whether any misses or slips
+    ("answering", np.int64, SEATS),  # how each seat answers a mod's questions
     ("watching", np.int64),  # whether to keep track of what each seat knows
 ]
 _MODS: list[Any] = [
@@ -98,7 +100,13 @@ _MODS: list[Any] = [
     ("hooks", np.int64),  # the set of the hooks that any mod has
     ("hook_code", np.int64, (MAX_MODS, len(Hook))),  # addresses, or 0
     ("parameters", np.int64, (MAX_MODS, MAX_PARAMETERS)),
+    ("tagged", CARD_SET, (MAX_MODS, MAX_TAGS)),  # the cards with each tag that a mod asks for
+    ("most_washes", np.int64),
+    ("desk", np.int64),  # its address if a mod asks questions, or 0
+    ("answer_code", np.int64),  # the address of `answers.answer`
+    ("peeks", np.int64),  # see `Variant.peeks`
     # The engine writes these.
+    ("blind_answers", np.int64),  # given at random, since no world led to the question
     ("hook_calls", np.int64, (MAX_MODS, len(Hook))),
     ("hook_effects", np.int64, (MAX_MODS, len(Hook))),  # the calls that changed something
     ("running", np.int64),  # while a hook runs: 1 + 8 × its mod + the hook

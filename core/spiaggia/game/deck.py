@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
@@ -14,13 +14,15 @@ from spiaggia.errors import InputError, quoted
 from spiaggia.game.arguments import typed_argument, whole_argument
 from spiaggia.json_types import Json
 from spiaggia.limits import CARDS_IN_A_WORD, MAX_CARDS, MAX_FIGURES
+from spiaggia.sheets.cells import words_in
 
 RULEBOOK_JOKERS = ("spiaggia", "camping", "lido", "alloggio")
 COLUMNS = ("series", "centre", "corner1", "corner2", "corner3", "corner4", "photo")
 NO_CORNER = ""  # in place of a figure, for a corner that the card lacks
 UNKNOWN = "?"  # in place of a figure or a photo, until `fill_unknown` draws one
 PHOTO = 4  # the cell of a card that comes after its four corners
-MAX_CARD_POINTS = 20
+MAX_CARD_POINTS = 20  # either way
+POINTS_RANGE = f"-{MAX_CARD_POINTS} to {MAX_CARD_POINTS}"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Card:
     """`series` is empty for a special, and so is a corner that the card lacks.
 
     `photo` is a beach's name and its half, `a` or `b`, or empty. `points` takes the place of the usual value.
+    `tags` are words for mods to ask about. They are kept in lower case, and in order.
     """
 
     series: str
@@ -35,6 +38,7 @@ class Card:
     corners: tuple[str, str, str, str]
     photo: str = ""
     points: int | None = None
+    tags: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.corners, tuple | list) or len(self.corners) != 4:
@@ -44,8 +48,13 @@ class Card:
             raise InputError(f"A card needs a name for its centre and for at least one corner, not {quoted(self.row)}.")
         if self.points is not None:
             object.__setattr__(self, "points", whole_argument(self.points, "A card's points"))
-            if not 0 <= self.points <= MAX_CARD_POINTS:
-                raise InputError(f"A card's points must be from 0 to {MAX_CARD_POINTS}, not {quoted(self.points)}.")
+            if abs(self.points) > MAX_CARD_POINTS:
+                raise InputError(f"A card's points must be from {POINTS_RANGE}, not {quoted(self.points)}.")
+        if self.tags != ():
+            texts = [self.tags] if isinstance(self.tags, str) else self.tags
+            if not isinstance(texts, Collection) or not all(isinstance(text, str) for text in texts):
+                raise InputError(f"A card's tags must be words, not {quoted(self.tags)}.")
+            object.__setattr__(self, "tags", tuple(sorted({word for text in texts for word in words_in(text)})))
         if self.photo not in ("", UNKNOWN) and (not self.beach or self.half not in ("a", "b")):
             raise InputError(f"The photo {quoted(self.photo)} must be a beach's name and then a or b, as in beach01a.")
 
@@ -152,6 +161,14 @@ class Deck:
         return tuple(dict.fromkeys(card.beach for card in self.cards if card.beach))
 
     @cached_property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(tag for card in self.cards for tag in card.tags))
+
+    @cached_property
+    def untagged_cards(self) -> tuple[Card, ...]:
+        return tuple(replace(card, tags=()) if card.tags else card for card in self.cards)
+
+    @cached_property
     def stock(self) -> Stock:
         return Stock.of(self.cards)
 
@@ -192,6 +209,7 @@ class Deck:
         cards = [
             {"series": card.series, "centre": card.centre, "corners": list(card.corners), "photo": card.photo}
             | ({} if card.points is None else {"points": card.points})
+            | ({"tags": list(card.tags)} if card.tags else {})
             for card in self.cards
         ]
         drawn = {"drawn": sorted(map(list, self.drawn))} if self.drawn else {}

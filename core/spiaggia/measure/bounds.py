@@ -3,6 +3,8 @@
 Counts and points are for one round, with all seats together. Scores, standings and margins are for a whole game.
 """
 
+from collections.abc import Mapping
+
 from spiaggia.engine.setup import PLACES
 from spiaggia.mods.mod import MAX_MOD_POINTS
 from spiaggia.variants.variant import Variant
@@ -35,8 +37,8 @@ def futile_turns(variant: Variant) -> int:
 
 
 def _most_moves_between_redeals(variant: Variant) -> int:
-    """Each card has four corners to fill. A card that is not recycled is laid only once."""
-    return cards(variant) * (4 if variant.rules.recycle else 1)
+    """Each card has four corners to fill, and one that is not recycled is laid only once. A wash undoes three moves."""
+    return cards(variant) * (4 if variant.rules.recycle else 1) + 3 * variant.most_washes
 
 
 def most_moves(variant: Variant) -> int:
@@ -51,7 +53,7 @@ def most_turns(variant: Variant) -> int:
 
 def _most_laid(variant: Variant, first_hand: int) -> int:
     """The most cards laid in a turn that starts with `first_hand` cards. A mod may draw cards during a wave."""
-    rules, corners = variant.rules, 4 * variant.rules.table_size
+    rules, corners = variant.rules, 4 * (variant.rules.table_size + variant.most_washes)
     limits = [_most_moves_between_redeals(variant)]
     if rules.turn_limit:
         limits.append(rules.turn_limit)
@@ -92,7 +94,7 @@ def most_captures(variant: Variant) -> int:
 
 def largest_pile(variant: Variant) -> int:
     prizes = most_prizes(variant) if variant.rules.prize_to == "pile" else 0
-    return min(cards(variant), most_captures(variant) + prizes)
+    return cards(variant) if variant.mods_call("bank") else min(cards(variant), most_captures(variant) + prizes)
 
 
 def fewest_choices(variant: Variant) -> int:
@@ -112,14 +114,28 @@ def most_powers_spent(variant: Variant) -> int:
     return most_moves(variant) if variant.mods else most_powers_earned(variant)
 
 
+def _gains(cards_by_points: Mapping[int | None, int], usual: int) -> int:
+    return sum(count * (usual if own is None else max(own, 0)) for own, count in cards_by_points.items())
+
+
+def _losses(cards_by_points: Mapping[int | None, int]) -> int:
+    return sum(count * min(own or 0, 0) for own, count in cards_by_points.items())
+
+
 def most_tipo_points(variant: Variant) -> int:
-    usual = variant.rules.tipo_points
-    return sum(count * (usual if own is None else own) for own, count in variant.deck.stock.tipi.items())
+    return _gains(variant.deck.stock.tipi, variant.rules.tipo_points)
 
 
 def most_special_points(variant: Variant) -> int:
-    usual = variant.rules.special_points
-    return sum(count * (usual if own is None else own) for own, count in variant.deck.stock.specials.items())
+    return _gains(variant.deck.stock.specials, variant.rules.special_points)
+
+
+def least_tipo_points(variant: Variant) -> int:
+    return _losses(variant.deck.stock.tipi)
+
+
+def least_special_points(variant: Variant) -> int:
+    return _losses(variant.deck.stock.specials)
 
 
 def most_series_points(variant: Variant) -> int:
@@ -145,7 +161,8 @@ def _handicaps(variant: Variant) -> tuple[int, ...]:
 
 
 def lowest_scores(variant: Variant) -> list[int]:
-    order, fines = min(variant.rules.order_bonus, default=0), variant.rules.rounds * most_mod_points(variant)
+    a_round = most_mod_points(variant) - least_tipo_points(variant) - least_special_points(variant)
+    order, fines = min(variant.rules.order_bonus, default=0), variant.rules.rounds * a_round
     return [fewest_rounds(variant) * (order + handicap) - fines for handicap in _handicaps(variant)]
 
 

@@ -53,6 +53,11 @@ PLAYS = Counter("plays", lambda batch: batch.moves)
 PRIZES = _counted("prizes", round_arrays.PRIZES)
 TURNS = _counted("turns", round_arrays.TURNS)
 PARTS = Counter("parts", lambda batch: over_rounds(batch.rounds.parts.sum(axis=2, dtype=np.uint8)))
+BANKED = Counter(
+    "banked",
+    lambda batch: batch.rounds.modded[:, round_arrays.STOLEN].sum(axis=(0, 1)),  # in which thefts cancel out
+    applies=lambda variant: variant.mods_call("bank"),
+)
 DECISIONS = _detail("decisions", round_arrays.DECISIONS)
 PASSES = _counted("passes", round_arrays.PASSES)
 RESCUES = Counter("rescues", lambda batch: over_rounds(batch.rounds.rescues))
@@ -99,9 +104,8 @@ def _rounds_played(e: Evidence) -> Figures:
 
 def _captures(e: Evidence) -> Figures:
     parts, piled_prizes = e[PARTS], e[PRIZES] * e.each(lambda variant: variant.rules.prize_to == "pile")
-    return e.ratio(
-        parts[round_arrays.TIPI] + parts[round_arrays.SPECIALS] - piled_prizes, e.rounds, e.each(bounds.most_captures)
-    )
+    piled = parts[round_arrays.TIPI] + parts[round_arrays.SPECIALS]
+    return e.ratio(piled - piled_prizes - e[BANKED], e.rounds, e.each(bounds.most_captures))
 
 
 def _minutes(e: Evidence) -> Figures:
@@ -143,13 +147,15 @@ def _points(source: str, meaning: str, formula: Formula, scoring: tuple[str, ...
     return Metric(name, label, meaning, formula, topic=Topic.POINTS, shown_at_zero=shown, scoring=scoring)
 
 
-def _pile_points(source: str, part: int, most: Bound, own: Source | None = None) -> Metric:
+def _pile_points(
+    source: str, part: int, most: Bound, own: Source | None = None, least: Bound = lambda variant: 0
+) -> Metric:
     """`own` names the points to count where a deck's cards have points of their own."""
     setting, counters = f"{source}_points", [_from(own, lambda variant: variant.deck.has_own_points)] if own else []
 
     def measure(e: Evidence) -> Figures:
         if counters and e.has(counters[0]):
-            return e.ratio(e[counters[0]], e.rounds, e.each(most))
+            return e.ratio(e[counters[0]], e.rounds, e.each(most), e.each(least))
         return e.ratio(e[PARTS][part] * e.each(attrgetter(f"rules.{setting}")), e.rounds, e.each(most))
 
     scoring = (setting, "series_size") if source == "series" else (setting,)
@@ -264,7 +270,9 @@ METRICS = Metrics(
         scoring=(),
     ),
     Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves), scoring=()),
-    Metric("captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES), _captures), scoring=()),
+    Metric(
+        "captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES, BANKED), _captures), scoring=()
+    ),
     Metric(
         "minutes",
         "Minutes a round",
@@ -421,8 +429,10 @@ METRICS = Metrics(
         per_round(_detail("powers_spent", round_arrays.SPENT), bounds.most_powers_spent),
         scoring=(),
     ),
-    _pile_points("tipo", round_arrays.TIPI, bounds.most_tipo_points, Source.TIPI),
-    _pile_points("special", round_arrays.SPECIALS, bounds.most_special_points, Source.SPECIALS),
+    _pile_points("tipo", round_arrays.TIPI, bounds.most_tipo_points, Source.TIPI, bounds.least_tipo_points),
+    _pile_points(
+        "special", round_arrays.SPECIALS, bounds.most_special_points, Source.SPECIALS, bounds.least_special_points
+    ),
     _pile_points("series", round_arrays.FULL_SERIES, bounds.most_series_points),
     _pile_points("photo", round_arrays.BEACHES, bounds.most_photo_points),
     _bonus_points("order"),

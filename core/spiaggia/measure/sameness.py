@@ -30,7 +30,7 @@ def _nameless_bots(variant: Variant) -> list[object]:
 
 def rescored(variant: Variant, other: Variant) -> set[str] | None:
     """Return the scoring settings that differ, or None if the two variants might make different moves."""
-    if variant.deck.cards != other.deck.cards or _mods(variant) != _mods(other):
+    if variant.cards_as_played != other.cards_as_played or _mods(variant) != _mods(other):
         return None
     if variant.bots != other.bots and (variant.uses_python or _nameless_bots(variant) != _nameless_bots(other)):
         return None

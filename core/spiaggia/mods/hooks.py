@@ -13,6 +13,7 @@ class Hook(IntEnum):
     AFTER_CAPTURE = 4
     AFTER_TURN = 5
     SCORE = 6
+    BEFORE_TURN = 7
 
     @property
     def word(self) -> str:
@@ -36,8 +37,8 @@ class Hook(IntEnum):
 
     @property
     def acts(self) -> bool:
-        """Whether the hook may take actions. The others only answer."""
-        return self.name.startswith("AFTER_")
+        """Whether the hook may take actions and ask questions. The others only answer."""
+        return self.name.startswith(("AFTER_", "BEFORE_"))
 
 
 HOOKS = {hook.word: hook for hook in Hook}

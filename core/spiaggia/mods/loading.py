@@ -43,6 +43,9 @@ def load_mod(reference: object, directory: Path = Path()) -> Mod:
     source, file = _source_of(path), path.name if path.parent == _SHIPPED else str(path)
     module = ModModule(source, file)
     name, meaning = re.sub(r"\W", "_", key_form(path.stem)), (ast.get_docstring(module.tree) or "").strip()
+    if path.parent == _SHIPPED and path.with_suffix(".txt").exists():
+        # Stored studies know a shipped mod by its source, so that never changes. Better words go beside it.
+        meaning = path.with_suffix(".txt").read_text(encoding="utf-8").strip()
     mod = Mod(name, *_code_of(source, module), module.parameters, meaning, file, trusted=True)
     _modules[mod.code] = module
     return mod

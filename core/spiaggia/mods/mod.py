@@ -10,10 +10,13 @@ from typing import NamedTuple
 from spiaggia.errors import InputError, did_you_mean, quoted
 from spiaggia.game.settings import Setting
 from spiaggia.json_types import Json
+from spiaggia.mods.calls import Calls, calls_in
 from spiaggia.typed_text import key_form
 
 MAX_MODS, MAX_PARAMETERS, MAX_PARAMETER = 8, 16, 1_000_000
-MAX_ACTIONS = 100  # in one call of a hook
+MAX_TAGS = 32  # that one mod asks about
+MAX_ACTIONS = MAX_QUESTIONS = 100  # in one call of a hook
+MAX_WASHES = 100  # in a round; any more do nothing
 MAX_MOD_POINTS = 10_000  # for a seat in a round, either way
 MAX_ITEMS = 1_000_000  # in a list
 MAX_POWER, MAX_RANDOM = 1000, 65_536
@@ -53,6 +56,10 @@ class Mod:
         return Code(self.source, self.constants, self.bindings)
 
     @property
+    def calls(self) -> Calls:
+        return calls_in(self.source)
+
+    @property
     def settings(self) -> dict[str, int]:
         """The parameters, under the keys that `--set` takes."""
         return {f"{self.name}.{key_form(name)}": value for name, value in self.parameters}
@@ -60,15 +67,16 @@ class Mod:
     @property
     def rule(self) -> str:
         """The first paragraph of the mod's docstring, with the parameters filled in."""
-        return self._filled(self.meaning.partition("\n\n")[0])
+        return self.filled(self.meaning.partition("\n\n")[0])
 
     @property
     def italian_rule(self) -> str:
         """The docstring's paragraph that begins `Italiano:`, if there is one."""
         found = re.search(r"^\s*Italiano:(.*?)(?:\n\s*\n|\Z)", self.meaning, re.MULTILINE | re.DOTALL)
-        return self._filled(found[1]) if found else ""
+        return self.filled(found[1]) if found else ""
 
-    def _filled(self, text: str) -> str:
+    def filled(self, text: str) -> str:
+        """The text on one line, with each `{NAME}` replaced by that parameter's value."""
         values = dict(self.parameters)
         words = re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
         words = re.sub(

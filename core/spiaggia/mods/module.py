@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from spiaggia.errors import did_you_mean, quoted
+from spiaggia.mods.calls import calls_in
 from spiaggia.mods.functions import FunctionFinder, ModFunction, unwrapped
 from spiaggia.mods.hooks import HOOKS, Hook
 from spiaggia.mods.mod import MAX_PARAMETER, MAX_PARAMETERS
@@ -21,7 +22,7 @@ class ModModule:
     """Creating a ModModule runs the mod's top level."""
 
     def __init__(self, source: str, file: str) -> None:
-        self.file = file
+        self.file, self.tags = file, calls_in(source).tags
         self.namespace: dict[str, Any] = {"__name__": "spiaggia_mod", "__file__": file}
         with refusals_in(file):
             self.tree = self._run(source)
@@ -32,10 +33,11 @@ class ModModule:
             }
             self.namespace |= self.functions
             self.parameters = self._read_parameters()
-            self._check_hooks()
+            words = self._hook_words()
+            self._check_hooks(words)
             finder = FunctionFinder(self.tree, file, self.namespace)
             self.hooks: dict[Hook, ModFunction] = {
-                hook: finder.follow(self.functions[word]) for word, hook in HOOKS.items() if word in self.functions
+                hook: finder.follow(self.functions[word]) for word, hook in words.items() if word in self.functions
             }
             for reached in finder.found.values():
                 check_function(reached)
@@ -78,16 +80,24 @@ class ModModule:
             values.append((name, value))
         return tuple(values)
 
-    def _check_hooks(self) -> None:
-        used = {
-            node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-        }
-        for word, hook in HOOKS.items():
+    def _names_read(self) -> set[str]:
+        names = (node for node in ast.walk(self.tree) if isinstance(node, ast.Name))
+        return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+
+    def _hook_words(self) -> dict[str, Hook]:
+        """Released mods may have their own `before_turn`, so it is the hook only if it is a function that none uses."""
+        word = Hook.BEFORE_TURN.word
+        is_hook = word in self.functions and word not in self._names_read()
+        return {name: hook for name, hook in HOOKS.items() if is_hook or name != word}
+
+    def _check_hooks(self, words: dict[str, Hook]) -> None:
+        used = self._names_read()
+        for word, hook in words.items():
             if word in self.namespace and word not in self.functions:
                 raise Refusal(self.line_of(word), f"{word} is a hook. Define it here as {hook.signature}.")
         for name, function in self.functions.items():
             line, taken = function.__code__.co_firstlineno, inspect.signature(function).parameters.values()
-            if name in HOOKS:
+            if name in words:
                 plain = all(one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD) for one in taken)
                 if not plain or len(taken) != len(HOOKS[name].arguments) or inspect.isgeneratorfunction(function):
                     raise Refusal(line, f"{name} has the wrong form. Write: def {HOOKS[name].signature}:")

@@ -22,7 +22,7 @@ SHEET_ROWS = 1_048_575  # under the heading
 _SHEET_COLUMNS = 16_384
 _ROUNDED_FROM = 10**15  # a spreadsheet rounds whole numbers this large
 _CELL_LETTERS = 32_767
-_PER_MOVE = ("moves", "turns")
+_PER_MOVE = ("moves", "turns", "choices")
 _GROUP_ROWS = 250_000
 _WIDEST_STEP = 2**24  # in a row group's game numbers; fastparquet misreads deltas of over 28 bits
 

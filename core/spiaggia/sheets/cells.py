@@ -13,6 +13,7 @@ UNCALCULATED = "#UNSAVED!"  # stands for a formula with no stored value, and pas
 _BLANKS = ("-", "--", "–", "—", "n/a", "n.d.", "none", "null", "nan")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _COMMENT_MARK = re.compile("#|//")
+_BETWEEN_WORDS = re.compile(r'[\s,;|/#()\[\]{}"“”\x00-\x1f\x7f-\x9f]')
 _TOTAL = r"(?:(?:sub|sotto)?total[eis]?|tot|sum|somma|count|conteggio)"
 _TOTAL_LABEL = re.compile(rf"^\W*{_TOTAL}\b|\b{_TOTAL}\W*$")
 # Errors as Excel and LibreOffice show them, in English and Italian. Saved names are lower case, so none matches.
@@ -36,6 +37,12 @@ def name_in(cell: str) -> str:
     if name.startswith("'") and (needs_apostrophe(guarded) or guarded.startswith(FORMULA_STARTS) or marks_row(guarded)):
         return guarded
     return "" if name in _BLANKS else re.sub(r"\A\?+\Z", "?", name)
+
+
+def words_in(cell: str) -> list[str]:
+    """The tidy words of a list such as `a, b`, `a b`, `#a #b` or `['a', 'b']`."""
+    words = (word.strip("'‘’.") for word in _BETWEEN_WORDS.split(name_in(cell)))
+    return [word for word in words if word and word not in _BLANKS]
 
 
 def needs_apostrophe(name: str) -> bool:
@@ -72,3 +79,12 @@ def count_in(cell: str) -> int | None:
     """The count in `2`, `2.0`, `2,00`, `x2` or `2x`. None for anything else: `2.000` may mean two thousand."""
     count = re.fullmatch(r"(?:[x×] ?)?([0-9]{1,9})(?:[.,]00?)?(?: ?[x×])?", tidy(cell))
     return int(count[1]) if count else None
+
+
+def signed_number_in(cell: str) -> int | None:
+    """Like `count_in`, but the count may follow a sign, or stand in brackets as an accountant's negative number."""
+    text = tidy(cell).removeprefix("'")  # a spreadsheet's mark for text
+    if negative := re.fullmatch(r"[-−–—] ?(.+)|\((.+)\)", text):
+        count = count_in(negative[1] or negative[2])
+        return count and -count
+    return count_in(text.removeprefix("+"))

@@ -57,10 +57,14 @@ class Region:
     def header_place(self, column: int | None = None) -> Place:
         return Row(self, self.header).place(column)
 
-    def report_ignored_columns(self, spellings: Collection[str], report: SheetReport) -> None:
+    def report_ignored_columns(
+        self, spellings: Collection[str], report: SheetReport, read_anyway: Collection[int] = ()
+    ) -> None:
         """Warn of each unknown column that has a title or a value, and suggest the closest of `spellings`."""
         for column, (title, heading) in enumerate(zip(self.titles, self.headings, strict=True)):
             where = f"column {column_letters(column)}{of_sheet(self.sheet.name)}"
+            if column in read_anyway:
+                continue
             if title == UNCALCULATED:
                 self.report_uncalculated(column, report)
             elif not heading and tidy(title):

@@ -46,6 +46,8 @@ class GameSet:
         parts: list[object] = [[bot.to_json() for bot in variant.bots], self.seed, self.extras or ""]
         if variant.deck.has_own_points:
             parts.append({"points": [card.points for card in variant.deck.cards]})
+        if variant.reads_tags and variant.deck.tags:
+            parts.append({"tags": [card.tags for card in variant.deck.cards]})
         if variant.mods:
             parts.append({"mods": [(mod.source, mod.constants, mod.parameters) for mod in variant.mods]})
         texts = (_as_json(variant.rules.differences()), variant.deck.rows_json, *map(_as_json, parts))

@@ -192,7 +192,8 @@ def _differing(what: str, stored: object, wanted: object) -> Iterator[str]:
 def _variant_differences(stored: Variant, wanted: Variant) -> Iterator[str]:
     for name, value in stored.rules.differences(wanted.rules).items():
         yield from _differing(name, value, getattr(wanted.rules, name))
-    if stored.deck.cards != wanted.deck.cards:
+    # Releases ignored a deck's tags, so a folder with none goes on if the tags change no game.
+    if stored.deck.cards != (wanted.deck.cards if stored.deck.tags else wanted.cards_as_played):
         yield f"the deck has other cards ('{stored.deck.name}' there, '{wanted.deck.name}' here)"
     yield from _differing("mods", *(",".join(mod.name for mod in one.mods) or "none" for one in (stored, wanted)))
     for mod, other in zip(stored.mods, wanted.mods, strict=False):

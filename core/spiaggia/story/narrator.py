@@ -11,6 +11,7 @@ from spiaggia.engine.output.round_arrays import End
 from spiaggia.engine.scalar.events import Event, Kind
 from spiaggia.json_types import Json
 from spiaggia.story.layout import Layout
+from spiaggia.story.mod_narrator import ModNarrator
 from spiaggia.story.phrases import card_name, card_names, counted, seat_name
 
 _POWER_WORDS = {1: ", earning a power", 0: "", -1: ", spending a power"}
@@ -39,6 +40,7 @@ class Deed(StrEnum):
     MOD = "mod"
     OVERLOOK = "overlook"
     SLIP = "slip"
+    CHOICE = "choice"
 
 
 class _Sentence(NamedTuple):
@@ -83,7 +85,7 @@ class Narrator:
 
     def __init__(self, live: LiveGame, listener: Callable[[Step], None], viewer: int | None = None) -> None:
         self.listener, self.viewer, self.deck = listener, viewer, live.variant.deck
-        self.mods = [mod.name for mod in live.variant.mods]
+        self._mods = ModNarrator(live, viewer)
         self.layout = Layout.of(live)
         self.turn, self.mover, self.power = 1, live.mover, 0
         live.listener = self._hear
@@ -150,28 +152,9 @@ class Narrator:
                 return _Sentence(Deed.SLIP, f"{who} slipped, and chose at random.")
             case Kind.SKIPPED:
                 return _Sentence(Deed.SKIP, f"{who} missed a turn.", {"seat": act.seat + 1})
-        return self._mod(who.lower(), act, [transfer.card for transfer in transfers])
-
-    def _mod(self, who: str, act: Event, cards: list[int]) -> _Sentence:
-        got, size, hidden = "lost" if act.amount < 0 else "got", abs(act.amount), self._drawn(act.seat, cards)
-        victim = seat_name(act.amount + 1, self.viewer).lower()
-        words = {
-            Kind.MOD_FORBIDS: f"{who} may not make {counted(size, 'move')} that would be legal without it",
-            Kind.MOD_ENDS_TURN: f"{who} may lay no more cards in this turn",
-            Kind.MOD_ENDS_ROUND: "the round ends",
-            Kind.MOD_SKIPS: "the next player will miss a turn",
-            Kind.MOD_POINTS: f"{who} {got} {counted(size, 'point')}",
-            Kind.MOD_POWER: f"{who} {got} {counted(size, 'power')}",
-            Kind.MOD_DRAW: f"{who} drew {hidden}",
-            Kind.MOD_BURIES: f"{who} put {hidden} under the deck",
-            Kind.MOD_STEALS: f"{who} stole {card_names(self.deck, cards)} from {victim}",
-        }
-        if act.kind not in words:
-            raise ValueError(f"The narrator has no words for {act.kind.name}.")
-        name = self.mods[act.spot]
-        about = {"mod": name, "action": act.kind.name.removeprefix("MOD_").lower(), "seat": act.seat + 1}
-        about |= {"cards": cards} if cards else {"amount": act.amount}
-        return _Sentence(Deed.MOD, f"Mod {name}: {words[act.kind]}.", about)
+        if act.asked:
+            return _Sentence(Deed.CHOICE, *self._mods.question(act.asked))
+        return _Sentence(Deed.MOD, *self._mods.action(act, transfers))
 
     def _move(self, who: str, act: Event, transfers: Sequence[Event], table: Sequence[Slot]) -> _Sentence:
         card, (slot, corner) = transfers[0].card, divmod(transfers[0].spot, 4)

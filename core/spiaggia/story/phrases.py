@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from spiaggia.game.deck import Deck
+from spiaggia.mods.mod import Mod
 
 
 def card_name(deck: Deck, number: int) -> str:
-    """Name a card, as in `luna tipo01 #0`. The number tells identical cards apart."""
+    """Name a card, as in `luna tipo01 #0`. The number tells identical cards apart. Any tags follow it."""
     card = deck.cards[number]
-    return f"{card.series or 'special'} {card.centre} #{number}"
+    tags = f" [{' '.join(card.tags)}]" if card.tags else ""
+    return f"{card.series or 'special'} {card.centre} #{number}{tags}"
 
 
 def card_names(deck: Deck, cards: Iterable[int]) -> str:
@@ -44,3 +46,15 @@ def result_words(totals: Sequence[int], viewer: int | None = None, teams: int = 
 
 def corner_names(deck: Deck, card: int) -> str:
     return ", ".join(figure or "none" for figure in deck.cards[card].corners)
+
+
+def option_name(deck: Deck, kind: str, option: int) -> str:
+    if kind == "may":
+        return "yes" if option else "no"
+    return card_name(deck, option) if kind == "card" else f"{kind} {option}"
+
+
+def secret_words(deck: Deck, mod: Mod, secret: int, bound: int) -> str:
+    """A secret is only a number. If it may well stand for a series, that is named too."""
+    is_series = "series" in mod.calls.names and bound == len(deck.series)
+    return f"{secret} (the number of the series {deck.series[secret]})" if is_series else str(secret)

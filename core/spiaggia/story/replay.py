@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from spiaggia.bots.flaws import assumed_note
 from spiaggia.bots.observation import Move
 from spiaggia.engine.live.live_game import LiveGame
-from spiaggia.engine.live.recording import misfit, stored_move
+from spiaggia.engine.live.recording import misfit, stored_choice
 from spiaggia.engine.output.round_arrays import End
 from spiaggia.engine.support import Engine
 from spiaggia.errors import InputError
@@ -99,7 +99,7 @@ class Story:
 
 
 def tell_game(variant: Variant, seed: int, game: int, picks: bytes = b"", engine: Engine = Engine.SCALAR) -> Story:
-    """Replay a game. Python bots are not called: `picks` holds their choices, as indexes into the legal moves."""
+    """Replay a game. Python bots are not called: `picks` holds their choices, as `stored_choice` reads them."""
     if game < 1:
         raise InputError(f"There is no game {game}. Games count from 1.")
     live, unused = LiveGame(variant, seed, engine), iter(picks)
@@ -115,13 +115,13 @@ def tell_game(variant: Variant, seed: int, game: int, picks: bytes = b"", engine
 def _tell_round(live: LiveGame, picks: Iterator[int]) -> RoundStory:
     live.start_round(settle=False)
     steps: list[Step] = []
-    moves = []
+    moves: list[tuple[int, Move]] = []
     deal = Narrator(live, steps.append).layout
     live.settle()
     while not live.round_over:
-        move = stored_move(live, picks)
-        moves.append((live.mover, move))
-        live.make(move)
+        choice = stored_choice(live, picks)
+        moves += [(live.mover, choice)] if isinstance(choice, Move) else []
+        live.choose(choice)
     return RoundStory(
         order=tuple(live.order),
         starter=live.starter,

@@ -48,5 +48,5 @@ def changes_in_words(variant: Variant) -> Iterator[str]:
             yield SETTINGS[name].sentence(value)
     for mod in variant.mods:
         yield mod.rule or f"There is an extra rule, {mod.name}."
-    if variant.deck.cards != default_deck().cards:
+    if variant.cards_as_played != default_deck().cards:
         yield f"The deck is {variant.deck.name}, of {len(variant.deck.cards)} cards."

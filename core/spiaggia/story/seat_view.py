@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from spiaggia.bots.observation import Move, Observation
+from spiaggia.bots.observation import Move, Observation, Question
 from spiaggia.engine.live.live_game import LiveGame
 from spiaggia.engine.scalar.events import Event, Kind
-from spiaggia.story.phrases import card_name, card_names, counted, seat_name
+from spiaggia.story.phrases import card_name, card_names, counted, option_name, seat_name, secret_words
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -47,8 +47,33 @@ def view_lines(seen: Observation) -> Iterator[str]:
     yield from _columns([header, *(_slot_row(seen, slot) for slot in range(1, len(seen.table) + 1))])
     yield ""
     yield f"Your hand: {card_names(seen.deck, seen.hand)}"
-    if seen.laid:
+    if seen.laid and seen.seat == seen.mover:
         yield f"This turn: {counted(seen.laid, 'card')} laid, {counted(seen.power, 'power')} in hand."
+
+
+def secret_lines(live: LiveGame, seat: int) -> Iterator[str]:
+    for number, mod in enumerate(live.variant.mods):
+        if bound := int(live.at["secret_bounds"][number, seat - 1]):
+            secret = secret_words(live.variant.deck, mod, live.secrets(seat)[mod.name], bound)
+            yield f"Your secret in {mod.name}: {secret}."
+
+
+def question_lines(seen: Observation, question: Question) -> Iterator[str]:
+    """The question, and its options with numbers."""
+    asked = f"you may {question.words.rstrip('.?!')}. Will you?" if question.kind == "may" else f"{question.words}."
+    yield f"Mod {question.mod}: {asked}"
+    for number, option in enumerate(question.options, 1):
+        yield f"  {number}) {option_name(seen.deck, question.kind, option)}{_about_option(seen, question, option)}"
+
+
+def _about_option(seen: Observation, question: Question, option: int) -> str:
+    if question.kind == "seat":
+        return " (you)" if option == seen.seat else f" ({counted(len(seen.piles[option - 1]), 'card')} in the pile)"
+    if question.kind == "slot":
+        card = seen.table[option - 1].card
+        return " (empty)" if card is None else f" ({card_name(seen.deck, card)})"
+    photo = seen.deck.cards[option].photo if question.kind == "card" else ""
+    return f" ({photo})" if photo else ""
 
 
 def pile_lines(seen: Observation) -> Iterator[str]:

@@ -8,10 +8,11 @@ from spiaggia.bots.bot import Bot
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.errors import InputError
-from spiaggia.game.deck import Deck
+from spiaggia.game.deck import Card, Deck
 from spiaggia.game.rules import SETTINGS, Rules, Value
 from spiaggia.limits import CARDS_IN_A_WORD, MAX_CARDS
-from spiaggia.mods.mod import MAX_MODS, Mod, parameters_of
+from spiaggia.mods.calls import ASKING, PEEKING
+from spiaggia.mods.mod import MAX_MODS, MAX_WASHES, Mod, parameters_of
 
 # Changes whenever a seed's games change. tests/data/pinned-rows.json holds those of this version.
 RULES_VERSION = 1
@@ -41,6 +42,33 @@ class Variant:
         parameters = {key: value for key, value in parameters_of(self.mods).items() if theirs.get(key) != value}
         return self.rules.differences(other.rules) | parameters
 
+    def mods_call(self, *names: str) -> bool:
+        """Whether a mod's source names any of these functions of `game`."""
+        return any(not mod.calls.names.isdisjoint(names) for mod in self.mods)
+
+    @property
+    def asks(self) -> bool:
+        """Whether a mod may put a question to a player."""
+        return self.mods_call(*ASKING)
+
+    @property
+    def peeks(self) -> bool:
+        """Whether it asks, and what follows from an answer may depend on what the seat does not know."""
+        return self.asks and self.mods_call(*PEEKING)
+
+    @property
+    def reads_tags(self) -> bool:
+        return any(mod.calls.tags for mod in self.mods)
+
+    @property
+    def cards_as_played(self) -> tuple[Card, ...]:
+        """The cards, without tags that change no game."""
+        return self.deck.cards if self.reads_tags else self.deck.untagged_cards
+
+    @property
+    def most_washes(self) -> int:
+        return MAX_WASHES if self.mods_call("wash") else 0
+
     @property
     def most_gains(self) -> int:
         """The most cards that go to piles in a round, rounded up."""
@@ -48,10 +76,10 @@ class Variant:
 
     @property
     def most_moves(self) -> int:
-        """The most moves in a round: four to capture each card, and three in each slot that a redeal clears."""
+        """The most moves in a round: four to capture each card, and three for each slot that is redealt or washed."""
         rules = self.rules
         cleared = rules.table_size * rules.max_rescues if rules.stalemate == "redeal_table" else 0
-        return 4 * self.most_gains + 3 * cleared
+        return 4 * self.most_gains + 3 * (cleared + self.most_washes)
 
     @property
     def most_turns(self) -> int:

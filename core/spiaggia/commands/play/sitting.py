@@ -5,29 +5,39 @@ from __future__ import annotations
 import re
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from spiaggia.bots.flaws import assumed_note
-from spiaggia.bots.observation import Move
+from spiaggia.bots.observation import Observation
 from spiaggia.bots.person import Person
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import make_bot
+from spiaggia.bots.search import SearchBot
 from spiaggia.commands.play.saving import GameSaver
-from spiaggia.engine.live.live_game import LiveGame
-from spiaggia.engine.live.python_bots import python_move
+from spiaggia.engine.live.live_game import Choice, LiveGame
+from spiaggia.engine.live.python_bots import python_choice
 from spiaggia.errors import SpiaggiaError
 from spiaggia.game.rules import format_value
 from spiaggia.present.text import terminal_width
 from spiaggia.story.layout import Layout
 from spiaggia.story.narrator import Deed, Narrator, Step
-from spiaggia.story.phrases import card_names, result_words, seat_name
+from spiaggia.story.phrases import card_names, option_name, result_words, seat_name
 from spiaggia.story.rules_text import rules_text
 from spiaggia.story.scores import round_scores
-from spiaggia.story.seat_view import menu_lines, menu_order, move_words, pile_lines, view_lines
+from spiaggia.story.seat_view import (
+    menu_lines,
+    menu_order,
+    move_words,
+    pile_lines,
+    question_lines,
+    secret_lines,
+    view_lines,
+)
 from spiaggia.story.turn_summary import summed_up
+from spiaggia.variants.mismatches import mod_warnings, stand_in_notes
 from spiaggia.variants.variant import Variant
 
 _HINT_BOT = "search:2000"
@@ -35,7 +45,7 @@ _CARD_NAME = re.compile(r"\S+ \S+ #\d+")  # kept on one line
 _ONLOOKER = 0  # a viewer who is in no seat, and so is told only what all can see
 _COMMANDS = """\
 A star marks a joker corner, and -- a covered one.
-  NUMBER     make that move; Enter makes the only one
+  NUMBER     make that move, or give that answer; Enter makes the only move
   auto       make forced moves for me, or stop doing so
   undo       take back the last choice
   detail     tell the bots' last turns move by move
@@ -56,9 +66,9 @@ class _Undo(Exception):
 
 
 class _Made(NamedTuple):
-    """A person's move."""
+    """A person's move, or answer."""
 
-    move: Move
+    choice: Choice
     was_asked: bool
     reveals: int  # how often hidden cards had been shown before it
 
@@ -109,6 +119,7 @@ class Sitting:
         if changed := live.rules.differences():
             self.say(f"Settings: {', '.join(f'{name}={format_value(value)}' for name, value in changed.items())}.")
         self.say(*(f"Mod {mod.name}: {mod.rule}".rstrip(": ") for mod in variant.mods))
+        self.say(*(f"Warning: {warning}" for warning in mod_warnings([variant])), *stand_in_notes([variant]))
         if variant.deck.drawn:
             self.say(f"The deck is partly known: {variant.deck.known_words()}. The rest were drawn.")
         elif variant.deck.reconstructed:
@@ -133,7 +144,7 @@ class Sitting:
             Narrator(live, self._hear, viewer=self.viewer)
             live.settle()
             while not live.round_over:
-                live.make(self._next_move())
+                live.choose(self._next_choice())
             self._tell()
             self.say("")
             for seat, (score, total) in enumerate(zip(round_scores(live), live.totals, strict=True), 1):
@@ -160,22 +171,24 @@ class Sitting:
                 self.say(*(step.text for step in steps))
             else:
                 self._detail += steps
-                self.say(*summed_up(steps, self.live.variant.deck))
+                self.say(*summed_up(steps, self.live.variant.deck, self.people))
         self._untold.clear()
 
-    def _next_move(self) -> Move:
-        live, bot = self.live, self.live.variant.bots[self.live.mover - 1]
+    def _next_choice(self) -> Choice:
+        live, bot = self.live, self.live.variant.bots[self.live.decider - 1]
         if not isinstance(bot, Person):
-            return python_move(live, bot) if isinstance(bot, PythonBot) else live.compiled_move(bot)
+            return python_choice(live, bot) if isinstance(bot, PythonBot) else live.compiled_move(bot)
         self._tell()
+        if live.question and live.question.kind == "card" and not self._in_view.issuperset(live.question.options):
+            self._reveals += 1
         if self._next_made == len(self._made):
-            moves, after_undo, self._repeating = live.legal_moves(), self._repeating, False
-            is_asked = after_undo or not self._auto or len(moves) > 1
-            self._made.append(_Made(self._ask() if is_asked else moves[0], is_asked, self._reveals))
+            choices, after_undo, self._repeating = live.choices(), self._repeating, False
+            is_asked = after_undo or not self._auto or len(choices) > 1
+            self._made.append(_Made(self._ask() if is_asked else choices[0], is_asked, self._reveals))
         if self._made[self._next_made].was_asked:
             self._detail.clear()
         self._next_made += 1
-        return self._made[self._next_made - 1].move
+        return self._made[self._next_made - 1].choice
 
     def _read_answer(self) -> str:
         try:
@@ -188,40 +201,61 @@ class Sitting:
 
     def _hand_over(self) -> None:
         """Wait for the next person to take the keyboard, so that nobody sees another's cards."""
-        if self._at_keyboard != self.live.mover:
+        if self._at_keyboard != self.live.decider:
             if self._at_keyboard != _ONLOOKER and sys.stdout.isatty():
                 self._say("\n" * 100)
-            self.say("", f"Pass the keyboard to seat {self.live.mover}, and press Enter.")
+            self.say("", f"Pass the keyboard to seat {self.live.decider}, and press Enter.")
             if self._read_answer().lower() in ("quit", "q", "exit"):
                 raise _Quit
-            self._at_keyboard = self.live.mover
+            self._at_keyboard = self.live.decider
 
-    def _ask(self) -> Move:
+    def _menu(self) -> Sequence[Choice]:
+        live = self.live
+        return live.choices() if live.question else menu_order(live.observe(live.mover), live.legal_moves())
+
+    def _ask(self) -> Choice:
         self._hand_over()
-        moves = menu_order(self.live.observe(self.live.mover), self.live.legal_moves())
+        moves = self._menu()
         numbered = {str(number): move for number, move in enumerate(moves, 1)}
-        if len(moves) == 1:
+        if self.live.question and self.live.question.kind == "may":
+            numbered |= dict.fromkeys(("y", "yes"), True) | dict.fromkeys(("n", "no"), False)
+            ask = "Type yes or no, or undo, detail, hint, help or quit."
+        elif len(moves) == 1:
             numbered[""], ask = moves[0], "This move is forced. Press Enter to make it, or type auto, undo or help."
         else:
             ask = f"Type a number from 1 to {len(moves)}, or undo, detail, hint, help or quit."
         answer = "table"
-        while answer not in numbered:
-            self._obey(answer, moves)
+        while answer.lower() not in numbered:
+            self._obey(answer)
             if answer.lower() in ("auto", "a") and self._auto and len(moves) == 1:
                 return moves[0]
             self.say(ask)
             answer = self._read_answer()
-        return numbered[answer]
+        return numbered[answer.lower()]
 
-    def _obey(self, answer: str, moves: list[Move]) -> None:
+    def _show_table(self, seen: Observation) -> None:
+        self.say("", *view_lines(seen), *secret_lines(self.live, seen.seat))
+        if seen.question:
+            self.say(*question_lines(seen, seen.question))
+        else:
+            self.say("Your moves:", *menu_lines(self.live, menu_order(seen, self.live.legal_moves())))
+
+    def _hint(self, seen: Observation) -> str:
+        bot = cast(SearchBot, make_bot(_HINT_BOT))
+        if seen.question:
+            answer = self.live.searched_answer(bot)
+            return f"answer {self._menu().index(answer) + 1}, {option_name(seen.deck, seen.question.kind, answer)}"
+        move = self.live.compiled_move(bot)
+        return f"move {self._menu().index(move) + 1}, {move_words(seen, move)}"
+
+    def _obey(self, answer: str) -> None:
         live, (word, _, rest) = self.live, answer.partition(" ")
-        seen = live.observe(live.mover)
+        seen = live.observe(live.decider)
         match word.lower():
             case "table" | "t":
-                self.say("", *view_lines(seen), "Your moves:", *menu_lines(live, moves))
+                self._show_table(seen)
             case "hint" | "h":
-                best = live.compiled_move(make_bot(_HINT_BOT))
-                self._say(f"Hint: move {moves.index(best) + 1}, {move_words(seen, best)}.")
+                self._say(f"Hint: {self._hint(seen)}.")
             case "piles" | "p":
                 self.say(*pile_lines(seen))
             case "detail" | "d":
@@ -240,7 +274,7 @@ class Sitting:
             case "quit" | "q" | "exit":
                 raise _Quit
             case _ if word:
-                self.say("That is not one of your moves.")
+                self.say(f"That is not one of your {'options' if seen.question else 'moves'}.")
 
     def _undo(self) -> None:
         asked = [index for index, made in enumerate(self._made) if made.was_asked]

@@ -39,7 +39,14 @@ def converted(context: Any, builder: Any, values: Any, kinds: Any, wanted: Itera
 def compile_to_address(function: Callable[..., Any], signature: Any) -> int:
     """Compile a function for `address_caller` to call, and return the address of its machine code."""
     _kept.append(numba.njit(signature, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
-    compiled = _kept[-1].overloads[signature.args]
+    return entry_address(_kept[-1], signature)
+
+
+def entry_address(function: Any, signature: Any) -> int:
+    """The address of a compiled function's machine code, for `address_caller` to call."""
+    if signature.args not in function.overloads:
+        function.compile(signature.args)
+    compiled = function.overloads[signature.args]
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
@@ -61,3 +68,23 @@ def address_caller(signature: Any) -> Any:
         return returned(types.int64, arguments), emit
 
     return call
+
+
+def record_reader(kind: Any) -> Any:
+    """Make `read(address)`, which gives the record of this type that lies there."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(kind))
+
+    return intrinsic(lambda _, address: (kind(types.int64), emit))
+
+
+@intrinsic
+def copy_bytes(_: Any, to: Any, source: Any, start: Any, length: Any) -> Any:
+    """Copy a stretch of one record to the same place in another."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        ends = (builder.gep(builder.bitcast(one, cgutils.voidptr_t), [args[2]]) for one in args[:2])
+        cgutils.raw_memcpy(builder, *ends, args[3], 1)
+
+    return types.void(to, source, types.int64, types.int64), emit

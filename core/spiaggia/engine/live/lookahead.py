@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import threading
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -26,8 +27,13 @@ from spiaggia.variants.variant import Variant
 MAX_WORLDS = 100_000
 
 
-@functools.lru_cache(maxsize=32)
 def _setups(variant: Variant, name: str) -> Array:
+    return _threads_setups(variant, name, threading.get_ident())
+
+
+@functools.lru_cache(maxsize=256)
+def _threads_setups(variant: Variant, name: str, _thread: int) -> Array:
+    """The engine writes to a setup and its desk, so threads do not share one."""
     if not isinstance(name, str) or ".py:" in name or not ((bot := make_bot(name)).fast or isinstance(bot, SearchBot)):
         raise InputError(f"Name a built-in bot, such as 'careful', not {quoted(name)}.")
     return encode_all_as(variant, bot)
@@ -52,7 +58,7 @@ class ImaginedWorlds(PositionView):
 
     def apply(self, move: Move) -> ImaginedWorlds:
         card, slot, corner = (whole_argument(part, "A move's part") for part in move)
-        worlds, setups, illegal = self._copies(), _setups(self.variant, "random"), 0
+        worlds, setups, illegal = self._copies(), _setups(self.variant, "careful"), 0
         if Move(card, slot, corner) == STOP or (
             card >= 0 and 1 <= slot <= self.variant.rules.table_size and 1 <= corner <= 4
         ):

@@ -46,6 +46,10 @@ class PositionView:
     def piles(self) -> tuple[tuple[int, ...], ...]:
         return tuple(map(cards_in, self.at["piles"][: self.variant.rules.players].tolist()))
 
+    def secrets(self, seat: int) -> dict[str, int]:
+        dealt = zip(self.variant.mods, self.at["secrets"][:, seat - 1].tolist(), strict=False)
+        return {mod.name: secret for mod, secret in dealt if secret >= 0}
+
     def draw_pile(self) -> list[int]:
         return self.at["deck"].take(np.arange(self.at["top"], self.at["bottom"]), mode="wrap").tolist()
 
@@ -69,6 +73,7 @@ class PositionView:
             hand=self.hand(seat),
             table=self.slots(),
             piles=self.piles(),
+            secrets=self.secrets(seat),
             **rest,
         )
 

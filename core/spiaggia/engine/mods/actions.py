@@ -1,14 +1,16 @@
-"""The actions of mods that move cards. They are compiled once and cached, like the engine. Seats count from 0."""
+"""The longer actions of mods. They are compiled once and cached, like the engine. Seats count from 0."""
 
 from spiaggia.engine.card_sets import NO_CARDS, just
 from spiaggia.engine.jit.bits import without_byte
-from spiaggia.engine.jit.compiling import Record, entry
+from spiaggia.engine.jit.compiling import Record, entry, phase
 from spiaggia.engine.scalar.deck import check_deck, put_under, take
 from spiaggia.engine.scalar.events import Kind, tell_at, tell_transfer
 from spiaggia.engine.scalar.fits import find_matches
-from spiaggia.engine.scalar.knowledge import note_face_down
-from spiaggia.engine.scalar.position import add_to_hand, hand_card
+from spiaggia.engine.scalar.knowledge import forget_lacks, note_face_down, note_face_up, note_gift
+from spiaggia.engine.scalar.phases import clear_slot, fill_slot
+from spiaggia.engine.scalar.position import add_to_hand, free_corners, hand_card
 from spiaggia.engine.scalar.scoring import pile_points
+from spiaggia.engine.setup import EMPTY, sides_in
 
 
 @entry
@@ -16,31 +18,77 @@ def report(log: Record, kind: Kind, seat: int, mod: int, amount: int) -> None:
     tell_at(log, kind, seat, mod, amount)
 
 
-@entry
-def draw(setup: Record, at: Record, log: Record, mod: int, seat: int) -> None:
-    card = take(at)
-    tell_at(log, Kind.MOD_DRAW, seat, mod, 0)
+@phase
+def _put_in_hand(at: Record, log: Record, seat: int, card: int) -> None:
     tell_transfer(log, Kind.TO_HAND, seat, card, 0)
     add_to_hand(at, seat, card)
     at.lacks[seat, at.sizes[seat] - 1] = NO_CARDS
+
+
+@entry
+def draw(setup: Record, at: Record, log: Record, mod: int, seat: int) -> None:
+    tell_at(log, Kind.MOD_DRAW, seat, mod, 0)
+    _put_in_hand(at, log, seat, take(at))
     check_deck(at, log)
     find_matches(setup, at)
 
 
 @entry
-def bury(setup: Record, at: Record, log: Record, mod: int, seat: int, card: int) -> bool:
-    """Returns whether the seat had the card."""
+def place_in_hand(at: Record, seat: int, card: int) -> int:
+    """-1 if the seat does not hold the card."""
     for place in range(at.sizes[seat]):
         if hand_card(at, seat, place) == card:
-            note_face_down(setup, at, seat, False)
-            tell_at(log, Kind.MOD_BURIES, seat, mod, 0)
-            at.hands[seat] = without_byte(at.hands[seat], place)
-            at.sizes[seat] -= 1
-            put_under(at, log, card)
-            at.recycled = at.bottom
-            find_matches(setup, at)
-            return True
-    return False
+            return place
+    return -1
+
+
+@phase
+def _take_from_hand(at: Record, seat: int, place: int) -> int:
+    card = hand_card(at, seat, place)
+    at.hands[seat] = without_byte(at.hands[seat], place)
+    at.sizes[seat] -= 1
+    return card
+
+
+@entry
+def bury(setup: Record, at: Record, log: Record, mod: int, seat: int, place: int) -> None:
+    note_face_down(setup, at, seat, False)
+    tell_at(log, Kind.MOD_BURIES, seat, mod, 0)
+    put_under(at, log, _take_from_hand(at, seat, place))
+    at.recycled = at.bottom
+    find_matches(setup, at)
+
+
+@entry
+def give(setup: Record, at: Record, log: Record, mod: int, giver: int, taker: int, place: int) -> None:
+    note_gift(setup, at, giver, taker, hand_card(at, giver, place))
+    tell_at(log, Kind.MOD_GIVES, taker, mod, giver)
+    _put_in_hand(at, log, taker, _take_from_hand(at, giver, place))
+    find_matches(setup, at)
+
+
+@entry
+def bank(setup: Record, at: Record, log: Record, mod: int, seat: int, place: int) -> None:
+    card = _take_from_hand(at, seat, place)
+    tell_at(log, Kind.MOD_BANKS, seat, mod, 0)
+    tell_transfer(log, Kind.TO_PILE, seat, card, 0)
+    at.piles[seat] |= just(card)
+    at.banked |= just(card)
+    at.stolen[seat] += 1
+    note_face_up(setup, at, card)
+    forget_lacks(at, seat)
+    find_matches(setup, at)
+
+
+@entry
+def wash(setup: Record, at: Record, log: Record, mod: int, slot: int) -> None:
+    """A card with no free corner is about to be captured, and stays."""
+    if at.washes < setup.most_washes and free_corners(at, slot):
+        at.washes += 1
+        tell_at(log, Kind.MOD_WASHES, at.seat, mod, slot)
+        clear_slot(setup, at, log, slot)
+        fill_slot(setup, at, log, slot)
+        find_matches(setup, at)
 
 
 @entry
@@ -56,3 +104,21 @@ def steal(at: Record, log: Record, mod: int, giver: int, taker: int, card: int) 
 @entry
 def points_so_far(setup: Record, at: Record, seat: int) -> int:
     return pile_points(setup, at.piles[seat]) + at.mod_points[seat]
+
+
+@entry
+def filled_slots(setup: Record, at: Record) -> int:
+    """A set of slots that count from 1, as a mod's do."""
+    slots = 0
+    for slot in range(setup.table_size):
+        slots |= (not at.table[slot] & EMPTY) << slot + 1
+    return slots
+
+
+@entry
+def rivals_of(setup: Record, seat: int) -> int:
+    """A set of seats that count from 1."""
+    rivals = (1 << setup.players) - 1
+    for partner in range(seat % sides_in(setup), setup.players, sides_in(setup)):
+        rivals &= ~(1 << partner)
+    return rivals << 1

@@ -7,8 +7,10 @@ import re
 
 from spiaggia.engine.jit.guards.containers import CANNOT_WRITE
 from spiaggia.engine.jit.guards.operation import CLOSING, OPENING
-from spiaggia.engine.mods.game_type import NAMES
+from spiaggia.engine.mods.game_type import NAMES, TAG_ADVICE
 from spiaggia.errors import did_you_mean
+from spiaggia.mods.calls import tag_questions
+from spiaggia.mods.mod import MAX_TAGS
 from spiaggia.mods.module import ModModule
 from spiaggia.mods.refusals import Refusal
 
@@ -47,7 +49,13 @@ _KNOWN = {
 def check_names(module: ModModule) -> None:
     """Refuse misspelt or misused attributes of `game`, for which Numba's messages give no hint."""
     games = {"game", *(hook.python.__code__.co_varnames[0] for hook in module.hooks.values())}
-    parameters = [name for name, _ in module.parameters]
+    parameters, tags = [name for name, _ in module.parameters], set()
+    for line, words in tag_questions(module.tree):
+        tags.update(words)
+        if len(words) != 1 or len(tags) > MAX_TAGS:
+            raise Refusal(
+                line, TAG_ADVICE if len(words) != 1 else f"a mod asks for up to {MAX_TAGS} tags. Split it in two."
+            )
     for node in ast.walk(module.tree):
         if isinstance(node, ast.Attribute):
             owner, name = ast.unparse(node.value), node.attr

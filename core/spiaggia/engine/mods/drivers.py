@@ -45,7 +45,7 @@ def driver_for(hook: Hook, function: Any, make_game: Any) -> Driver:
             at.legal[pair] = allowed
         return 0
 
-    def after_deal_or_turn(setup: Record, at: Record, log: Record, mod: int, _: int, __: int, ___: int) -> int:
+    def with_game_alone(setup: Record, at: Record, log: Record, mod: int, _: int, __: int, ___: int) -> int:
         function(make_game(setup, at, log, mod))
         return 0
 
@@ -65,9 +65,10 @@ def driver_for(hook: Hook, function: Any, make_game: Any) -> Driver:
     return {
         Hook.FITS: fits,
         Hook.ALLOWS: allows,
-        Hook.AFTER_DEAL: after_deal_or_turn,
+        Hook.AFTER_DEAL: with_game_alone,
         Hook.AFTER_MOVE: after_move,
         Hook.AFTER_CAPTURE: after_capture,
-        Hook.AFTER_TURN: after_deal_or_turn,
+        Hook.AFTER_TURN: with_game_alone,
         Hook.SCORE: score,
+        Hook.BEFORE_TURN: with_game_alone,
     }[hook]

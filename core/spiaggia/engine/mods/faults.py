@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 
 from spiaggia.engine.jit.compiling import Array, Record
 from spiaggia.engine.scalar.position import listed_hand
+from spiaggia.engine.scalar.questions import desk_beside
 from spiaggia.engine.setup import EMPTY
 from spiaggia.errors import ModError
 from spiaggia.mods.hooks import Hook
@@ -53,6 +54,9 @@ def faults_explained(variant: Variant, seed: int | None, setups: Sequence[Array]
                 mod = variant.mods[place]
                 setup["running"] = 0
                 where = "a simulation from " if number or seed is None else ""
+                for desk in desk_beside(setups[number]):
+                    where = where or ("a bot's trial of its answers, in " if desk["retracing"] else "")
+                    desk["retracing"] = desk["waiting"] = desk["given"] = 0
                 raise ModError(
                     f"The mod '{mod.name}' failed in {Hook(hook).word}: {_cause(error, setup, mod.file)}. "
                     f"It was in {where}{_position(variant, seed, positions[0])}"

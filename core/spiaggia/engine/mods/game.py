@@ -1,57 +1,31 @@
 """The `game` that a mod's hooks are given. `game_type.py` turns these classes into compiled code.
 
-Every number from a mod is checked before it indexes anything. Seats, slots, corners and places count from 1 here.
+Seats, slots, corners and places count from 1 here.
 """
 
 from numba import int64
+from numba.extending import register_jitable
 
-from spiaggia.engine.card_sets import card_number, count_cards, holds, nth_card
+from spiaggia.engine.card_sets import (
+    CardSet,
+    card_number,
+    count_cards,
+    each_card,
+    holds,
+    nth_card,
+)
 from spiaggia.engine.jit.bits import has
 from spiaggia.engine.jit.compiling import Array, Record, phase
+from spiaggia.engine.jit.lists import blank_list
 from spiaggia.engine.mods import actions
+from spiaggia.engine.mods.checks import checked_card, checked_corner, checked_seat, checked_slot, outside
 from spiaggia.engine.mods.faults import Impossible
 from spiaggia.engine.scalar.events import Kind
 from spiaggia.engine.scalar.position import hand_card
-from spiaggia.engine.setup import EMPTY, LACKING, PLACES, is_special
+from spiaggia.engine.setup import EMPTY, LACKING, PLACES, is_special, sides_in
 from spiaggia.engine.streams import exactly_below
 from spiaggia.limits import MAX_FIGURES
 from spiaggia.mods.mod import MAX_ACTIONS, MAX_MOD_POINTS, MAX_POWER, MAX_RANDOM
-
-
-@phase
-def _outside(setup: Record, value: int, low: int, high: int) -> bool:
-    if low <= value <= high:
-        return False
-    setup.culprit = value
-    return True
-
-
-@phase
-def _seat(setup: Record, seat: int) -> int:
-    if _outside(setup, seat, 1, setup.players):
-        raise Impossible("there is no seat {}; seats run from 1 to game.players")
-    return seat - 1
-
-
-@phase
-def _slot(setup: Record, slot: int) -> int:
-    if _outside(setup, slot, 1, setup.table_size):
-        raise Impossible("there is no slot {}; slots run from 1 to game.table_size")
-    return slot - 1
-
-
-@phase
-def _corner(setup: Record, corner: int) -> int:
-    if _outside(setup, corner, 1, 4):
-        raise Impossible("there is no corner {}; corners run from 1 to 4")
-    return corner - 1
-
-
-@phase
-def _card(setup: Record, card: int) -> int:
-    if _outside(setup, card, 0, setup.cards - 1):
-        raise Impossible("there is no card {}; cards run from 0 to game.cards - 1, and an empty slot gives -1")
-    return card_number(card)
 
 
 @phase
@@ -62,23 +36,40 @@ def _index_of(code: int, names: Array) -> int:
     return -1
 
 
+@register_jitable(forceinline=True)
+def _listed(members: CardSet) -> list[int]:
+    items, index = blank_list(count_cards(members)), 0
+    for member in each_card(members):
+        items[index], index = member, index + 1
+    return items
+
+
+@phase
+def _place_in_hand(setup: Record, at: Record, seat: int, card: int) -> int:
+    place = actions.place_in_hand(at, checked_seat(setup, seat), checked_card(setup, card))
+    if place < 0:
+        setup.culprit = card
+        raise Impossible("card {} is not in that seat's hand; choose one from game.hand(seat)")
+    return place
+
+
 @phase
 def _count_action(setup: Record, at: Record) -> None:
     at.actions += 1
-    if _outside(setup, at.actions - 1, 0, MAX_ACTIONS - 1):
-        raise Impossible("one call has taken {} actions, which is the limit")
+    if outside(setup, at.actions - 1, 0, MAX_ACTIONS - 1):
+        raise Impossible("one call has taken {} actions, which is the limit; make its loop end sooner")
 
 
 @phase
 def add_mod_points(setup: Record, at: Record, seat: int, points: int) -> None:
     total = at.mod_points[seat] + max(-(1 << 62), min(points, 1 << 62))
-    if _outside(setup, total, -MAX_MOD_POINTS, MAX_MOD_POINTS):
+    if outside(setup, total, -MAX_MOD_POINTS, MAX_MOD_POINTS):
         raise Impossible("a seat's points from mods come to {} in this round, and the limit is 10,000 either way")
     at.mod_points[seat] = total
 
 
-class Questions:
-    """What every hook may ask."""
+class Facts:
+    """What every hook may read."""
 
     _setup: Record
     _at: Record
@@ -130,54 +121,79 @@ class Questions:
         return self._at.power
 
     def hand_size(self, seat: int) -> int:
-        return self._at.sizes[_seat(self._setup, seat)]
+        return self._at.sizes[checked_seat(self._setup, seat)]
 
     def hand_card(self, seat: int, n: int) -> int:
-        index = _seat(self._setup, seat)
-        if _outside(self._setup, n, 1, self._at.sizes[index]):
+        index = checked_seat(self._setup, seat)
+        if outside(self._setup, n, 1, self._at.sizes[index]):
             raise Impossible("the hand has no place {}; places run from 1 to game.hand_size(seat)")
         return hand_card(self._at, index, n - 1)
 
     def pile_size(self, seat: int) -> int:
-        return count_cards(self._at.piles[_seat(self._setup, seat)])
+        return count_cards(self._at.piles[checked_seat(self._setup, seat)])
 
     def pile_card(self, seat: int, n: int) -> int:
-        pile = self._at.piles[_seat(self._setup, seat)]
-        if _outside(self._setup, n, 1, count_cards(pile)):
+        pile = self._at.piles[checked_seat(self._setup, seat)]
+        if outside(self._setup, n, 1, count_cards(pile)):
             raise Impossible("the pile has no place {}; places run from 1 to game.pile_size(seat)")
         return nth_card(pile, n - 1)
 
+    def hand(self, seat: int) -> list[int]:
+        index = checked_seat(self._setup, seat)
+        cards = blank_list(self._at.sizes[index])
+        for place in range(len(cards)):
+            cards[place] = hand_card(self._at, index, place)
+        return cards
+
+    def pile(self, seat: int) -> list[int]:
+        return _listed(self._at.piles[checked_seat(self._setup, seat)])
+
+    def slots(self) -> list[int]:
+        return _listed(actions.filled_slots(self._setup, self._at))
+
+    def rivals(self, seat: int) -> list[int]:
+        return _listed(actions.rivals_of(self._setup, checked_seat(self._setup, seat)))
+
+    def team(self, seat: int) -> int:
+        return checked_seat(self._setup, seat) % sides_in(self._setup) + 1
+
+    def secret(self, seat: int) -> int:
+        return int64(self._at.secrets[self._mod, checked_seat(self._setup, seat)])
+
     def in_pile(self, seat: int, card: int) -> bool:
-        return holds(self._at.piles[_seat(self._setup, seat)], _card(self._setup, card))
+        return holds(self._at.piles[checked_seat(self._setup, seat)], checked_card(self._setup, card))
 
     def table_card(self, slot: int) -> int:
-        card = int64(self._at.table[_slot(self._setup, slot)])
+        card = int64(self._at.table[checked_slot(self._setup, slot)])
         return -1 if card & EMPTY else card
 
     def is_free(self, slot: int, corner: int) -> bool:
-        return has(self._at.free, 4 * _slot(self._setup, slot) + _corner(self._setup, corner))
+        return has(self._at.free, 4 * checked_slot(self._setup, slot) + checked_corner(self._setup, corner))
 
     def points(self, seat: int) -> int:
-        return actions.points_so_far(self._setup, self._at, _seat(self._setup, seat))
+        return actions.points_so_far(self._setup, self._at, checked_seat(self._setup, seat))
 
     def total(self, seat: int) -> int:
-        return int64(self._at.totals[_seat(self._setup, seat)])
+        return int64(self._at.totals[checked_seat(self._setup, seat)])
 
     def series(self, card: int) -> int:
-        return int64(self._setup.series_of[_card(self._setup, card)])
+        return int64(self._setup.series_of[checked_card(self._setup, card)])
 
     def centre(self, card: int) -> int:
-        return int64(self._setup.centres[_card(self._setup, card)]) & 31
+        return int64(self._setup.centres[checked_card(self._setup, card)]) & 31
 
     def corner(self, card: int, n: int) -> int:
-        figure = int64(self._setup.corners[_corner(self._setup, n), _card(self._setup, card)])
+        figure = int64(self._setup.corners[checked_corner(self._setup, n), checked_card(self._setup, card)])
         return -1 if figure == LACKING else figure & 31
 
     def is_special(self, card: int) -> bool:
-        return is_special(self._setup, _card(self._setup, card)) != 0
+        return is_special(self._setup, checked_card(self._setup, card)) != 0
 
     def is_joker(self, figure: int) -> bool:
         return 0 <= figure < MAX_FIGURES and has(self._setup.joker_figures, figure)
+
+    def _has_tag_numbered(self, card: int, tag: int) -> bool:
+        return holds(self._setup.tagged[self._mod, tag], checked_card(self._setup, card))
 
     def _series_coded(self, code: int) -> int:
         return _index_of(code, self._setup.series_names)
@@ -186,17 +202,17 @@ class Questions:
         return _index_of(code, self._setup.figure_names)
 
 
-class Luck(Questions):
-    """What `score` may ask too. `fits` and `allows` may not, since how often they are called must not matter."""
+class Luck(Facts):
+    """What `score` may use too. `fits` and `allows` may not, since how often they are called must not matter."""
 
     def random(self, n: int) -> int:
-        if _outside(self._setup, n, 1, MAX_RANDOM):
+        if outside(self._setup, n, 1, MAX_RANDOM):
             raise Impossible("game.random takes a number from 1 to 65,536, not {}")
         return exactly_below(self._at.mod_streams[self._mod], n)
 
 
 class Actions(Luck):
-    """What the `after_` hooks may do too."""
+    """What `before_turn` and the `after_` hooks may do too."""
 
     def end_turn(self) -> None:
         _count_action(self._setup, self._at)
@@ -215,19 +231,19 @@ class Actions(Luck):
 
     def add_points(self, seat: int, n: int) -> None:
         _count_action(self._setup, self._at)
-        add_mod_points(self._setup, self._at, _seat(self._setup, seat), n)
+        add_mod_points(self._setup, self._at, checked_seat(self._setup, seat), n)
         actions.report(self._log, Kind.MOD_POINTS, seat - 1, self._mod, int64(n))
 
     def add_power(self, n: int) -> None:
         _count_action(self._setup, self._at)
-        if _outside(self._setup, n, -self._at.power, MAX_POWER - self._at.power):
+        if outside(self._setup, n, -self._at.power, MAX_POWER - self._at.power):
             raise Impossible("adding {} powers would leave fewer than none, or more than 1,000; check game.power")
         actions.report(self._log, Kind.MOD_POWER, self._at.seat, self._mod, int64(n))
         self._at.power += n
 
     def draw(self, seat: int) -> None:
         _count_action(self._setup, self._at)
-        if self._at.sizes[_seat(self._setup, seat)] == PLACES:
+        if self._at.sizes[checked_seat(self._setup, seat)] == PLACES:
             self._setup.culprit = seat
             raise Impossible("seat {} cannot draw, since a hand holds eight cards at most; check game.hand_size(seat)")
         if self._at.top < self._at.bottom:
@@ -235,15 +251,44 @@ class Actions(Luck):
 
     def bury(self, seat: int, card: int) -> None:
         _count_action(self._setup, self._at)
-        setup = self._setup
-        if not actions.bury(setup, self._at, self._log, self._mod, _seat(setup, seat), _card(setup, card)):
-            setup.culprit = card
-            raise Impossible("card {} is not in that seat's hand, so it cannot be buried")
+        place = _place_in_hand(self._setup, self._at, seat, card)
+        actions.bury(self._setup, self._at, self._log, self._mod, int64(seat - 1), place)
+
+    def bank(self, seat: int, card: int) -> None:
+        _count_action(self._setup, self._at)
+        place = _place_in_hand(self._setup, self._at, seat, card)
+        actions.bank(self._setup, self._at, self._log, self._mod, int64(seat - 1), place)
+
+    def give(self, giver: int, taker: int, card: int) -> None:
+        _count_action(self._setup, self._at)
+        place = _place_in_hand(self._setup, self._at, giver, card)
+        if self._at.sizes[checked_seat(self._setup, taker)] == PLACES and taker != giver:
+            self._setup.culprit = taker
+            raise Impossible("seat {} cannot take a card, since a hand holds eight at most; check game.hand_size(seat)")
+        if taker != giver:
+            actions.give(self._setup, self._at, self._log, self._mod, int64(giver - 1), int64(taker - 1), place)
+
+    def wash(self, slot: int) -> None:
+        _count_action(self._setup, self._at)
+        if self._at.table[checked_slot(self._setup, slot)] & EMPTY:
+            self._setup.culprit = slot
+            raise Impossible("slot {} is empty, so there is no card to wash away; choose one of game.slots()")
+        actions.wash(self._setup, self._at, self._log, self._mod, int64(slot - 1))
+
+    def deal_secret(self, seat: int, n: int) -> int:
+        _count_action(self._setup, self._at)
+        index = checked_seat(self._setup, seat)
+        if outside(self._setup, n, 1, MAX_RANDOM):
+            raise Impossible("game.deal_secret takes a number from 1 to 65,536, not {}")
+        secret = exactly_below(self._at.mod_streams[self._mod], n)
+        self._at.secrets[self._mod, index], self._at.secret_bounds[self._mod, index] = secret, n
+        actions.report(self._log, Kind.MOD_SECRET, index, self._mod, secret)
+        return secret
 
     def steal(self, giver: int, taker: int, card: int) -> None:
         _count_action(self._setup, self._at)
         setup = self._setup
-        if not holds(self._at.piles[_seat(setup, giver)], _card(setup, card)):
+        if not holds(self._at.piles[checked_seat(setup, giver)], checked_card(setup, card)):
             setup.culprit = card
-            raise Impossible("card {} is not in the giver's pile, so it cannot be stolen")
-        actions.steal(self._at, self._log, self._mod, giver - 1, _seat(setup, taker), card_number(card))
+            raise Impossible("card {} is not in the giver's pile, so it cannot be stolen; choose from game.pile(giver)")
+        actions.steal(self._at, self._log, self._mod, giver - 1, checked_seat(setup, taker), card_number(card))

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numba
 from numba import types
 
-from spiaggia.engine.jit.addresses import compile_to_address
+from spiaggia.engine.card_sets import card_sets
+from spiaggia.engine.jit.addresses import compile_to_address, entry_address
 from spiaggia.engine.jit.compiling import Record, check_compiler, return_type
 from spiaggia.engine.jit.structs import struct_maker
+from spiaggia.engine.mods.answers import ANSWER_SIGNATURE, answer
+from spiaggia.engine.mods.asking import Asking
 from spiaggia.engine.mods.compile_errors import check_names, compile_failure
 from spiaggia.engine.mods.drivers import driver_for
 from spiaggia.engine.mods.functions import compiled_function
-from spiaggia.engine.mods.game import Actions, Luck, Questions
+from spiaggia.engine.mods.game import Facts, Luck
 from spiaggia.engine.mods.game_type import GameType
 from spiaggia.engine.scalar.hooks import HOOK_SIGNATURE
 from spiaggia.mods.hooks import Hook
@@ -24,6 +26,7 @@ from spiaggia.mods.loading import check_allowed, module_of
 from spiaggia.mods.mod import Code, Mod
 from spiaggia.mods.module import ModModule
 from spiaggia.mods.refusals import Refusal, refusals_in
+from spiaggia.variants.variant import Variant
 
 _compiling = threading.Lock()
 _compiled: dict[Code, dict[Hook, int]] = {}  # the addresses of each mod's hooks
@@ -39,8 +42,8 @@ def _check_answer(hook: Hook, returned: Any, line: int) -> None:
 
 
 def game_type(module: ModModule, hook: Hook) -> GameType:
-    interface = Actions if hook.acts else Luck if hook is Hook.SCORE else Questions
-    return GameType(interface, tuple(name for name, _ in module.parameters))
+    interface = Asking if hook.acts else Luck if hook is Hook.SCORE else Facts
+    return GameType(interface, tuple(name for name, _ in module.parameters), module.tags)
 
 
 def compile_driver(hook: Hook, function: Any, game: GameType) -> int:
@@ -72,10 +75,14 @@ def compiled_hooks(mod: Mod) -> dict[Hook, int]:
         return _compiled[mod.code]
 
 
-def link(setup: Record, mods: Sequence[Mod]) -> None:
-    setup["mod_count"] = len(mods)
-    for number, mod in enumerate(mods):
+def link(setup: Record, variant: Variant) -> None:
+    setup["mod_count"] = len(variant.mods)
+    for number, mod in enumerate(variant.mods):
         setup["parameters"][number, : len(mod.parameters)] = [value for _, value in mod.parameters]
         for hook, address in compiled_hooks(mod).items():
             setup["hook_code"][number, hook] = address
             setup["hooks"] |= 1 << hook
+        for index, tag in enumerate(mod.calls.tags):
+            setup["tagged"][number, index] = card_sets([tag in card.tags for card in variant.deck.cards])
+    if variant.asks:
+        setup["answer_code"] = entry_address(answer, ANSWER_SIGNATURE)

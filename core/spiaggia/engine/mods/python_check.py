@@ -6,10 +6,12 @@ import contextlib
 import ctypes
 import io
 import time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from spiaggia.bots.random import RandomBot
 from spiaggia.engine.dealer import Dealer
 from spiaggia.engine.jit.addresses import address_of
 from spiaggia.engine.jit.compiling import Record, routine
@@ -50,6 +52,8 @@ class _Comparer:
 
     def __init__(self, variant: Variant, seed: int) -> None:
         (mod,) = variant.mods
+        if variant.asks:  # other bots would run the hook again, to try their answers, while it is being compared
+            variant = replace(variant, bots=(RandomBot("random"),) * variant.rules.players)
         self.dealer, self.calls, self.seconds = Dealer(variant, seed, Engine.SCALAR), 0, 0.0
         self._module = module = module_of(mod)
         self._for_python, self._for_compiled = np.zeros(1, POSITION), np.zeros(1, POSITION)

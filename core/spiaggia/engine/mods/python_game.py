@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -54,9 +54,13 @@ class PythonGame:
         return functools.partial(self._call, name)
 
     def _call(self, method: str, *given: Any, **named: Any) -> Any:
-        values = (*given, *named.values())
-        if method.endswith("_named"):  # these take only literal text
-            return callable_from_python(self._kind, f"game.{method}({values[0]!r})")(*self._addresses)
-        labels = [""] * len(given) + [f"{name}=" for name in named]
-        arguments = ", ".join(f"{label}given[{number}]" for number, label in enumerate(labels))
-        return callable_from_python(self._kind, f"game.{method}({arguments})")(*self._addresses, *map(_whole, values))
+        labels, written, passed = [""] * len(given) + [f"{name}=" for name in named], [], list[Any]()
+        for label, value in zip(labels, (*given, *named.values()), strict=True):
+            if isinstance(value, str):  # it must be a literal
+                written.append(f"{label}{value!r}")
+            else:
+                written.append(f"{label}given[{len(passed)}]")
+                passed.append(
+                    np.array(list(map(_whole, value)), np.int64) if isinstance(value, Iterable) else _whole(value)
+                )
+        return callable_from_python(self._kind, f"game.{method}({', '.join(written)})")(*self._addresses, *passed)

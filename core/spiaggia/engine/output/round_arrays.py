@@ -12,13 +12,13 @@ from spiaggia.variants.variant import Variant
 
 PLAYS, PASSES, PRIZES, TURNS = range(4)  # the 16-bit fields of `counts`; no round comes near 65,536 turns
 TIPI, SPECIALS, FULL_SERIES, BEACHES = range(4)  # the rows of `parts`
-# The rows of `details`. PRIZED is the set of the prizes that went to piles. The BLOCKING sets hold the table's cards,
-# and the figures on their free corners, when a round ends in a stalemate.
+# The rows of `details`. PRIZED is the set of the cards that went to piles as prizes, or from a hand. The BLOCKING sets
+# hold the table's cards, and the figures on their free corners, when a round ends in a stalemate.
 DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, PRIZED, BLOCKING_CARDS, BLOCKING_FIGURES = range(9)
 MOVES, TURNS_NOTED, GAINS_NOTED = range(9, 12)  # the last two are the lengths of the trails
 SUMS = SPENT + 1  # the rows up to here are sums over the decisions
-# The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole less
-# those that it lost.
+# The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole or
+# banked, less those that it lost.
 TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
 _PADDING = 128  # the last axis is whole vectors
 _SKEW = 32  # more padding for the details, whose rows would otherwise compete for the same cache lines

@@ -17,6 +17,7 @@ import numpy as np
 
 from spiaggia.engine.jit.addresses import is_null
 from spiaggia.engine.jit.compiling import Record, phase
+from spiaggia.engine.scalar.questions import QUESTION, Asked
 
 Log: TypeAlias = Record | None
 
@@ -49,6 +50,11 @@ class Kind(IntEnum):
     MOD_DRAW = 38
     MOD_BURIES = 39
     MOD_STEALS = 40  # `amount` is the seat that loses the card
+    MOD_GIVES = 41  # `seat` takes the card, and `amount` is the seat that gives it
+    MOD_BANKS = 42
+    MOD_WASHES = 43  # `amount` is the slot
+    MOD_SECRET = 44  # `amount` is the secret
+    MOD_ASKS = 45  # with its answer
     # Transfers.
     TO_HAND = 64
     TO_PILE = 65
@@ -71,11 +77,15 @@ class Event(NamedTuple):
     card: int
     spot: int
     amount: int
+    asked: Asked | None = None
 
 
-_MOST_EVENTS = 4096  # in one step; eight mods may each act 100 times, in two hooks
+_MOST_EVENTS = 8192  # in one step; eight mods may each act and ask 100 times, in two hooks
 _EVENT = np.dtype([("kind", "u1"), ("seat", "u1"), ("card", "u1"), ("spot", "u1"), ("amount", "i4")], align=True)
-LOG = np.dtype([("count", np.int64), ("events", _EVENT, (_MOST_EVENTS,))], align=True)
+# A MOD_ASKS event has its question at the same index.
+LOG = np.dtype(
+    [("count", np.int64), ("events", _EVENT, _MOST_EVENTS), ("questions", QUESTION, _MOST_EVENTS)], align=True
+)
 
 
 @phase
@@ -106,7 +116,30 @@ def tell_transfer(log: Log, kind: Kind, seat: int, card: int, spot: int) -> None
         _append(log, kind, seat, card, spot, 0)
 
 
+@phase
+def tell_question(log: Record, question: Record) -> None:
+    if not is_null(log):
+        log.questions[log.count] = question
+        _append(log, Kind.MOD_ASKS, question.seat, 0, question.mod, 0)
+
+
+@phase
+def count_events(log: Record) -> int:
+    return 0 if is_null(log) else log.count
+
+
+@phase
+def forget_events(log: Record) -> None:
+    if not is_null(log):
+        log.count = 0
+
+
 def take_events(log: Record) -> list[Event]:
     """Return a log's events, and empty it."""
     rows, log["count"] = log["events"][: log["count"]].tolist(), 0
-    return [Event(Kind(kind), *rest) for kind, *rest in rows]
+    return [
+        Event(
+            Kind(kind), seat, card, spot, amount, Asked.of(log["questions"][index]) if kind == Kind.MOD_ASKS else None
+        )
+        for index, (kind, seat, card, spot, amount) in enumerate(rows)
+    ]

@@ -1,8 +1,9 @@
 """What each seat can know, with a perfect memory, and worlds that agree with it.
 
 A card that has been face up (`shown`) stays traceable: everyone sees where it goes under the deck and who draws
-it. Only cards that go under face down make seats know different things (`known`). A player who must move, but stops,
-holds no card that it could have laid. So `lacks` holds, for each place in a hand, the cards that cannot be there.
+it. Seats come to know different things (`known`) when cards move face down, or a mod offers them. A player who must
+move, but stops, holds no card that it could have laid. So `lacks` holds, for each place in a hand, the cards that
+cannot be there.
 """
 
 from numba import int64
@@ -27,7 +28,7 @@ from spiaggia.engine.scalar.fits import allowed_by_mods
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS
 from spiaggia.engine.scalar.position import add_to_hand, hand_card, hand_set, start_rules_streams
 from spiaggia.engine.setup import OPTIONAL, PLACES
-from spiaggia.engine.streams import start_stream
+from spiaggia.engine.streams import exactly_below, start_stream
 
 _ATTEMPTS = 50
 
@@ -44,6 +45,15 @@ def note_face_up(setup: Record, at: Record, card: int) -> None:
         at.shown |= just(card)
 
 
+@phase
+def _any_secret(setup: Record, at: Record) -> bool:
+    bounds = 0
+    for mod in range(setup.mod_count):
+        for seat in range(setup.players):
+            bounds |= at.secret_bounds[mod, seat]
+    return bounds != 0
+
+
 @routine
 def note_stuck(setup: Record, at: Record) -> None:
     """Update the mover's `lacks` at the end of its turn, before any refill or prize."""
@@ -51,8 +61,8 @@ def note_stuck(setup: Record, at: Record) -> None:
     had_to_move = setup.play != OPTIONAL and not at.halted and not setup.miss[setup.seat_bot[at.seat]]
     for corner in each_member(at.free if had_to_move else 0):
         fitting |= setup.takers[at.table[corner >> 2], corner & 3]
-    if setup.hooks & (1 << FITS | 1 << ALLOWS):
-        fitting = allowed_by_mods(setup, at, fitting)
+    if setup.hooks & (1 << FITS | 1 << ALLOWS):  # whose answers may give a secret away
+        fitting = NO_CARDS if _any_secret(setup, at) else allowed_by_mods(setup, at, fitting)
     for place in range(PLACES):
         earlier = NO_CARDS if at.laid else at.lacks[at.seat, place]
         at.lacks[at.seat, place] = earlier | fitting if place < at.sizes[at.seat] else NO_CARDS
@@ -79,13 +89,21 @@ def note_face_down(setup: Record, at: Record, seat: int, whole: bool) -> None:
 
 
 @phase
-def _forgotten(setup: Record, at: Record) -> CardSet:
-    """The cards out of the mover's sight, but for the last few to go under the deck."""
-    memory, cards = setup.seat_memory[at.seat], NO_CARDS
+def note_gift(setup: Record, at: Record, giver: int, taker: int, card: int) -> None:
+    """`giver` is about to hand over a card. The taker sees which, and so keeps track of the cards that stay."""
+    takers = known_to(at, taker) | just(card)
+    note_face_down(setup, at, giver, False)
+    at.known[taker] = takers
+
+
+@phase
+def forgotten_by(setup: Record, at: Record, viewer: int) -> CardSet:
+    """The cards out of the seat's sight, but for the last few to go under the deck."""
+    memory, cards = setup.seat_memory[viewer], NO_CARDS
     if memory == ALL:
         return NO_CARDS
     for seat in range(setup.players):
-        cards |= NO_CARDS if seat == at.seat else hand_set(at, seat)
+        cards |= NO_CARDS if seat == viewer else hand_set(at, seat)
     for index in range(at.top, at.bottom):
         cards |= just(at.deck[ring_place(index)])
     for index in range(max(at.bottom - memory, setup.cards), at.bottom):
@@ -112,25 +130,29 @@ def hide_from_mover(setup: Record, at: Record, hidden: Record) -> None:
             hidden.deck[place] = 0
         elif not holds(known, at.deck[place]):
             hidden.deck[place], unseen = first_card(unseen), without_first_card(unseen)
+    for mod in range(setup.mod_count):
+        for seat in range(setup.players):
+            hidden.secrets[mod, seat] = at.secrets[mod, seat] if seat == at.seat else min(at.secrets[mod, seat], 0)
     start_stream(hidden.stream, 0)
     start_rules_streams(setup, hidden, 0)
 
 
 @phase
 def _deal_hidden_hands(
-    setup: Record, at: Record, world: Record, stream: Array, known: CardSet, hidden: CardSet
+    setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet, hidden: CardSet
 ) -> tuple[CardSet, bool]:
     """Returns the hidden cards left over, and whether every hand agrees with `lacks`."""
     agrees = True
     for seat in range(setup.players):
-        if seat == at.seat:
+        if seat == viewer:
             continue
         world.hands[seat] = world.sizes[seat] = 0
         for card in each_card(hand_set(at, seat) & known):  # in card order, since the order within a hand is private
             add_to_hand(world, seat, card)
         for place in range(at.sizes[seat]):
             if not holds(known, hand_card(at, seat, place)):
-                possible = hidden & ~at.lacks[seat, place]
+                is_stale = seat == at.seat and at.laid > 0  # `lacks` is brought up to date when the turn ends
+                possible = hidden if is_stale else hidden & ~at.lacks[seat, place]
                 agrees &= possible != NO_CARDS
                 card = random_card(stream, possible if possible else hidden)
                 hidden &= ~just(card)
@@ -138,14 +160,26 @@ def _deal_hidden_hands(
     return hidden, agrees
 
 
+@phase
+def _start_knowledge(setup: Record, world: Record, viewer: int, known: CardSet) -> None:
+    """Bots will answer questions in this world, and what the other seats really know would give the real one away."""
+    unseen = NO_CARDS
+    for index in range(world.top, world.bottom):
+        unseen |= just(world.deck[ring_place(index)])
+    for seat in range(setup.players):
+        unseen |= hand_set(world, seat)
+        world.known[seat] = known if seat == viewer else NO_CARDS
+        forget_lacks(world, seat)
+    world.shown |= ~unseen & whole_deck(setup.cards)
+
+
 @routine
-def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> None:
-    """`world` is a copy of `at`. Deal again the cards whose place the mover does not know."""
-    known = known_to(at, at.seat) & ~_forgotten(setup, at)
+def deal_unknown(setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet) -> None:
+    """`world` is a copy of `at`. Deal again the cards that are not `known`, and the secrets of all but the viewer."""
     hidden = ~known & whole_deck(setup.cards)
     rest = hidden
     for _ in range(_ATTEMPTS):
-        rest, agrees = _deal_hidden_hands(setup, at, world, stream, known, hidden)
+        rest, agrees = _deal_hidden_hands(setup, at, world, stream, viewer, known, hidden)
         if agrees:
             break
     for index in range(at.top, at.bottom):
@@ -153,5 +187,17 @@ def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> Non
             card = random_card(stream, rest)
             rest &= ~just(card)
             world.deck[ring_place(index)] = card
+    for mod in range(setup.mod_count):
+        for seat in range(setup.players):
+            if seat != viewer and at.secret_bounds[mod, seat]:
+                world.secrets[mod, seat] = exactly_below(stream, at.secret_bounds[mod, seat])
+    if setup.peeks:
+        _start_knowledge(setup, world, viewer, known)
+
+
+@phase
+def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> None:
+    """`world` is a copy of `at`. Make it one that the mover cannot tell from it."""
+    deal_unknown(setup, at, world, stream, at.seat, known_to(at, at.seat) & ~forgotten_by(setup, at, at.seat))
     if setup.unusual:  # luck that is still to come is as hidden as the cards
         start_rules_streams(setup, world, int64(stream[0]) << 32 | int64(stream[1]) << 16 | int64(stream[2]))

@@ -15,7 +15,7 @@ from spiaggia.engine.output.round_arrays import BY_MOD, DECK_OUT, STALEMATE, tur
 from spiaggia.engine.scalar.deck import check_deck, put_under, ring_place, take
 from spiaggia.engine.scalar.events import Kind, Log, tell, tell_at, tell_transfer
 from spiaggia.engine.scalar.fits import find_legal, find_matches, usual_fits
-from spiaggia.engine.scalar.hooks import AFTER_CAPTURE, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, let_mods_act
+from spiaggia.engine.scalar.hooks import AFTER_CAPTURE, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, BEFORE_TURN, let_mods_act
 from spiaggia.engine.scalar.knowledge import forget_lacks, note_face_down, note_face_up, note_stuck
 from spiaggia.engine.scalar.position import (
     EVERY_SLOT,
@@ -59,7 +59,7 @@ def deal(setup: Record, at: Record, starter: int) -> None:
     at.free = at.waved = at.top = 0
     at.bottom = at.recycled = at.settled = setup.cards
     at.seat = at.starter = starter
-    at.just_dealt = 1
+    at.due = AFTER_DEAL
     for _ in range(setup.players):
         seat = at.seat
         at.hands[seat] = at.sizes[seat] = at.counts[seat] = 0
@@ -139,9 +139,14 @@ def finish_move(setup: Record, at: Record, slot: int) -> None:
 @routine
 def finish_unusual_move(setup: Record, at: Record, log: Log, corner: int) -> None:
     """The slower form of `finish_move`, for variants with mods, reshuffles or lacking corners."""
-    slot, card = corner >> 2, int64(at.table[corner >> 2])
     if has(setup.hooks, AFTER_MOVE):
-        let_mods_act(setup, at, log, AFTER_MOVE, int64(at.attached[corner]), slot + 1, (corner & 3) + 1)
+        let_mods_act(setup, at, log, AFTER_MOVE, int64(at.attached[corner]), (corner >> 2) + 1, (corner & 3) + 1, 0)
+    capture_unusually(setup, at, log, corner >> 2)
+
+
+@phase
+def capture_unusually(setup: Record, at: Record, log: Log, slot: int) -> None:
+    card = int64(at.table[slot])
     if not capture(at, slot):
         return
     for covered in range(4):
@@ -152,7 +157,7 @@ def finish_unusual_move(setup: Record, at: Record, log: Log, corner: int) -> Non
                 put_under(at, None, at.attached[4 * slot + covered])
     check_deck(at, log)
     if has(setup.hooks, AFTER_CAPTURE):
-        let_mods_act(setup, at, log, AFTER_CAPTURE, card, 0, 0)
+        let_mods_act(setup, at, log, AFTER_CAPTURE, card, slot + 1, 0, 0)
 
 
 @phase
@@ -251,14 +256,20 @@ def end_round(at: Record, log: Log, end: int) -> None:
 
 
 @phase
+def clear_slot(setup: Record, at: Record, log: Log, slot: int) -> None:
+    """Put the slot's card under the deck, and then those attached to it. `fill_slot` must follow."""
+    put_under(at, log, at.table[slot])
+    for corner in range(4):
+        if has(setup.open_corners[at.table[slot]] & ~free_corners(at, slot), corner):
+            put_under(at, log, at.attached[4 * slot + corner])
+    at.free &= ~(15 << 4 * slot)
+
+
+@phase
 def redeal_table(setup: Record, at: Record, log: Log) -> None:
     tell(log, Kind.REDEAL_TABLE, at.seat, 0)
     for slot in range(setup.table_size):
-        put_under(at, log, at.table[slot])
-        for corner in range(4):
-            if has(setup.open_corners[at.table[slot]] & ~free_corners(at, slot), corner):
-                put_under(at, log, at.attached[4 * slot + corner])
-    at.free = 0
+        clear_slot(setup, at, log, slot)
     for slot in range(setup.table_size):
         fill_slot(setup, at, log, slot)
 
@@ -333,7 +344,13 @@ def end_turn(setup: Record, at: Record, log: Log) -> None:
             swap_hand(setup, at, log)
     count_turn(at, take_prize(setup, at, log))
     if has(setup.hooks, AFTER_TURN) and not is_cut_short(setup, at):
-        let_mods_act(setup, at, log, AFTER_TURN, 0, 0, 0)
+        let_mods_act(setup, at, log, AFTER_TURN, 0, 0, 0, 0)
+    hand_over(setup, at, log)
+
+
+@phase
+def hand_over(setup: Record, at: Record, log: Log) -> None:
+    """Begin the next turn, or end the round."""
     came_back = pass_turn_on(setup, at, log)
     if at.closing:
         end_round(at, log, BY_MOD)
@@ -346,15 +363,23 @@ def end_turn(setup: Record, at: Record, log: Log) -> None:
             rescue(setup, at, log)
     if not at.over:
         tell(log, Kind.TURN, at.seat, 0)
+        at.due = BEFORE_TURN * has(setup.hooks, BEFORE_TURN)
 
 
 @phase
 def open_play(setup: Record, at: Record, log: Log) -> None:
-    at.just_dealt = 0
-    if has(setup.hooks, AFTER_DEAL):
-        let_mods_act(setup, at, log, AFTER_DEAL, 0, 0, 0)
-        if at.closing or is_cut_short(setup, at):
-            end_round(at, log, BY_MOD if at.closing else DECK_OUT)
+    """Call the hook that is due before a turn's first decision."""
+    if has(setup.hooks, at.due):
+        let_mods_act(setup, at, log, at.due, 0, 0, 0, 0)
+    finish_opening(setup, at, log)
+
+
+@phase
+def finish_opening(setup: Record, at: Record, log: Log) -> None:
+    at.due = BEFORE_TURN * (at.due == AFTER_DEAL and has(setup.hooks, BEFORE_TURN))
+    if at.closing or is_cut_short(setup, at):
+        at.due = 0
+        end_round(at, log, BY_MOD if at.closing else DECK_OUT)
 
 
 @phase
@@ -362,10 +387,18 @@ def resolve(setup: Record, at: Record, log: Log) -> bool:
     """A wave is over: draw, or end the turn if it had no move. Returns whether the next wave is over as well."""
     if at.waved:
         end_wave(setup, at, log)
-    elif at.just_dealt:
+    elif at.due:
         open_play(setup, at, log)
     else:
         end_turn(setup, at, log)
+    return start_wave(setup, at, log)
+
+
+@phase
+def start_wave(setup: Record, at: Record, log: Log) -> bool:
+    """Returns whether the wave is over before it begins."""
+    if at.due:
+        return True
     at.settled = at.bottom
     find_matches(setup, at)
     find_legal(setup, at, log)
@@ -401,13 +434,35 @@ def lay(setup: Record, at: Record, log: Log, move: int) -> bool:
         finish_unusual_move(setup, at, log, corner)
     else:
         finish_move(setup, at, corner >> 2)
-    if setup.replace == REPLACE_AT_ONCE and at.table[corner >> 2] & EMPTY and not at.closing:
+    return continue_wave(setup, at, log, corner >> 2)
+
+
+@phase
+def continue_wave(setup: Record, at: Record, log: Log, slot: int) -> bool:
+    """After a move on `slot`. Returns whether the wave is over."""
+    if setup.replace == REPLACE_AT_ONCE and at.table[slot] & EMPTY and not at.closing:
         refill(setup, at, log)
         find_matches(setup, at)
     if setup.draw == AFTER_CARD or at.closing or is_cut_short(setup, at):
         return True
     find_legal(setup, at, log)
     return not can_move(at)
+
+
+@routine
+def resume(setup: Record, at: Record, log: Log, call: Record) -> bool:
+    """Make a desk's call again, from the position before it, and finish that step. Returns whether the wave is over."""
+    hook, slot = call.hook, call.slot
+    let_mods_act(setup, at, log, hook, call.card, slot, call.corner, call.mod)
+    if hook == AFTER_MOVE:
+        capture_unusually(setup, at, log, slot - 1)
+    if hook in (AFTER_MOVE, AFTER_CAPTURE):
+        return continue_wave(setup, at, log, slot - 1)
+    if hook == AFTER_TURN:
+        hand_over(setup, at, log)
+    else:
+        finish_opening(setup, at, log)
+    return start_wave(setup, at, log)
 
 
 @hot_routine

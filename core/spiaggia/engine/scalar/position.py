@@ -9,6 +9,7 @@ with a byte for each place in the hand and a bit for each corner. A move is its 
 import numpy as np
 
 from spiaggia.engine.card_sets import CARD_SET, CARDS, NO_CARDS, CardSet, card_number, just
+from spiaggia.engine.jit.addresses import copy_bytes
 from spiaggia.engine.jit.bits import all_below, byte_at, count, in_every_byte
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.engine.setup import OPTIONAL, PAIRS, PLACES, SEATS, SLOTS
@@ -32,6 +33,7 @@ POSITION = np.dtype(
         ("waves", np.int64),  # finished in this turn, with a move in each
         ("captures", np.int64),  # this turn
         ("halted", np.int64),  # whether a limit or a mod allows no further move in this turn
+        ("due", np.int64),  # AFTER_DEAL or BEFORE_TURN, if that is the next step, or else 0
         ("starter", np.int64),
         ("game", np.int64),
         ("round", np.int64),
@@ -64,25 +66,45 @@ POSITION = np.dtype(
         ("table", np.uint8, SLOTS + 2),
         ("attached", np.uint8, 4 * SLOTS),
         ("deck", np.uint8, CARDS),
-        ("spare", np.uint8, CARDS),  # room to shuffle in
-        # See knowledge.py.
-        ("shown", CARD_SET),
-        ("known", CARD_SET, SEATS),
-        ("lacks", CARD_SET, (SEATS, PLACES)),
         ("reshuffle_stream", np.uint16, 4),
-        # What mods have asked for, and their own state.
-        ("just_dealt", np.int64),
+        ("shown", CARD_SET),  # see knowledge.py
+        ("known", CARD_SET, SEATS),
+        # What mods have asked for.
         ("closing", np.int64),  # whether the round is to end
         ("skips", np.int64),
+        ("washes", np.int64),
         ("actions", np.int64),  # by the hook that is running
+        ("questions", np.int64),  # likewise
+        ("banked", CARD_SET),
         ("totals", np.int32, SEATS),  # before this round
         ("mod_points", np.int32, SEATS),
-        ("stolen", np.int32, SEATS),
+        ("stolen", np.int32, SEATS),  # the cards that mods put in a pile, less those that they took from it
+        # Each mod's own state.
         ("mod_streams", np.uint16, (MAX_MODS, 4)),
         ("memos", np.int64, (MAX_MODS, MEMO)),
+        ("secrets", np.int32, (MAX_MODS, SEATS)),  # -1 until dealt
+        ("secret_bounds", np.int32, (MAX_MODS, SEATS)),  # the `n` that each was dealt with, or 0
+        ("lacks", CARD_SET, (SEATS, PLACES)),  # see knowledge.py
+        ("spare", np.uint8, CARDS),  # room to shuffle in
     ],
     align=True,
 )
+_MEMOS, _SECRETS, _BOUNDS, _LACKS, _SPARE = (
+    POSITION.fields[name][1]  # type: ignore[index]
+    for name in ("memos", "secrets", "secret_bounds", "lacks", "spare")
+)
+
+
+@phase
+def copy_position(setup: Record, to: Record, source: Record) -> None:
+    """Copy the part that this setup uses, which is often under half."""
+    copy_bytes(to, source, 0, _MEMOS)
+    for mod in range(setup.mod_count):
+        copy_bytes(to, source, _MEMOS + 8 * MEMO * mod, 8 * MEMO)
+        copy_bytes(to, source, _SECRETS + 4 * SEATS * mod, 4 * SEATS)
+        copy_bytes(to, source, _BOUNDS + 4 * SEATS * mod, 4 * SEATS)
+    if setup.watching:
+        copy_bytes(to, source, _LACKS, _SPARE - _LACKS)
 
 
 @phase

@@ -40,6 +40,7 @@ from spiaggia.engine.scalar.position import (
     start_rules_streams,
 )
 from spiaggia.engine.scalar.scoring import pile_parts
+from spiaggia.engine.setup import SEATS
 from spiaggia.engine.streams import BOTS, DEAL, RULES, shuffle, start_stream, stream_key
 
 
@@ -58,9 +59,12 @@ def start_round(setup: Record, at: Record, out: RoundArrays, column: int) -> Non
     deal(setup, at, out.starter[column] & 7)
     for seat in range(setup.players if setup.mod_count else 0):
         at.totals[seat], at.mod_points[seat], at.stolen[seat] = out.modded[TOTAL_BEFORE, seat, column], 0, 0
+    at.washes, at.banked = 0, NO_CARDS
     for mod in range(setup.mod_count):
         for index in range(MEMO):
             at.memos[mod, index] = 0
+        for seat in range(SEATS):
+            at.secrets[mod, seat], at.secret_bounds[mod, seat] = -1, 0
     if wants_details(out):
         for seat in range(setup.players):
             store_set(out.opening, out.high_opening, seat, column, hand_set(at, seat))
@@ -122,6 +126,7 @@ def finish_round(setup: Record, at: Record, out: RoundArrays, column: int) -> No
         out.details[EARNED, column], out.details[SPENT, column] = at.earned, at.spent
         out.details[LONGEST_TURN, column] = at.longest_turn
         _note_prize(at, out, column)
+        store_set(out.details, out.high_details, PRIZED, column, at.prized | at.banked)
         if at.end == STALEMATE:
             blocking = NO_CARDS
             for slot in range(setup.table_size):

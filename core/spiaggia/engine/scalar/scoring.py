@@ -23,8 +23,8 @@ def pile_parts(setup: Record, pile: CardSet) -> tuple[int, int, int, int]:
 @phase
 def own_points(setup: Record, pile: CardSet) -> int:
     """Add up the cards' own values a binary place at a time: each card with bit 2 in its value adds 4, and so on."""
-    total = 0
-    for place in range(POINT_BITS):
+    total = -count_cards(pile & setup.point_bits[POINT_BITS - 1]) * (1 << POINT_BITS - 1)
+    for place in range(POINT_BITS - 1):
         total += count_cards(pile & setup.point_bits[place]) << place
     return total
 

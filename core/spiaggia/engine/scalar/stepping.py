@@ -6,7 +6,8 @@ from spiaggia.engine.output.round_arrays import RoundArrays
 from spiaggia.engine.scalar import phases, rounds
 from spiaggia.engine.scalar.bots import choose_move
 from spiaggia.engine.scalar.knowledge import hide_from_mover, known_to
-from spiaggia.engine.scalar.position import corner_of, hand_card, move_on, place_of
+from spiaggia.engine.scalar.position import copy_position, corner_of, hand_card, move_on, place_of
+from spiaggia.engine.scalar.questions import desk_of
 from spiaggia.engine.setup import PAIRS
 
 
@@ -63,3 +64,14 @@ def known_cards(setups: Array, positions: Array, seat: int, known: Array, hidden
     """Put the set in `known`, and erase what the mover does not know from `hidden`, a copy of the position."""
     hide_from_mover(setups[0], positions[0], hidden[0])
     known[0] = known_to(positions[0], seat)
+
+
+@entry
+def resume(setups: Array, positions: Array, logs: Array, answer: int) -> bool:
+    """Go on from the question that the desk waits on. The bots' luck goes on from there too."""
+    setup, at, desk = setups[0], positions[0], desk_of(setups[0])
+    desk.script[desk.number].answer, desk.given, desk.waiting = answer, desk.number + 1, 0
+    copy_position(setup, at, desk.before)
+    for word in range(4):
+        at.stream[word] = desk.paused.stream[word]
+    return phases.resume(setup, at, logs[0], desk)

@@ -1,9 +1,10 @@
-"""The scalar engine's events as rows: one for each move, and one for each turn."""
+"""The scalar engine's events as rows: one for each move, each turn, and each question of a mod."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from spiaggia.engine.card_sets import count_cards
 from spiaggia.engine.jit.compiling import Array, Record, entry, phase
 from spiaggia.engine.output.round_arrays import RoundArrays
 from spiaggia.engine.scalar.bots import choose_move
@@ -15,24 +16,27 @@ from spiaggia.engine.scalar.scoring import pile_points
 
 MOVE_FIELDS = ("turn", "wave", "seat", "card", "slot", "corner", "captured", "power", "choices")
 TURN_FIELDS = ("turn", "seat", "plays", "waves", "captures", "prize", "score")
-_COUNTS = ("moves", "turns", "turn", "seat", "plays", "waves", "captures", "prize", "passed", "choices")
+QUESTION_FIELDS = ("turn", "seat", "mod", "topic", "line", "wording", "options", "answer")
+_COUNTS = ("moves", "turns", "questions", "turn", "seat", "plays", "waves", "captures", "prize", "passed", "choices")
 _STATE = np.dtype([(name, np.int64) for name in _COUNTS])
 
 
 class Tape(NamedTuple):
-    """In the rows, all but cards count from 1, and `captured` is -1 for none."""
+    """In the rows, all but cards and mods count from 1, and `captured` is -1 for none."""
 
     states: Array  # one record: the rows written, and the turn so far
     moves: Array  # [row, field]
     turns: Array
+    questions: Array  # nothing limits these usefully, so any that do not fit are only counted
 
 
-def blank_tape(moves: int, turns: int) -> Tape:
+def blank_tape(moves: int, turns: int, questions: int) -> Tape:
     """Rows that are never written cost no memory."""
     return Tape(
         np.zeros(1, _STATE),
         np.empty((moves, len(MOVE_FIELDS)), np.int16),
         np.empty((turns, len(TURN_FIELDS)), np.int32),
+        np.empty((questions, len(QUESTION_FIELDS)), np.int32),
     )
 
 
@@ -54,6 +58,16 @@ def _end_turn(setup: Record, at: Record, tape: Tape) -> None:
 
 
 @phase
+def _record_question(question: Record, tape: Tape) -> None:
+    state = tape.states[0]
+    if state.questions < len(tape.questions):
+        row = tape.questions[state.questions]
+        row[0], row[1], row[2], row[3] = state.turn, question.seat + 1, question.mod, question.topic
+        row[4], row[5], row[6], row[7] = question.line, question.wording, count_cards(question.options), question.answer
+    state.questions += 1
+
+
+@phase
 def _record_step(setup: Record, at: Record, log: Record, tape: Tape) -> None:
     state = tape.states[0]
     for index in range(log.count):
@@ -66,6 +80,8 @@ def _record_step(setup: Record, at: Record, log: Record, tape: Tape) -> None:
             row[4], row[5], row[6] = (laid.spot >> 2) + 1, (laid.spot & 3) + 1, after.card if captures else -1
             row[7], row[8] = event.amount, state.choices
             state.moves += 1
+        elif event.kind == Kind.MOD_ASKS:
+            _record_question(log.questions[index], tape)
         elif event.kind == Kind.TURN or event.kind == Kind.END:
             _end_turn(setup, at, tape)
             _begin_turn(state, state.turn + 1, event.seat)
@@ -98,10 +114,10 @@ def record_rounds(
     round_: int,
     out: RoundArrays,
 ) -> None:
-    """Like `play_rounds`. `sizes` gets each round's numbers of moves and turns."""
+    """Like `play_rounds`. `sizes` gets each round's numbers of moves, turns and questions."""
     setup, at, log, state = setups[0], positions[0], logs[0], tape.states[0]
     for column in columns:
-        moves, turns, wave_over = state.moves, state.turns, True
+        moves, turns, questions, wave_over = state.moves, state.turns, state.questions, True
         shuffle_deck(setup, at, seed, first + column, round_)
         start_round(setup, at, out, column)
         _begin_turn(state, 1, at.seat)
@@ -111,3 +127,4 @@ def record_rounds(
             _record_step(setup, at, log, tape)
         finish_round(setup, at, out, column)
         sizes[0, column], sizes[1, column] = state.moves - moves, state.turns - turns
+        sizes[2, column] = state.questions - questions

@@ -29,6 +29,7 @@ _HEADINGS = {
     **dict.fromkeys(("points", "punti"), "points"),
     **{form.format(n): f"corner{n}" for n in "1234" for form in ("corner{}", "angolo{}", "{}angolo", "{}oangolo")},
 }
+_TAGS = ("tags", "tag", "etichette", "etichetta")
 _UNNUMBERED = ("corners", "corner", "angoli", "angolo")
 _TOP, _BOTTOM = "top|upper|alto|sopra|superiore|north", "bottom|lower|basso|sotto|inferiore|south"
 _LEFT, _RIGHT = "left|sinistr[ao]|sx|west", "right|destr[ao]|dx|east"
@@ -94,6 +95,11 @@ def _is_complete(headings: Collection[str]) -> bool:
 DECK_VOCABULARY = Vocabulary(_headings_of, _is_complete)
 
 
+def tag_columns(region: Region) -> list[int]:
+    """These get no heading, so that what they hold never decides what a row is, or whether the file opens."""
+    return [column for column, title in enumerate(region.titles) if _spelling(title).rstrip("0123456789") in _TAGS]
+
+
 def figure_cells(row: Row) -> list[str]:
     corners = (ALL_CORNERS,) if ALL_CORNERS in row.region.headings else CORNERS
     return [row.cell(heading) for heading in ("centre", *corners)]
@@ -137,7 +143,8 @@ def check_header(region: Region, report: SheetReport, *, needs_series: bool) -> 
             report.problem(region.header_place(column), f"unknown column {quoted(region.titles[column])}.{hint}")
     if missing:
         report.problem(region.header_place(), f"no column for {', '.join(missing)}. {HEADER_ADVICE}")
-    region.report_ignored_columns(_spellings_of({"copies", "photo", "points"} - present), report)
+    spellings = [*_spellings_of({"copies", "photo", "points"} - present), *_TAGS]
+    region.report_ignored_columns(spellings, report, read_anyway=tag_columns(region))
     corners = [title for title, heading in zip(region.titles, region.headings, strict=True) if heading in CORNERS]
     if any(_position(letters(title)) is not None for title in corners):
         listed = ", ".join(quoted(tidy(title)) for title in corners)

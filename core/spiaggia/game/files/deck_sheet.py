@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from spiaggia.errors import InputError, quoted
-from spiaggia.game.deck import MAX_CARD_POINTS, NO_CORNER, RULEBOOK_JOKERS, UNKNOWN, Card, joker_problems
+from spiaggia.game.deck import MAX_CARD_POINTS, NO_CORNER, POINTS_RANGE, RULEBOOK_JOKERS, UNKNOWN, Card, joker_problems
 from spiaggia.game.deck_checks import corner_typos
 from spiaggia.game.files.deck_columns import (
     ALL_CORNERS,
@@ -19,10 +20,11 @@ from spiaggia.game.files.deck_columns import (
     corner_heading,
     is_photo,
     photo_in,
+    tag_columns,
 )
 from spiaggia.game.files.deck_rows import card_rows, means_special, series_by_row
 from spiaggia.limits import MAX_CARDS, MAX_FIGURES, MAX_NAME_LENGTH
-from spiaggia.sheets.cells import commented_text, count_in, is_formula_error, is_number, name_in, tidy
+from spiaggia.sheets.cells import commented_text, count_in, is_formula_error, is_number, name_in, signed_number_in, tidy
 from spiaggia.sheets.grids import Sheet
 from spiaggia.sheets.problems import SheetReport, listed_rows
 from spiaggia.sheets.regions import Region, Row, find_regions, report_unread
@@ -162,16 +164,24 @@ def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
         return None
     corners = [NO_CORNER if number in lacking else name or centre for number, name in enumerate(corners)]
     names = [name[:MAX_NAME_LENGTH] for name in (series, centre, *corners, photo)]
-    return Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""], _read_points(row, report))
+    card = Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""], _read_points(row, report))
+    return replace(card, tags=_tag_cells(row, report))
+
+
+def _tag_cells(row: Row, report: SheetReport) -> tuple[str, ...]:
+    cells = [row.at(column) for column in tag_columns(row.region)]
+    if any(map(is_formula_error, cells)):
+        report.warn(f"Left out the tags in {listed_rows([row.place()])}: a formula there has no value. Type them in.")
+    return tuple(cell for cell in cells if not is_formula_error(cell))
 
 
 def _read_points(row: Row, report: SheetReport) -> int | None:
     cell = row.cell("points")
-    points = count_in(cell)
-    if points is not None and points <= MAX_CARD_POINTS:
+    points = signed_number_in(cell)
+    if points is not None and abs(points) <= MAX_CARD_POINTS:
         return points
     if name_in(cell) and not is_formula_error(cell):
-        advice = f"Write a whole number from 0 to {MAX_CARD_POINTS}, or nothing for the usual value."
+        advice = f"Write a whole number from {POINTS_RANGE}, or nothing for the usual value."
         report.problem(row.place_of("points"), f"{quoted(cell)} is not a card's points. {advice}")
     return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spiaggia.errors import InputError, prefixed
@@ -35,7 +35,8 @@ def read_deck(path: Path) -> DeckReading:
     sheets, report = read_sheets(path), SheetReport()
     with prefixed(path):
         cards = read_cards(sheets, report)
-        deck = Deck(path.stem, cards, reconstructed=cards == default_deck().cards)
+        deck = Deck(path.stem, cards)
+        deck = replace(deck, reconstructed=deck.untagged_cards == default_deck().cards)
     return DeckReading(deck, (*report.warnings, *deck_warnings(deck)))
 
 
@@ -70,20 +71,25 @@ def deck_csv(deck: Deck, *, template: bool = False, separator: str = ",") -> str
     """The deck as CSV. An apostrophe keeps a spreadsheet from taking a name for a formula."""
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
-        [f"'{name}" if name.startswith(FORMULA_STARTS) and name != _NO_CORNER else name for name in row]
-        for row in _rows(deck, template)
+        list(map(_csv_cell, row)) for row in _rows(deck, template)
     )
     return text.getvalue()
 
 
-def _rows(deck: Deck, template: bool) -> list[list[str]]:
+def _csv_cell(value: str | int) -> str | int:
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) and value != _NO_CORNER else value
+
+
+def _rows(deck: Deck, template: bool) -> list[list[str | int]]:
     rows = [_cells(card) for card in deck.cards]
     if template:
         return [list(COLUMNS), *([*row[:2], "", "", "", "", ""] for row in rows)]
+    more: list[list[str | int]] = []  # columns, each under its heading
     if deck.has_own_points:
-        points = ("" if card.points is None else str(card.points) for card in deck.cards)
-        return [[*COLUMNS, "points"], *([*row, own] for row, own in zip(rows, points, strict=True))]
-    return [list(COLUMNS), *rows]
+        more.append(["points", *("" if card.points is None else card.points for card in deck.cards)])
+    if deck.tags:
+        more.append(["tags", *(" ".join(card.tags) for card in deck.cards)])
+    return [[*row, *(column[number] for column in more)] for number, row in enumerate([list(COLUMNS), *rows])]
 
 
 def _cells(card: Card) -> list[str]:
@@ -110,8 +116,8 @@ def _workbook(deck: Deck, template: bool) -> bytes:
         sheet.freeze_panes(1, 0)
         for row, names in enumerate(_rows(deck, template)):
             for column, name in enumerate(names):
-                if name:
-                    sheet.write_string(row, column, name)
+                if name != "":
+                    sheet.write_string(row, column, str(name))
         if template:
             last = len(deck.cards)
             figures = {"validate": "list", "source": f"=$B$2:$B${last + 1}", "error_type": "warning"}

@@ -49,12 +49,15 @@ class Limits:
         if self.has_mods:
             return None
         advice = "Correct it, or give the rules that you played with --set or --mod."
-        if (lowest := min(played.scores)) < 0:
+        least = sum(points for points in self._card_points if points < 0)
+        if (lowest := min(played.scores)) < least:
             seat = played.scores.index(lowest)
             who = quoted(played.source.names[seat]) if played.source.names else f"seat {seat + 1}"
+            if least:
+                return f"has {lowest} points for {who}, but the cards take at most {-least} away. {advice}"
             what = "a running total that falls" if played.source.scores is Scores.RUNNING else "a score below 0"
             return f"has {what} for {who}, but these rules take no points away. {advice}"
-        if points > (most := self._most_points(size)):
+        if points > (most := self._most_points(size) - least):
             if played.source.scores is None and played.number > 1:
                 advice += " For running totals, add '(running total)' to the heading."
             return f"has {points:,} points in all, but the whole deck makes at most {most:,}. {advice}"

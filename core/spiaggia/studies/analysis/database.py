@@ -41,6 +41,10 @@ _TYPES = {
         "game BIGINT, round INT, turn INT, wave INT, seat INT, card INT, slot INT, corner INT, "
         "captured INT, power INT, choices INT"
     ),
+    DataTable.CHOICES: (
+        "game BIGINT, round INT, turn INT, seat INT, mod TEXT, line INT, kind TEXT, question TEXT, "
+        "options INT, answer INT"
+    ),
 }
 
 

@@ -104,7 +104,7 @@ class OwnMeasurer:
         try:
             if definition.function:
                 answer = _called(definition.function, tables := _Tables(source))
-                per_move = bool(tables.made.keys() & {"moves", "turns"})
+                per_move = bool(tables.made.keys() & {"moves", "turns", "choices"})
                 self._most_games.setdefault(definition.name, SAMPLE_GAMES if per_move else _FUNCTION_GAMES)
                 return table_sums(answer, games)
             query = Query(

@@ -13,8 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from spiaggia.engine.dealer import Dealer
+from spiaggia.engine.live.questions import words_of
 from spiaggia.engine.live.recording import Recording, record_games
-from spiaggia.engine.scalar.tape import MOVE_FIELDS, TURN_FIELDS
+from spiaggia.engine.scalar.questions import Topic
+from spiaggia.engine.scalar.tape import MOVE_FIELDS, QUESTION_FIELDS, TURN_FIELDS
 from spiaggia.engine.selection import select_engine
 from spiaggia.engine.support import Engine
 from spiaggia.errors import DamageError, InputError
@@ -23,7 +25,7 @@ from spiaggia.execute.same_mods import changed_mods, unchecked_sets
 from spiaggia.execute.shards import batch_games, keep_freed_memory
 from spiaggia.execute.threads import in_order
 from spiaggia.measure import arrow
-from spiaggia.measure.batch import Batch
+from spiaggia.measure.batch import Batch, Values
 from spiaggia.measure.columns import Column, StoredTable, columns_named, table_rows
 from spiaggia.mods.loading import check_allowed
 from spiaggia.options.chosen_games import ChosenGames
@@ -40,10 +42,11 @@ class DataTable(StrEnum):
     ROUNDS = "rounds"
     TURNS = "turns"
     MOVES = "moves"
+    CHOICES = "choices"
 
     @property
     def is_per_move(self) -> bool:
-        return self in (DataTable.TURNS, DataTable.MOVES)
+        return self in (DataTable.TURNS, DataTable.MOVES, DataTable.CHOICES)
 
 
 class Stretch(NamedTuple):
@@ -88,10 +91,29 @@ def labels_of(manifest: Manifest, number: int) -> dict[str, str]:
     return dict(game_set.labels or ({"variant": game_set.name} if len(manifest.game_sets) > 1 else {}))
 
 
+def _number_columns(rows: Values, fields: Sequence[str]) -> dict[str, pa.Array]:
+    columns = {field: rows[:, index].astype(np.int32) for index, field in enumerate(fields)}
+    return {field: arrow.numbers(one, one >= 0 if field == "captured" else None) for field, one in columns.items()}
+
+
+def _choice_columns(recording: Recording) -> dict[str, pa.Array]:
+    mods, rows = recording.arrays.variant.mods, recording.questions
+    numbers = _number_columns(rows, QUESTION_FIELDS)
+    asked = rows[:, [QUESTION_FIELDS.index(field) for field in ("mod", "topic", "wording")]]
+    distinct, codes = np.unique(asked, axis=0, return_inverse=True)
+    texts = {
+        "mod": [mods[mod].name for mod, _, _ in distinct],
+        "kind": [Topic(topic).name.lower() for _, topic, _ in distinct],
+        "question": [words_of(mods[mod], topic, wording) for mod, topic, wording in distinct],
+    }
+    columns = numbers | {
+        name: arrow.words(codes.ravel().astype(np.int32), its).cast(pa.string()) for name, its in texts.items()
+    }
+    return {name: columns[name] for name in ("turn", "seat", "mod", "line", "kind", "question", "options", "answer")}
+
+
 def _taped_rows(recording: Recording, table: DataTable, labels: dict[str, str]) -> pa.RecordBatch:
-    is_moves = table is DataTable.MOVES
-    rows, fields = (recording.moves, MOVE_FIELDS) if is_moves else (recording.turns, TURN_FIELDS)
-    sizes = recording.sizes[0 if is_moves else 1]
+    sizes = recording.sizes[(DataTable.MOVES, DataTable.TURNS, DataTable.CHOICES).index(table)]
     games, rounds = sizes.shape
     columns = {
         "game": arrow.numbers(
@@ -99,9 +121,12 @@ def _taped_rows(recording: Recording, table: DataTable, labels: dict[str, str]) 
         ),
         "round": arrow.numbers(np.tile(np.arange(1, rounds + 1, dtype=np.int32), games).repeat(sizes.ravel())),
     }
-    for index, field in enumerate(fields):
-        values = rows[:, index].astype(np.int32)
-        columns[field] = arrow.numbers(values, values >= 0 if field == "captured" else None)
+    if table is DataTable.CHOICES:
+        columns |= _choice_columns(recording)
+    elif table is DataTable.MOVES:
+        columns |= _number_columns(recording.moves, MOVE_FIELDS)
+    else:
+        columns |= _number_columns(recording.turns, TURN_FIELDS)
     return arrow.record_batch(labels, columns, nullable="captured")
 
 

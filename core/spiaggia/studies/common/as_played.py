@@ -105,7 +105,8 @@ def _play_of(bot: Bot) -> Hashable:
 
 def _games_of(variant: Variant) -> Hashable:
     mods = tuple((mod.code, mod.parameters) for mod in variant.mods)
-    cards = variant.deck.rows_json, tuple(card.points for card in variant.deck.cards)  # quicker to hash than the cards
+    extras = tuple((card.points, card.tags) for card in variant.cards_as_played)
+    cards = variant.deck.rows_json, extras  # quicker to hash than the cards
     return variant.rules, cards, tuple(map(_play_of, variant.bots)), mods
 
 

@@ -244,6 +244,7 @@ def card_rows(deck: Deck) -> Iterator[Row]:
             **corners,
             "photo": card.photo or None,
             **({"points": card.points} if deck.has_own_points else {}),
+            **({"tags": " ".join(card.tags) or None} if deck.tags else {}),
         }
 
 

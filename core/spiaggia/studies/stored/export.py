@@ -37,7 +37,7 @@ def open_table(study: OpenedStudy, text: str, chosen: ChosenGames, machine: Mach
     result = study.summary().result
     tables = {_SUMMARY: result.summary_rows, **result.exports()} if result.games else {}
     if tables and name not in tables:
-        names = [*tables, *(table.value for table in _STORED if reader.has_table(table)), "turns", "moves"]
+        names = [*tables, *(table.value for table in _STORED if reader.has_table(table)), "turns", "moves", "choices"]
         raise InputError(
             f"This study has no table {quoted(text)}.{did_you_mean(name[:60], names)} "
             f"Its tables are: {', '.join(names)}."

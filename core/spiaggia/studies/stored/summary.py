@@ -23,6 +23,7 @@ from spiaggia.studies.common.miscounted import miscount_warnings
 from spiaggia.studies.common.precision import Stop
 from spiaggia.studies.common.result import Result
 from spiaggia.studies.kinds import kind_named
+from spiaggia.variants.mismatches import mod_warnings, stand_in_notes
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Summary:
             advice = "Put its own manifest.json back." if reader.doubts_manifest else how_to_mend(reader.path)
             yield f"Damaged: {first.message}{more}. The figures use only tallies that passed their checks. {advice}"
         yield from miscount_warnings(reader, self.kind.deciding_metrics(manifest))
+        yield from mod_warnings(manifest.variants)
 
     def notes(self) -> Iterator[str]:
         manifest = self.reader.manifest
@@ -68,6 +70,7 @@ class Summary:
         for mod in {(mod.name, mod.code): mod for variant in reversed(variants) for mod in variant.mods}.values():
             if mod.rule:
                 yield f"The mod {mod.name}: {mod.rule}"
+        yield from stand_in_notes(variants)
         yield from unchecked_mod_notes(manifest)
         if obstacle := next(filter(None, map(lanes_obstacle, variants)), None):
             yield Advised("", f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games.")
