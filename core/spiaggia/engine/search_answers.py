@@ -2,8 +2,8 @@
 
 from spiaggia.engine.card_sets import each_card
 from spiaggia.engine.jit.compiling import Array, Record, entry, phase
-from spiaggia.engine.mods.answers import best_answer
 from spiaggia.engine.mods.retracing import find_world, retrace
+from spiaggia.engine.mods.trials import best_answer
 from spiaggia.engine.scalar.fits import find_matches
 from spiaggia.engine.scalar.phases import resume, settle
 from spiaggia.engine.scalar.position import copy_position

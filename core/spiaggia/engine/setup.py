@@ -101,11 +101,14 @@ _MODS: list[Any] = [
     ("hook_code", np.int64, (MAX_MODS, len(Hook))),  # addresses, or 0
     ("parameters", np.int64, (MAX_MODS, MAX_PARAMETERS)),
     ("tagged", CARD_SET, (MAX_MODS, MAX_TAGS)),  # the cards with each tag that a mod asks for
+    ("rivals", np.uint16, SEATS),  # sets of seats, which count from 1 as a mod's do
+    ("mods_score", np.int64),  # whether a mod can change anyone's points
     ("most_washes", np.int64),
     ("desk", np.int64),  # its address if a mod asks questions, or 0
     ("answer_code", np.int64),  # the address of `answers.answer`
     ("peeks", np.int64),  # see `Variant.peeks`
     # The engine writes these.
+    ("looked_at", np.int64),  # the seats whose hands or secrets a hook has read, since a bot cleared this
     ("blind_answers", np.int64),  # given at random, since no world led to the question
     ("hook_calls", np.int64, (MAX_MODS, len(Hook))),
     ("hook_effects", np.int64, (MAX_MODS, len(Hook))),  # the calls that changed something

@@ -1,4 +1,4 @@
-"""Lists of whole numbers for mods, made at their full length. Appending is slower to compile and to run."""
+"""Lists for mods that need not grow, since that costs more than making them."""
 
 from typing import Any
 
@@ -7,6 +7,13 @@ from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic
 
 _LIST = types.List(types.int64)
+
+
+def roomy_list(context: Any, builder: Any, kind: Any) -> Any:
+    """Emit an empty list with room for seven items. With room for more, the first `append` would shrink it."""
+    items = ListInstance.allocate(context, builder, kind, 7)
+    items.size = context.get_constant(types.intp, 0)
+    return items.value
 
 
 @intrinsic

@@ -10,7 +10,7 @@ from spiaggia.engine.scalar.knowledge import forget_lacks, note_face_down, note_
 from spiaggia.engine.scalar.phases import clear_slot, fill_slot
 from spiaggia.engine.scalar.position import add_to_hand, free_corners, hand_card
 from spiaggia.engine.scalar.scoring import pile_points
-from spiaggia.engine.setup import EMPTY, sides_in
+from spiaggia.engine.setup import EMPTY
 
 
 @entry
@@ -113,12 +113,3 @@ def filled_slots(setup: Record, at: Record) -> int:
     for slot in range(setup.table_size):
         slots |= (not at.table[slot] & EMPTY) << slot + 1
     return slots
-
-
-@entry
-def rivals_of(setup: Record, seat: int) -> int:
-    """A set of seats that count from 1."""
-    rivals = (1 << setup.players) - 1
-    for partner in range(seat % sides_in(setup), setup.players, sides_in(setup)):
-        rivals &= ~(1 << partner)
-    return rivals << 1

@@ -21,7 +21,7 @@ from spiaggia.engine.mods import actions
 from spiaggia.engine.mods.checks import checked_card, checked_corner, checked_seat, checked_slot, outside
 from spiaggia.engine.mods.faults import Impossible
 from spiaggia.engine.scalar.events import Kind
-from spiaggia.engine.scalar.position import hand_card
+from spiaggia.engine.scalar.position import hand_card, hand_set
 from spiaggia.engine.setup import EMPTY, LACKING, PLACES, is_special, sides_in
 from spiaggia.engine.streams import exactly_below
 from spiaggia.limits import MAX_FIGURES
@@ -45,8 +45,16 @@ def _listed(members: CardSet) -> list[int]:
 
 
 @phase
+def _look_at(setup: Record, seat: int) -> int:
+    """Check a seat, and note that the hook has read its hand or its secret."""
+    index = checked_seat(setup, seat)
+    setup.looked_at |= 1 << index
+    return index
+
+
+@phase
 def _place_in_hand(setup: Record, at: Record, seat: int, card: int) -> int:
-    place = actions.place_in_hand(at, checked_seat(setup, seat), checked_card(setup, card))
+    place = actions.place_in_hand(at, _look_at(setup, seat), checked_card(setup, card))
     if place < 0:
         setup.culprit = card
         raise Impossible("card {} is not in that seat's hand; choose one from game.hand(seat)")
@@ -124,7 +132,7 @@ class Facts:
         return self._at.sizes[checked_seat(self._setup, seat)]
 
     def hand_card(self, seat: int, n: int) -> int:
-        index = checked_seat(self._setup, seat)
+        index = _look_at(self._setup, seat)
         if outside(self._setup, n, 1, self._at.sizes[index]):
             raise Impossible("the hand has no place {}; places run from 1 to game.hand_size(seat)")
         return hand_card(self._at, index, n - 1)
@@ -139,26 +147,38 @@ class Facts:
         return nth_card(pile, n - 1)
 
     def hand(self, seat: int) -> list[int]:
-        index = checked_seat(self._setup, seat)
+        index = _look_at(self._setup, seat)
         cards = blank_list(self._at.sizes[index])
         for place in range(len(cards)):
             cards[place] = hand_card(self._at, index, place)
         return cards
 
     def pile(self, seat: int) -> list[int]:
-        return _listed(self._at.piles[checked_seat(self._setup, seat)])
+        return _listed(self._pile_as_set(seat))
 
     def slots(self) -> list[int]:
-        return _listed(actions.filled_slots(self._setup, self._at))
+        return _listed(self._slots_as_set())
 
     def rivals(self, seat: int) -> list[int]:
-        return _listed(actions.rivals_of(self._setup, checked_seat(self._setup, seat)))
+        return _listed(self._rivals_as_set(seat))
+
+    def _hand_as_set(self, seat: int) -> CardSet:
+        return hand_set(self._at, _look_at(self._setup, seat))
+
+    def _pile_as_set(self, seat: int) -> CardSet:
+        return self._at.piles[checked_seat(self._setup, seat)]
+
+    def _slots_as_set(self) -> int:
+        return actions.filled_slots(self._setup, self._at)
+
+    def _rivals_as_set(self, seat: int) -> int:
+        return int64(self._setup.rivals[checked_seat(self._setup, seat)])
 
     def team(self, seat: int) -> int:
         return checked_seat(self._setup, seat) % sides_in(self._setup) + 1
 
     def secret(self, seat: int) -> int:
-        return int64(self._at.secrets[self._mod, checked_seat(self._setup, seat)])
+        return int64(self._at.secrets[self._mod, _look_at(self._setup, seat)])
 
     def in_pile(self, seat: int, card: int) -> bool:
         return holds(self._at.piles[checked_seat(self._setup, seat)], checked_card(self._setup, card))

@@ -66,7 +66,7 @@ def _add_method(interface: type, name: str, method: Callable[..., Any]) -> None:
             if argument in ("cards", "seats", "slots"):
                 _check_options(name, kind)
             elif argument not in ("self", "_line"):
-                _check_numbers(name, kind)
+                _check_numbers(name.strip("_").removesuffix("_as_set"), kind)
         return method
 
     overload_method(GameType, name, jit_options=_INLINED)(choose)

@@ -84,5 +84,8 @@ def link(setup: Record, variant: Variant) -> None:
             setup["hooks"] |= 1 << hook
         for index, tag in enumerate(mod.calls.tags):
             setup["tagged"][number, index] = card_sets([tag in card.tags for card in variant.deck.cards])
+    seats, sides = range(variant.rules.players), variant.rules.sides
+    setup["rivals"][: len(seats)] = [sum(2 << other for other in seats if (other - seat) % sides) for seat in seats]
+    setup["mods_score"] = variant.mods_call("add_points", "bank", "steal") or setup["hooks"] >> Hook.SCORE & 1
     if variant.asks:
         setup["answer_code"] = entry_address(answer, ANSWER_SIGNATURE)

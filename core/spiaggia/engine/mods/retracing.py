@@ -4,7 +4,7 @@ The hook's own variables may hold hidden cards or luck, so a world is dealt from
 hook then runs there. The world is kept only if that leads to the same question, with the same things in sight.
 """
 
-from spiaggia.engine.card_sets import CardSet, count_cards, first_card, holds, nth_card, random_card
+from spiaggia.engine.card_sets import NO_CARDS, CardSet, count_cards, first_card, holds, nth_card, random_card
 from spiaggia.engine.jit.bits import byte_at
 from spiaggia.engine.jit.compiling import Array, Record, phase, routine
 from spiaggia.engine.scalar.hooks import run_hook
@@ -107,10 +107,11 @@ def _shuffle_hand(world: Record, seat: int, stream: Array) -> None:
 def find_world(setup: Record, desk: Record, world: Record, stream: Array, deals: bool) -> bool:
     """Fill `world`, and return whether it leads to the question. The cards stay as they are unless it `deals`."""
     question = desk.script[desk.number]
+    known = _known_by_then(setup, desk, question.seat) if deals else NO_CARDS
     for _ in range(_ATTEMPTS):
         copy_position(setup, world, desk.before)
         if deals:
-            deal_unknown(setup, desk.before, world, stream, question.seat, _known_by_then(setup, desk, question.seat))
+            deal_unknown(setup, desk.before, world, stream, question.seat, known)
             for seat in range(setup.players):
                 if seat != question.seat:
                     _shuffle_hand(world, seat, stream)

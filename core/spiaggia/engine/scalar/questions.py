@@ -14,10 +14,10 @@ from spiaggia.engine.card_sets import CARD_SET, cards_in
 from spiaggia.engine.jit.addresses import record_reader
 from spiaggia.engine.jit.compiling import Array, Record, phase
 from spiaggia.engine.scalar.position import POSITION
-from spiaggia.engine.setup import SEATS, SETUP
+from spiaggia.engine.setup import SETUP
 from spiaggia.mods.mod import MAX_QUESTIONS
 
-WORLDS = 8  # in which a fast bot tries each answer, where hidden cards or luck may matter
+WORLDS = 8  # the most in which a fast bot tries each answer
 WORDINGS = {0: ""}  # the words of each `may` that has been compiled, by their code
 
 
@@ -71,7 +71,7 @@ DESK = np.dtype(
         *((name, np.int64) for name in ("first", "second", "reached", "astray", "sequels", "sequel", "is_last")),
         # See mods/answers.py.
         ("worlds", POSITION, WORLDS),
-        ("points", np.int64, SEATS),
+        ("is_chancy", np.int64),  # whether a trial has met luck, or what another seat hides
         ("planned", np.int64),  # the number of a question whose answer is already worked out, or -1
         ("plan", np.int64),
     ],

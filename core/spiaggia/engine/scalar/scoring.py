@@ -1,8 +1,11 @@
 """The cards and bonuses in a pile, and its points."""
 
-from spiaggia.engine.card_sets import CardSet, count_cards, first_card, without_first_card
+from numba import int64
+
+from spiaggia.engine.card_sets import CardSet, count_cards, first_card, just, without_first_card
 from spiaggia.engine.jit.compiling import Record, phase
-from spiaggia.engine.setup import POINT_BITS
+from spiaggia.engine.output.round_arrays import bonus_progress
+from spiaggia.engine.setup import POINT_BITS, is_special
 
 
 @phase
@@ -39,3 +42,11 @@ def points(setup: Record, pile: CardSet, tipi: int, specials: int, full_series: 
 def pile_points(setup: Record, pile: CardSet) -> int:
     tipi, specials, full_series, beaches = pile_parts(setup, pile)
     return points(setup, pile, tipi, specials, full_series, beaches)
+
+
+@phase
+def points_added(setup: Record, pile: CardSet, card: int) -> int:
+    """What a card would add to the points of a pile that lacks it."""
+    beach, series = bonus_progress(setup, pile, card)
+    special, completes = is_special(setup, card), setup.full_series[series] - setup.full_series[max(series - 1, 0)]
+    return points(setup, just(card), 1 - special, special, int64(completes), beach)

@@ -10,9 +10,9 @@ import ast
 import copy
 import functools
 
-from spiaggia.mods.calls import ASKING
 from spiaggia.mods.functions import ModFunction
 from spiaggia.mods.rewriting.comprehensions import spell_out_comprehensions
+from spiaggia.mods.rewriting.game_calls import rewrite_game_calls
 from spiaggia.mods.rewriting.outside_values import name_outside_values
 from spiaggia.mods.rewriting.pauses import add_pauses, loop_depth
 from spiaggia.mods.rewriting.syntax import as_def, expression
@@ -27,14 +27,6 @@ def _give_powers_fractions(function: ast.FunctionDef) -> None:
                 node.left = expression("BASE * 1.0", node, BASE=node.left)
 
 
-def _number_questions(function: ast.FunctionDef) -> None:
-    """A question is known by its line."""
-    for node in ast.walk(function):
-        match node:
-            case ast.Call(func=ast.Attribute(attr=name)) if name in ASKING:
-                node.keywords.append(ast.keyword("_line", expression(str(node.lineno), node)))
-
-
 @functools.cache
 def rewritten(function: ModFunction) -> tuple[ast.FunctionDef, int]:
     """Return the new function and its `loop_depth`. Decorators, annotations and defaults have already been run."""
@@ -46,7 +38,7 @@ def rewritten(function: ModFunction) -> tuple[ast.FunctionDef, int]:
             argument.annotation = None
     name_outside_values(node, function.reads)
     _give_powers_fractions(node)
-    _number_questions(node)
+    rewrite_game_calls(node)
     spell_out_comprehensions(node, function.reads)
     check_unassigned(node)
     called = max((rewritten(one)[1] for one in function.values.values() if isinstance(one, ModFunction)), default=0)

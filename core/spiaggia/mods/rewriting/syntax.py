@@ -9,6 +9,7 @@ from typing import Any
 PREFIX = "_spiaggia_"  # begins every name that the rewriting adds
 # The rewritten code calls these, and `engine/mods/` provides them.
 PAUSE, REQUIRE_VALUE, PASS_ON_FAULT = f"{PREFIX}pause", f"{PREFIX}require_value", f"{PREFIX}pass_on_fault"
+EACH = f"{PREFIX}each"
 BUILT_INS = {f"{PREFIX}{function.__name__}": function for function in (len, list, range, set)}  # a mod may reuse a name
 
 

@@ -20,6 +20,7 @@ from numba.core.dispatcher import Dispatcher
 
 from spiaggia.engine.jit.guards import arithmetic, comparisons, containers, indexes
 from spiaggia.engine.jit.guards.operation import UNPACKING, Operation
+from spiaggia.engine.jit.lists import roomy_list
 from spiaggia.mods.rewriting.pauses import TURNS
 
 _GUARDS = (*containers.GUARDS, *arithmetic.GUARDS, *comparisons.GUARDS, *indexes.GUARDS)
@@ -57,6 +58,11 @@ class _GuardedLowering(lowering.Lower):
         super().lower_inst(statement)
         if operation:
             arithmetic.require_finite_result(operation)
+
+    def lower_expr(self, kind: Any, value: Any) -> Any:
+        if value.op == "build_list" and not value.items and type(kind) is types.List:
+            return roomy_list(self.context, self.builder, kind)
+        return super().lower_expr(kind, value)
 
     def _operation(self, statement: Any) -> Operation | None:
         if isinstance(statement, ir.SetItem | ir.StaticSetItem):

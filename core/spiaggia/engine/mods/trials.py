@@ -1,0 +1,118 @@
+"""How `greedy` and `careful` answer: by the best lead in points, and then by the hand that fits best.
+
+Each answer is tried with each answer to its *sequel*, the same seat's next question in that call.
+"""
+
+from numba import int64
+
+from spiaggia.engine.card_sets import count_cards, each_card, just, random_card
+from spiaggia.engine.jit.bits import bit, each_member, has
+from spiaggia.engine.jit.compiling import Array, Record, phase, routine
+from spiaggia.engine.mods.retracing import find_world, retrace
+from spiaggia.engine.scalar.hooks import SCORE, run_hook
+from spiaggia.engine.scalar.position import hand_set
+from spiaggia.engine.scalar.questions import MAY, WORLDS
+from spiaggia.engine.scalar.scoring import points_added
+from spiaggia.engine.setup import sides_in
+from spiaggia.engine.streams import exactly_below
+
+_POINT = 1 << 20  # a point of lead outweighs any number of moves that fit
+
+
+@phase
+def _fitting_moves(setup: Record, at: Record, seat: int) -> int:
+    """The moves that the seat's hand has by the printed rules. A power counts as a card that fits anywhere."""
+    if seat == at.seat and at.halted:
+        return 0
+    moves = at.power * (seat == at.seat)
+    if not setup.peeks:  # then no answer changes the hand or the table
+        return 1 + moves
+    hand, moves = hand_set(at, seat), moves * count_cards(at.free)
+    for corner in each_member(at.free):
+        moves += count_cards(hand & setup.takers[at.table[corner >> 2], corner & 3])
+    return moves
+
+
+@phase
+def _gain(setup: Record, before: Record, at: Record, seat: int) -> int:
+    """The seat's points from mods, and what its pile has gained."""
+    pile, points = before.piles[seat], int64(at.mod_points[seat])
+    for card in each_card(pile & ~at.piles[seat]):
+        pile &= ~just(card)
+        points -= points_added(setup, pile, card)
+    for card in each_card(at.piles[seat] & ~pile):
+        points += points_added(setup, pile, card)
+        pile |= just(card)
+    return points
+
+
+@phase
+def _lead(setup: Record, before: Record, at: Record, seat: int) -> int:
+    """The gain of the seat's side less the other sides' average, times their number, if the round ended now."""
+    for mod in range(setup.mod_count if has(setup.hooks, SCORE) else 0):
+        for other in range(setup.players if setup.hook_code[mod, SCORE] else 0):
+            run_hook(setup, at, mod, SCORE, None, other + 1, 0, 0)
+    lead = 0
+    for other in range(setup.players):
+        lead += _gain(setup, before, at, other) * (-1 if has(setup.rivals[seat], other + 1) else sides_in(setup) - 1)
+    return lead
+
+
+@phase
+def _met_luck(setup: Record, world: Record, after: Record) -> bool:
+    """Whether a card was drawn, a mod drew a number, or a later answer was guessed. Word 3 counts a stream's words."""
+    met = after.top != world.top or after.stream[3] != world.stream[3]
+    for mod in range(setup.mod_count):
+        met |= after.mod_streams[mod, 3] != world.mod_streams[mod, 3]
+    return met
+
+
+@routine
+def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tuple[int, bool]:
+    """Returns the best answer over these worlds, and whether another is as good. Chance picks among equals."""
+    question, desk.reached = desk.script[desk.number], 1
+    best, most, equals, is_tied = -1, -(1 << 62), 0, False
+    setup.looked_at = desk.is_chancy = 0
+    for first in each_card(question.options):
+        second, sequels = 0, 1
+        while second < sequels:
+            worth = 0
+            for world in range(worlds):
+                after = retrace(setup, desk, desk.worlds[world], first, second)
+                worth += _lead(setup, desk.paused, after, question.seat) * _POINT
+                worth += _fitting_moves(setup, after, question.seat)
+                desk.is_chancy |= _met_luck(setup, desk.worlds[world], after)
+                sequels = max(sequels, desk.sequels)
+            if worth > most:
+                most, equals, is_tied = worth, 0, False
+            if worth == most:
+                is_tied, equals = is_tied or (equals > 0 and first != best), equals + 1
+                if exactly_below(stream, equals) == 0:
+                    best, desk.plan = first, desk.sequel
+                    desk.planned = desk.number + 1 if desk.is_last and not setup.peeks else -1
+            second += 1
+    desk.is_chancy |= setup.looked_at & ~bit(question.seat) != 0
+    return best, is_tied
+
+
+@routine
+def best_answer(setup: Record, desk: Record, stream: Array) -> int:
+    """One world is enough unless chance plays a part.
+
+    Then the answers are tried in WORLDS worlds if points are at stake. If not, only a tie of yes and no is tried again.
+    """
+    question, deals = desk.script[desk.number], setup.peeks != 0
+    if not find_world(setup, desk, desk.worlds[0], stream, deals):
+        setup.blind_answers += 1
+        return random_card(stream, question.options)
+    best, is_tied = _try_answers(setup, desk, 1, stream)
+    worlds = 1
+    if desk.is_chancy and setup.mods_score:
+        while worlds < WORLDS and find_world(setup, desk, desk.worlds[worlds], stream, deals):
+            worlds += 1
+        return _try_answers(setup, desk, worlds, stream)[0]
+    while is_tied and desk.is_chancy and question.topic == MAY and worlds < WORLDS:
+        if find_world(setup, desk, desk.worlds[0], stream, deals):
+            best, is_tied = _try_answers(setup, desk, 1, stream)
+        worlds += 1
+    return best
