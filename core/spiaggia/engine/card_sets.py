@@ -42,6 +42,11 @@ def just(card: int) -> CardSet:
 
 
 @phase
+def with_card(cards: CardSet, card: int) -> CardSet:
+    return cards | just(card)
+
+
+@phase
 def holds(cards: CardSet, card: int) -> bool:
     return bits.has(bits.either(card & HALF != 0, high_half(cards), low_half(cards)), card)
 

@@ -15,7 +15,17 @@ from spiaggia.engine.card_sets import CARDS, card_sets
 from spiaggia.engine.jit.bits import packed
 from spiaggia.engine.jit.compiling import Array, Record
 from spiaggia.engine.scalar.questions import DESK
-from spiaggia.engine.setup import AT_RANDOM, BY_TRYING, FROM_PYTHON, JOKER, LACKING, POINT_BITS, SETUP, name_code
+from spiaggia.engine.setup import (
+    AT_RANDOM,
+    BY_TRYING,
+    FROM_PYTHON,
+    JOKER,
+    LACKING,
+    PLACES,
+    POINT_BITS,
+    SETUP,
+    name_code,
+)
 from spiaggia.game.deck import NO_CORNER, Deck
 from spiaggia.game.rules import SETTINGS
 from spiaggia.variants.variant import Variant
@@ -35,6 +45,7 @@ def encode(variant: Variant) -> Array:
         else:
             record[name] = setting.choices.index(value) if isinstance(value, str) else value
     record["full_series"] = np.arange(CARDS + 1) // rules.series_size
+    record["largest_hand"] = PLACES if variant.mods_call("draw", "give") else rules.hand_size + 1
     record["unusual"] = bool(variant.mods) or rules.reshuffle or deck.lacks_corners
     if deck.has_own_points:
         usual = (rules.special_points if card.special else rules.tipo_points for card in deck.cards)
@@ -53,7 +64,7 @@ def encode(variant: Variant) -> Array:
     distinct = list(dict.fromkeys(bots))
     record["bot_count"] = len(distinct)
     record["seat_bot"][: len(bots)] = [distinct.index(bot) for bot in bots]
-    record["watching"] = variant.peeks or not variant.fast
+    record["watching"], record["deducing"] = variant.peeks or not variant.fast, not variant.fast
     for index, bot in enumerate(distinct):
         record["method"][index] = name_code(bot.method)
         record["miss"][index], record["slip"][index] = bot.flaws.miss, bot.flaws.slip

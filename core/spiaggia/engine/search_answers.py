@@ -5,6 +5,7 @@ from spiaggia.engine.jit.compiling import Array, Record, entry, phase
 from spiaggia.engine.mods.retracing import find_world, retrace
 from spiaggia.engine.mods.trials import best_answer
 from spiaggia.engine.scalar.fits import find_matches
+from spiaggia.engine.scalar.knowledge import known_to, start_knowledge
 from spiaggia.engine.scalar.phases import resume, settle
 from spiaggia.engine.scalar.position import copy_position
 from spiaggia.engine.scalar.questions import desk_of
@@ -19,6 +20,8 @@ def _play_world(setup: Record, desk: Record, work: Workspace, candidates: int) -
     rollout, world, at = work.rollout[0], work.worlds[0], work.worlds[1]
     if not find_world(setup, desk, world, work.stream, True):
         return False
+    viewer = desk.script[desk.number].seat
+    start_knowledge(setup, world, viewer, known_to(desk.before, viewer))
     find_matches(setup, world)
     world.turns_left = setup.players + 1
     its_desk = desk_of(rollout)

@@ -93,7 +93,8 @@ _BOTS: list[Any] = [
     ("any_foresight", np.int64),  # whether a ranking bot remembers anything
     ("any_lapses", np.int64),  # whether any misses or slips
     ("answering", np.int64, SEATS),  # how each seat answers a mod's questions
-    ("watching", np.int64),  # whether to keep track of what each seat knows
+    ("watching", np.int64),  # whether to keep track of the cards that each seat has seen
+    ("deducing", np.int64),  # and of those that each hand cannot hold
 ]
 _MODS: list[Any] = [
     ("mod_count", np.int64),
@@ -119,6 +120,7 @@ SETUP = np.dtype(
     [
         *((name, np.int64, SEATS if isinstance(setting.default, tuple) else ()) for name, setting in SETTINGS.items()),
         ("full_series", np.uint8, CARDS + 1),  # cards of a series → bonuses
+        ("largest_hand", np.int64),
         ("own_points", np.int64),  # whether any card has them
         ("point_bits", CARD_SET, POINT_BITS),  # for each bit of a value, the cards whose value has it
         ("unusual", np.int64),  # whether there are mods, reshuffles or lacking corners, which take slower paths

@@ -44,7 +44,7 @@ class LiveGame(PositionView):
 
     def _encode(self) -> None:
         self.setups = encode(self.variant)
-        self.setups[0]["watching"] = 1
+        self.setups[0]["watching"] = self.setups[0]["deducing"] = 1
         self._all_setups, self._desks, self._logs = [self.setups], desk_beside(self.setups), np.zeros(1, LOG)
         self._searchers: dict[Bot, tuple[Array, Any]] = {}
 

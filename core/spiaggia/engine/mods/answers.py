@@ -3,10 +3,10 @@
 from numba import types
 
 from spiaggia.engine.card_sets import NO_CARDS, CardSet, just, random_card
-from spiaggia.engine.jit.bits import each_member
+from spiaggia.engine.jit.bits import bit, each_member
 from spiaggia.engine.jit.compiling import Array, Record, entry, phase
 from spiaggia.engine.jit.wide import from_halves
-from spiaggia.engine.mods.retracing import retraced_answer
+from spiaggia.engine.mods.retracing import drew_luck, retraced_answer
 from spiaggia.engine.mods.trials import best_answer
 from spiaggia.engine.scalar.events import Kind, count_events, forget_events, tell, tell_question
 from spiaggia.engine.scalar.hooks import HOOK_SIGNATURE
@@ -47,6 +47,7 @@ def _new_answer(setup: Record, desk: Record, at: Record, log: Record, seat: int,
     if desk.planned == desk.number:
         return desk.plan
     copy_position(setup, desk.paused, at)
+    desk.is_certain = not (desk.number or setup.looked_at & ~bit(seat) or drew_luck(setup, desk.before, at))
     if setup.answering[seat] == FROM_PYTHON:
         desk.waiting, desk.told = 1, count_events(log)
         return random_card(at.stream, options)

@@ -8,16 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from spiaggia.engine.card_sets import each_card
+from spiaggia.engine.card_sets import NO_CARDS, count_cards, each_card, with_card
 from spiaggia.engine.jit.guards.pipeline import with_guards
 from spiaggia.engine.jit.python_calls import compiled_caller, pass_on_fault, require_value
 from spiaggia.mods.functions import ModFunction
 from spiaggia.mods.loops import pause
 from spiaggia.mods.rewriting import rewritten
 from spiaggia.mods.rewriting.outside_values import as_constant
-from spiaggia.mods.rewriting.syntax import BUILT_INS, EACH, PASS_ON_FAULT, PAUSE, REQUIRE_VALUE
+from spiaggia.mods.rewriting.syntax import (
+    BUILT_INS,
+    EACH,
+    NO_MEMBERS,
+    PASS_ON_FAULT,
+    PAUSE,
+    REQUIRE_VALUE,
+    SIZE,
+    WITH_MEMBER,
+)
 
-_PROVIDED = {PAUSE: compiled_caller(pause), REQUIRE_VALUE: require_value, PASS_ON_FAULT: pass_on_fault, EACH: each_card}
+_PROVIDED = {PAUSE: compiled_caller(pause), REQUIRE_VALUE: require_value, PASS_ON_FAULT: pass_on_fault}
+_PROVIDED |= {EACH: each_card, SIZE: count_cards, WITH_MEMBER: with_card, NO_MEMBERS: NO_CARDS}
 
 
 def _constant(value: Any) -> Any:

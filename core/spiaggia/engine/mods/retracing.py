@@ -32,6 +32,15 @@ def _looks_alike(setup: Record, one: Record, other: Record, viewer: int) -> bool
 
 
 @phase
+def drew_luck(setup: Record, before: Record, after: Record) -> bool:
+    """Whether a hook drew a card or a number. A stream's word 3 counts what it has given."""
+    drew = after.top != before.top
+    for mod in range(setup.mod_count):
+        drew |= after.mod_streams[mod, 3] != before.mod_streams[mod, 3]
+    return drew
+
+
+@phase
 def _later_answer(desk: Record, at: Record, number: int, seat: int, options: CardSet) -> int:
     """The asked seat's next question is the *sequel*, and gets its option number `second`. The rest get any."""
     if seat == desk.script[desk.number].seat:
@@ -104,21 +113,24 @@ def _shuffle_hand(world: Record, seat: int, stream: Array) -> None:
 
 
 @routine
-def find_world(setup: Record, desk: Record, world: Record, stream: Array, deals: bool) -> bool:
-    """Fill `world`, and return whether it leads to the question. The cards stay as they are unless it `deals`."""
-    question = desk.script[desk.number]
+def find_world(setup: Record, desk: Record, world: Record, stream: Array, for_search: bool) -> bool:
+    """Fill `world`, and return whether it leads to the question.
+
+    A fast bot deduces nothing from passes, and leaves the cards as they are if no hook can read them.
+    """
+    question, deals = desk.script[desk.number], for_search or setup.peeks != 0
     known = _known_by_then(setup, desk, question.seat) if deals else NO_CARDS
     for _ in range(_ATTEMPTS):
         copy_position(setup, world, desk.before)
         if deals:
-            deal_unknown(setup, desk.before, world, stream, question.seat, known)
+            deal_unknown(setup, desk.before, world, stream, question.seat, known, for_search)
             for seat in range(setup.players):
-                if seat != question.seat:
+                if seat != question.seat and (for_search or hand_set(world, seat) & known):
                     _shuffle_hand(world, seat, stream)
         key = next_word(stream) << 32 | next_word(stream) << 16 | next_word(stream)
         start_rules_streams(setup, world, key)
         start_stream(world.stream, mix(key, -1))
-        desk.reached = not deals and desk.number == 0  # nothing then can lead elsewhere
+        desk.reached = desk.is_certain
         if not desk.reached:
             retrace(setup, desk, world, first_card(question.options), 0)
         if desk.reached:

@@ -8,7 +8,7 @@ from numba import int64
 from spiaggia.engine.card_sets import count_cards, each_card, just, random_card
 from spiaggia.engine.jit.bits import bit, each_member, has
 from spiaggia.engine.jit.compiling import Array, Record, phase, routine
-from spiaggia.engine.mods.retracing import find_world, retrace
+from spiaggia.engine.mods.retracing import drew_luck, find_world, retrace
 from spiaggia.engine.scalar.hooks import SCORE, run_hook
 from spiaggia.engine.scalar.position import hand_set
 from spiaggia.engine.scalar.questions import MAY, WORLDS
@@ -58,15 +58,6 @@ def _lead(setup: Record, before: Record, at: Record, seat: int) -> int:
     return lead
 
 
-@phase
-def _met_luck(setup: Record, world: Record, after: Record) -> bool:
-    """Whether a card was drawn, a mod drew a number, or a later answer was guessed. Word 3 counts a stream's words."""
-    met = after.top != world.top or after.stream[3] != world.stream[3]
-    for mod in range(setup.mod_count):
-        met |= after.mod_streams[mod, 3] != world.mod_streams[mod, 3]
-    return met
-
-
 @routine
 def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tuple[int, bool]:
     """Returns the best answer over these worlds, and whether another is as good. Chance picks among equals."""
@@ -81,7 +72,8 @@ def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tup
                 after = retrace(setup, desk, desk.worlds[world], first, second)
                 worth += _lead(setup, desk.paused, after, question.seat) * _POINT
                 worth += _fitting_moves(setup, after, question.seat)
-                desk.is_chancy |= _met_luck(setup, desk.worlds[world], after)
+                desk.is_chancy |= drew_luck(setup, desk.worlds[world], after)
+                desk.is_chancy |= after.stream[3] != desk.worlds[world].stream[3]  # a later answer was guessed
                 sequels = max(sequels, desk.sequels)
             if worth > most:
                 most, equals, is_tied = worth, 0, False
@@ -101,18 +93,18 @@ def best_answer(setup: Record, desk: Record, stream: Array) -> int:
 
     Then the answers are tried in WORLDS worlds if points are at stake. If not, only a tie of yes and no is tried again.
     """
-    question, deals = desk.script[desk.number], setup.peeks != 0
-    if not find_world(setup, desk, desk.worlds[0], stream, deals):
+    question = desk.script[desk.number]
+    if not find_world(setup, desk, desk.worlds[0], stream, False):
         setup.blind_answers += 1
         return random_card(stream, question.options)
     best, is_tied = _try_answers(setup, desk, 1, stream)
     worlds = 1
     if desk.is_chancy and setup.mods_score:
-        while worlds < WORLDS and find_world(setup, desk, desk.worlds[worlds], stream, deals):
+        while worlds < WORLDS and find_world(setup, desk, desk.worlds[worlds], stream, False):
             worlds += 1
         return _try_answers(setup, desk, worlds, stream)[0]
     while is_tied and desk.is_chancy and question.topic == MAY and worlds < WORLDS:
-        if find_world(setup, desk, desk.worlds[0], stream, deals):
+        if find_world(setup, desk, desk.worlds[0], stream, False):
             best, is_tied = _try_answers(setup, desk, 1, stream)
         worlds += 1
     return best

@@ -16,7 +16,7 @@ from spiaggia.engine.setup import PAIRS, PLACES, is_special, pairs_in
 def find_matches(setup: Record, at: Record) -> None:
     """Call this whenever the table or the mover's hand has gained a card."""
     hand, jokers, wild = at.hands[at.seat], 0, 0
-    places = PLACES if setup.mod_count else setup.hand_size + 1
+    places = setup.largest_hand
     for place in upto(places, PLACES):
         jokers |= is_special(setup, card_at(hand, place)) << 8 * place
     for pair in upto(pairs_in(setup), PAIRS):

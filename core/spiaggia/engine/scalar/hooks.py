@@ -40,6 +40,7 @@ def _call_at_desk(setup: Record, at: Record, log: Log, mod: int, hook: int, card
     desk = desk_of(setup)
     if not desk.waiting:
         desk.mod, desk.hook, desk.card, desk.slot, desk.corner, desk.planned = mod, hook, card, slot, corner, -1
+        setup.looked_at = 0
         copy_position(setup, desk.before, at)
         run_hook(setup, at, mod, hook, log, card, slot, corner)
         desk.given = 0

@@ -139,20 +139,20 @@ def hide_from_mover(setup: Record, at: Record, hidden: Record) -> None:
 
 @phase
 def _deal_hidden_hands(
-    setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet, hidden: CardSet
+    setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet, deduces: bool
 ) -> tuple[CardSet, bool]:
     """Returns the hidden cards left over, and whether every hand agrees with `lacks`."""
-    agrees = True
+    hidden, agrees = ~known & whole_deck(setup.cards), True
     for seat in range(setup.players):
         if seat == viewer:
             continue
+        uses_lacks = deduces and not (seat == at.seat and at.laid)  # they are out of date until the turn ends
         world.hands[seat] = world.sizes[seat] = 0
         for card in each_card(hand_set(at, seat) & known):  # in card order, since the order within a hand is private
             add_to_hand(world, seat, card)
         for place in range(at.sizes[seat]):
             if not holds(known, hand_card(at, seat, place)):
-                is_stale = seat == at.seat and at.laid > 0  # `lacks` is brought up to date when the turn ends
-                possible = hidden if is_stale else hidden & ~at.lacks[seat, place]
+                possible = hidden & ~at.lacks[seat, place] if uses_lacks else hidden
                 agrees &= possible != NO_CARDS
                 card = random_card(stream, possible if possible else hidden)
                 hidden &= ~just(card)
@@ -161,7 +161,7 @@ def _deal_hidden_hands(
 
 
 @phase
-def _start_knowledge(setup: Record, world: Record, viewer: int, known: CardSet) -> None:
+def start_knowledge(setup: Record, world: Record, viewer: int, known: CardSet) -> None:
     """Bots will answer questions in this world, and what the other seats really know would give the real one away."""
     unseen = NO_CARDS
     for index in range(world.top, world.bottom):
@@ -169,17 +169,17 @@ def _start_knowledge(setup: Record, world: Record, viewer: int, known: CardSet) 
     for seat in range(setup.players):
         unseen |= hand_set(world, seat)
         world.known[seat] = known if seat == viewer else NO_CARDS
-        forget_lacks(world, seat)
     world.shown |= ~unseen & whole_deck(setup.cards)
 
 
 @routine
-def deal_unknown(setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet) -> None:
+def deal_unknown(
+    setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet, deduces: bool
+) -> None:
     """`world` is a copy of `at`. Deal again the cards that are not `known`, and the secrets of all but the viewer."""
-    hidden = ~known & whole_deck(setup.cards)
-    rest = hidden
+    rest = NO_CARDS
     for _ in range(_ATTEMPTS):
-        rest, agrees = _deal_hidden_hands(setup, at, world, stream, viewer, known, hidden)
+        rest, agrees = _deal_hidden_hands(setup, at, world, stream, viewer, known, deduces)
         if agrees:
             break
     for index in range(at.top, at.bottom):
@@ -191,13 +191,14 @@ def deal_unknown(setup: Record, at: Record, world: Record, stream: Array, viewer
         for seat in range(setup.players):
             if seat != viewer and at.secret_bounds[mod, seat]:
                 world.secrets[mod, seat] = exactly_below(stream, at.secret_bounds[mod, seat])
-    if setup.peeks:
-        _start_knowledge(setup, world, viewer, known)
 
 
 @phase
 def sample_world(setup: Record, at: Record, world: Record, stream: Array) -> None:
     """`world` is a copy of `at`. Make it one that the mover cannot tell from it."""
-    deal_unknown(setup, at, world, stream, at.seat, known_to(at, at.seat) & ~forgotten_by(setup, at, at.seat))
+    known = known_to(at, at.seat) & ~forgotten_by(setup, at, at.seat)
+    deal_unknown(setup, at, world, stream, at.seat, known, True)
+    if setup.peeks:
+        start_knowledge(setup, world, at.seat, known)
     if setup.unusual:  # luck that is still to come is as hidden as the cards
         start_rules_streams(setup, world, int64(stream[0]) << 32 | int64(stream[1]) << 16 | int64(stream[2]))

@@ -64,7 +64,7 @@ def deal(setup: Record, at: Record, starter: int) -> None:
         seat = at.seat
         at.hands[seat] = at.sizes[seat] = at.counts[seat] = 0
         at.piles[seat] = at.known[seat] = NO_CARDS
-        if setup.watching:
+        if setup.deducing:
             forget_lacks(at, seat)
         draw_what_there_is(setup, at, None)
         next_seat(setup, at)
@@ -334,7 +334,7 @@ def tell_limit(setup: Record, at: Record, log: Log) -> None:
 def end_turn(setup: Record, at: Record, log: Log) -> None:
     tell_limit(setup, at, log)
     tell(log, Kind.TURN_OVER, at.seat, 0)
-    if setup.watching:
+    if setup.deducing:
         note_stuck(setup, at)
     refill(setup, at, log)
     if not at.laid:

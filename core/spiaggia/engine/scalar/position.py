@@ -67,8 +67,6 @@ POSITION = np.dtype(
         ("attached", np.uint8, 4 * SLOTS),
         ("deck", np.uint8, CARDS),
         ("reshuffle_stream", np.uint16, 4),
-        ("shown", CARD_SET),  # see knowledge.py
-        ("known", CARD_SET, SEATS),
         # What mods have asked for.
         ("closing", np.int64),  # whether the round is to end
         ("skips", np.int64),
@@ -84,14 +82,17 @@ POSITION = np.dtype(
         ("memos", np.int64, (MAX_MODS, MEMO)),
         ("secrets", np.int32, (MAX_MODS, SEATS)),  # -1 until dealt
         ("secret_bounds", np.int32, (MAX_MODS, SEATS)),  # the `n` that each was dealt with, or 0
-        ("lacks", CARD_SET, (SEATS, PLACES)),  # see knowledge.py
+        # See knowledge.py.
+        ("shown", CARD_SET),
+        ("known", CARD_SET, SEATS),
+        ("lacks", CARD_SET, (SEATS, PLACES)),
         ("spare", np.uint8, CARDS),  # room to shuffle in
     ],
     align=True,
 )
-_MEMOS, _SECRETS, _BOUNDS, _LACKS, _SPARE = (
+_MEMOS, _SECRETS, _BOUNDS, _SHOWN, _LACKS, _SPARE = (
     POSITION.fields[name][1]  # type: ignore[index]
-    for name in ("memos", "secrets", "secret_bounds", "lacks", "spare")
+    for name in ("memos", "secrets", "secret_bounds", "shown", "lacks", "spare")
 )
 
 
@@ -104,6 +105,8 @@ def copy_position(setup: Record, to: Record, source: Record) -> None:
         copy_bytes(to, source, _SECRETS + 4 * SEATS * mod, 4 * SEATS)
         copy_bytes(to, source, _BOUNDS + 4 * SEATS * mod, 4 * SEATS)
     if setup.watching:
+        copy_bytes(to, source, _SHOWN, _LACKS - _SHOWN)
+    if setup.deducing:
         copy_bytes(to, source, _LACKS, _SPARE - _LACKS)
 
 

@@ -62,6 +62,7 @@ DESK = np.dtype(
         # The question in hand.
         ("number", np.int64),
         ("paused", POSITION),  # the position when it was asked
+        ("is_certain", np.int64),  # whether every world leads to it, as the hook read nothing hidden on the way
         ("waiting", np.int64),  # whether Python is to answer; if so, all that the engine did after it is thrown away
         ("told", np.int64),  # the events before it
         # See mods/retracing.py.

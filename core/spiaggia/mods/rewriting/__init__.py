@@ -38,7 +38,7 @@ def rewritten(function: ModFunction) -> tuple[ast.FunctionDef, int]:
             argument.annotation = None
     name_outside_values(node, function.reads)
     _give_powers_fractions(node)
-    rewrite_game_calls(node)
+    rewrite_game_calls(node, function.reads)
     spell_out_comprehensions(node, function.reads)
     check_unassigned(node)
     called = max((rewritten(one)[1] for one in function.values.values() if isinstance(one, ModFunction)), default=0)

@@ -19,7 +19,16 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from spiaggia.mods.refusals import Refusal
-from spiaggia.mods.rewriting.syntax import PREFIX, as_def, expression, names_bound_in, statements
+from spiaggia.mods.rewriting.syntax import (
+    NO_MEMBERS,
+    PREFIX,
+    SET_OF,
+    WITH_MEMBER,
+    as_def,
+    expression,
+    names_bound_in,
+    statements,
+)
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -35,6 +44,7 @@ class _Use(NamedTuple):
 _LIST = _Use("$items = []", "$items.append($item)", "return $items")
 _DICT = _Use("$items = {}", "$items[$item[0]] = $item[1]", "return $items")
 _SUM = _Use("$total = $given", "$total = $total + $item", "return $total")
+_SET = _Use(f"$items = {NO_MEMBERS}", f"$items = {WITH_MEMBER}($items, $item)", "return $items")
 _ANY = _Use("pass", "if $item: return True", "return False")
 _ALL = _Use("pass", "if not $item: return False", "return True")
 # An insertion sort, which keeps equal keys in their order as Python does. `$given` is `reverse`.
@@ -168,6 +178,8 @@ class _Speller(ast.NodeTransformer):
         is_lazy = isinstance(items, ast.GeneratorExp)
         if name == "sum" and isinstance(items, ast.GeneratorExp | ast.ListComp) and len(others) + len(named) <= 1:
             return self._loop(items, _SUM, others[0] if others else named.get("start"))
+        if name == SET_OF:
+            return self._loop(_each_of(items), _SET)
         if name in ("any", "all") and not others and not named:
             return self._loop(_each_of(items), _ANY if name == "any" else _ALL)
         if name == "next" and is_lazy and len(others) <= 1 and not named:

@@ -9,7 +9,8 @@ from typing import Any
 PREFIX = "_spiaggia_"  # begins every name that the rewriting adds
 # The rewritten code calls these, and `engine/mods/` provides them.
 PAUSE, REQUIRE_VALUE, PASS_ON_FAULT = f"{PREFIX}pause", f"{PREFIX}require_value", f"{PREFIX}pass_on_fault"
-EACH = f"{PREFIX}each"
+EACH, SIZE, WITH_MEMBER, NO_MEMBERS = (f"{PREFIX}{name}" for name in ("each", "size", "with_member", "no_members"))
+SET_OF = f"{PREFIX}set_of"  # `game_calls.py` writes this, and `comprehensions.py` spells it out
 BUILT_INS = {f"{PREFIX}{function.__name__}": function for function in (len, list, range, set)}  # a mod may reuse a name
 
 
