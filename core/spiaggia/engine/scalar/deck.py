@@ -3,7 +3,7 @@
 from numba import int64
 
 from spiaggia.engine.card_sets import CARDS, just, random_card
-from spiaggia.engine.jit.compiling import Record, phase, routine
+from spiaggia.engine.jit.compiling import Record, hot_routine, phase
 from spiaggia.engine.scalar.events import Kind, Log, tell, tell_transfer
 from spiaggia.engine.setup import SEATS
 
@@ -38,7 +38,7 @@ def check_deck(at: Record, log: Log) -> None:
             at.ran_out = 1
 
 
-@routine
+@hot_routine
 def reshuffle(at: Record, log: Log) -> None:
     tell(log, Kind.RESHUFFLE, at.seat, 0)
     at.shown &= ~at.discards

@@ -5,7 +5,7 @@ from __future__ import annotations
 from numba import from_dtype, types
 
 from spiaggia.engine.jit.addresses import address_caller
-from spiaggia.engine.jit.compiling import Record, phase, routine
+from spiaggia.engine.jit.compiling import Record, hot_routine, phase, routine
 from spiaggia.engine.scalar.events import LOG, Log
 from spiaggia.engine.scalar.position import POSITION, copy_position
 from spiaggia.engine.scalar.questions import desk_of
@@ -34,7 +34,7 @@ def call_hook(setup: Record, at: Record, mod: int, hook: int, log: Log, first: i
     return answer
 
 
-@routine
+@hot_routine
 def _call_at_desk(setup: Record, at: Record, log: Log, mod: int, hook: int, card: int, slot: int, corner: int) -> bool:
     """Call a hook that may ask. Returns False if a question now waits for Python."""
     desk = desk_of(setup)

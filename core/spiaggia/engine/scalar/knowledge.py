@@ -22,7 +22,8 @@ from spiaggia.engine.card_sets import (
     without_first_card,
 )
 from spiaggia.engine.jit.bits import each_member
-from spiaggia.engine.jit.compiling import Array, Record, phase, routine
+from spiaggia.engine.jit.compiling import Array, Record, hot_routine, phase, routine
+from spiaggia.engine.jit.simd.loops import rarely
 from spiaggia.engine.scalar.deck import ring_place
 from spiaggia.engine.scalar.fits import allowed_by_mods
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS
@@ -41,7 +42,7 @@ def known_to(at: Record, seat: int) -> CardSet:
 
 @phase
 def note_face_up(setup: Record, at: Record, card: int) -> None:
-    if setup.watching:
+    if rarely(setup.watching != 0):
         at.shown |= just(card)
 
 
@@ -54,7 +55,7 @@ def _any_secret(setup: Record, at: Record) -> bool:
     return bounds != 0
 
 
-@routine
+@hot_routine
 def note_stuck(setup: Record, at: Record) -> None:
     """Update the mover's `lacks` at the end of its turn, before any refill or prize."""
     fitting = NO_CARDS

@@ -10,7 +10,7 @@ from numba import int64
 from spiaggia.engine.card_sets import NO_CARDS, each_card, just, just_if
 from spiaggia.engine.jit.bits import bit, count, has, lowest, safe_shift, without_byte, without_lowest
 from spiaggia.engine.jit.compiling import Record, hot_routine, phase, routine
-from spiaggia.engine.jit.simd.loops import upto
+from spiaggia.engine.jit.simd.loops import rarely, upto
 from spiaggia.engine.output.round_arrays import BY_MOD, DECK_OUT, STALEMATE, turn_counts
 from spiaggia.engine.scalar.deck import check_deck, put_under, ring_place, take
 from spiaggia.engine.scalar.events import Kind, Log, tell, tell_at, tell_transfer
@@ -274,7 +274,7 @@ def redeal_table(setup: Record, at: Record, log: Log) -> None:
         fill_slot(setup, at, log, slot)
 
 
-@routine
+@hot_routine
 def swap_hand(setup: Record, at: Record, log: Log) -> None:
     """Swap the mover's hand. The deck's size does not change, so it cannot run out."""
     if setup.watching:
@@ -397,7 +397,7 @@ def resolve(setup: Record, at: Record, log: Log) -> bool:
 @phase
 def start_wave(setup: Record, at: Record, log: Log) -> bool:
     """Returns whether the wave is over before it begins."""
-    if at.due:
+    if rarely(at.due != 0):
         return True
     at.settled = at.bottom
     find_matches(setup, at)
