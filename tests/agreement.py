@@ -19,7 +19,7 @@ from spiaggia.mods.loading import load_mod
 from spiaggia.story.layout import Layout
 from spiaggia.story.narrator import Narrator
 
-CHAOS = load_mod(DATA / "chaos.py")
+CHAOS, WHIMS = load_mod(DATA / "chaos.py"), load_mod(DATA / "whims.py")
 WILD = Deck("wild", [Card("", "lido", ("lido",) * 4, f"baia{'ab'[number % 2]}") for number in range(64)])
 EXTREMES = {
     "tightest deal": variant("players=8,hand_size=7,table_size=6", deck=Deck("tight", WILD.cards[:63])),
@@ -154,7 +154,7 @@ def check(played, seed, engines, games=300, followed=(0, 299)):
 
 def check_cards_under_every_action(played, seed):
     """With a mod that acts at random, each card is always in one place, and the events say which."""
-    played = replace(played, rules=replace(played.rules, rounds=1, max_rescues=2), mods=(CHAOS,))
+    played = replace(played, rules=replace(played.rules, rounds=1, max_rescues=2), mods=(CHAOS, WHIMS))
     live, actions = LiveGame(played, seed), set()
     live.start_game(0)
     live.start_round(settle=False)

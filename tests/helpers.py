@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,12 @@ def variant(settings="", bots="random", deck=None, mods=()):
 def barren_deck(cards=24):
     """No card fits any corner."""
     return Deck("barren", [Card("luna", "a", ("b",) * 4)] * cards)
+
+
+def lifeguard_deck():
+    """The usual cards, with four jellyfish that cost points and four lifeguards."""
+    changes = {"tipo01": {"points": -3, "tags": ("jellyfish",)}, "tipo02": {"tags": ("lifeguard",)}}
+    return Deck("lifeguards", [replace(card, **changes.get(card.centre, {})) for card in default_deck().cards])
 
 
 def dealt_game(played, seed=1, game=0, order=None, engine="scalar"):
@@ -113,7 +120,7 @@ def generated_deck(dice, fewest, on_lanes=False, most=64):
         corners = tuple(dice.choice(jokers if dice.random() < joker_corners else tipi) for _ in range(4))
         kept = dice.randrange(4)
         corners = tuple("" if n != kept and dice.random() < lacking else one for n, one in enumerate(corners))
-        points = _up_to_limits(dice, 0, 20) if dice.random() < own_points else None
+        points = _up_to_limits(dice, -20 if most > 64 or size % 2 else 0, 20) if dice.random() < own_points else None
         photo = f"beach{dice.randrange(beaches)}{dice.choice('ab')}" if dice.random() < photos else ""
         if dice.random() < specials:
             return Card("", dice.choice(jokers), corners, photo, points)

@@ -244,8 +244,12 @@ class Round:
         result.plays[at.seat - 1] += 1
         result.longest_turn = max(result.longest_turn, at.laid)
         self.check_cards()
+        self.after_laying(card, slot, corner)
         if not self.free_corners(slot):
             self.capture(slot)
+
+    def after_laying(self, card, slot, corner):
+        """For `naive_mods.py`."""
 
     def capture(self, slot):
         at = self.at
@@ -255,8 +259,11 @@ class Round:
         self.reshuffle()
         self.result.captures[at.seat - 1] += 1
         self.check_cards()
+        self.after_capturing(card, slot)
+
+    def after_capturing(self, card, slot):
         if self.rules.replace == "at_once":
-            self.fill(slot)
+            self.refill()
 
     def clear(self, slot):
         """Empty a slot. Returns its card and the attached cards, corner 1 first."""
