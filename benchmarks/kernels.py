@@ -10,12 +10,13 @@ import sys
 from collections.abc import Callable, Iterator
 
 from benchmarks.c_programs import c_games_a_second, c_speed
-from benchmarks.measuring import Figure, figure, interleaved, one_core, play, ratios, scratch_file
+from benchmarks.measuring import ROOT, Figure, figure, interleaved, one_core, play, ratios, scratch_file
 from benchmarks.playing import LAP_SECONDS, dealer, lap, timed
 from spiaggia.commands.bench import speed
 from spiaggia.engine.output.round_arrays import PLAYS, TURNS
 from spiaggia.measure.batch import counts_field
 from spiaggia.measure.formulas import SAMPLE
+from spiaggia.mods.calls import ASKING
 from spiaggia.mods.loading import load_mod, shipped_names
 
 _LAPS, _C_ROUNDS = 15, 12_000
@@ -42,6 +43,12 @@ BOTS = {
     "casual": "careful",
     "sharp": "careful",
 }
+_OFFER = """
+def after_capture(game, card):
+    if game.is_special(card) and game.hand_size(game.seat) < 8 and game.may(game.seat, "take it"):
+        {}
+"""
+_OFFERS = {"You may take a point": "game.add_points(game.seat, 1)", "You may draw a card": "game.draw(game.seat)"}
 
 
 def moves_a_second(change: str = "bots=random", engine: str = "lanes") -> Callable[[], float]:
@@ -105,17 +112,33 @@ def variants() -> Iterator[Figure]:
 
 
 def mods() -> Iterator[Figure]:
-    for name in shipped_names():
+    for name in (name for name in shipped_names() if load_mod(name).calls.names.isdisjoint(ASKING)):
         modded, plain = (moves_a_second(f"bots=greedy,mod={mod}", "scalar") for mod in (name, "none"))
         with one_core():
             laps = interleaved({"modded": modded, "plain": plain}, _LAPS)
         yield figure(f"`{name}`", [100 * ratio for ratio in ratios(laps["modded"], laps["plain"])], "% of no mod", 50)
     file, seconds = scratch_file("edited.py"), []
-    for edit, name in enumerate(["few_captures", *shipped_names()]):
+    for edit, name in enumerate(["thief", *shipped_names()]):
         file.write_text(f"{load_mod(name).source}# {edit}", encoding="utf-8")
         seconds.append(play(f"run --games 1000 --mod {file}").seconds)
     yield figure("From saving an edit to the answer for 1,000 games", seconds[1:], "s", most=5)
     yield figure("The same, for the slowest shipped mod", [max(seconds[1:])], "s", most=5)
+
+
+def expansions() -> Iterator[Figure]:
+    """In moves a second. The mods with a target ask at each special's capture."""
+    cases: dict[str, tuple[str, float | None]] = {"`thief`": ("mod=thief", 50)}
+    for number, (what, action) in enumerate(_OFFERS.items()):
+        file = scratch_file(f"offer{number}.py")
+        file.write_text(_OFFER.format(action), encoding="utf-8")
+        cases[what] = f"mod={file}", 50
+    cases |= {f"`{name}`": (f"mod={name}", None) for name in ("pass_left", "swap_when_stuck", "wash_away")}
+    cases["A deck of 68 cards"] = f"deck={ROOT / 'tests/data/five-series.csv'}", 70
+    for what, (change, target) in cases.items():
+        changed, plain = (moves_a_second(f"bots=careful,{one}", "scalar") for one in (change, "mod=none"))
+        with one_core():
+            laps = interleaved({"changed": changed, "plain": plain}, 2 * _LAPS)
+        yield figure(what, [100 * ratio for ratio in ratios(laps["changed"], laps["plain"])], "% of plain", target)
 
 
 def one_slot() -> Iterator[Figure]:

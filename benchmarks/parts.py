@@ -28,6 +28,7 @@ PARTS = MAIN | {
     "variants": Part("kernels", "Moves a second, with one thing changed"),
     "one_slot": Part("kernels", "A table of one card"),
     "mods": Part("kernels", "The shipped mods, with `greedy` bots on the scalar engine"),
+    "expansions": Part("kernels", "Questions and large decks, with `careful` bots on the scalar engine"),
     "threads": Part("commands", "Threads"),
     "dask": Part("cluster", "Dask workers against threads"),
     "sweep": Part("commands", "A sweep of large variants"),

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from helpers import barren_deck, dealt_game, variant
+from helpers import DATA, barren_deck, dealt_game, variant
 from pages import blocks
 from spiaggia.environment import env
 from spiaggia.errors import InputError
@@ -146,3 +146,23 @@ def test_a_copy_plays_on_by_itself_and_unseeded_copies_deal_their_own_games(clon
         for one in copies:
             one.reset()
         assert sights_to_the_end(copies[0]) != sights_to_the_end(copies[1])
+
+
+@pytest.mark.xdist_group("choices")
+def test_agents_answer_questions_and_see_only_their_own_secrets():
+    game = env(deck=DATA / "five-series.csv", mods=["secret_series", "pass_left", "wash_away"], render_mode="ansi")
+    api_test(game, num_cycles=300)
+    game.reset(seed=1)
+    inner = game.unwrapped
+    for seat in (1, 2, 3, 4):
+        seen, (vector, mask) = inner.observation_of(f"seat_{seat}"), game.last()[0].values()
+        assert game.agent_selection == f"seat_{seat}" and "Your secret" in game.render()
+        assert vector[-4:].tolist() == [seen.secrets["secret_series"], 2, 2, seen.question.line]
+        offered = [inner.answers[action - len(inner.moves)] for action in mask.nonzero()[0]]
+        assert offered == [("card", card) for card in sorted(seen.hand)]
+        assert not game.observe(f"seat_{seat % 4 + 1}")["action_mask"].any()
+        twin = pickle.loads(pickle.dumps(game))
+        for one in (game, twin):
+            one.step(int(mask.argmax()))
+        assert twin.unwrapped.observation_of("seat_1") == inner.observation_of("seat_1")
+    assert offered[0][1] in inner.observation_of("seat_1").hand

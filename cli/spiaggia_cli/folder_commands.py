@@ -72,7 +72,7 @@ def export(
     ],
     table: Annotated[
         str,
-        typer.Option(metavar="NAME", help="games, rounds, turns, moves, summary, or one of the study's own tables."),
+        typer.Option(metavar="NAME", help="games, rounds, turns, moves, choices, summary, or one of the study's own."),
     ] = "summary",
     games: Games = None,
     variant: Variant = None,
@@ -107,7 +107,7 @@ def query(
 
     Example: spiaggia query my-run --sql "SELECT seat, avg(plays) FROM turns GROUP BY seat"
 
-    The tables are games, rounds, turns, moves, cards and variants. Turns and moves are played again from the seed, for
+    The tables are games, rounds, cards and variants; and turns, moves and choices, which are played again, for
     each variant's first 20,000 games unless --games says otherwise.
     """
     from spiaggia.commands.folders import open_folder

@@ -41,7 +41,7 @@ class Study:
         return self._opened.summary(view).to_json()
 
     def table(self, name: str = "summary", *, games: Games = None, variant: str | int | None = None) -> pa.Table:
-        """A whole table in memory: games, rounds, turns, moves, summary, or the study's own. `export` streams."""
+        """A whole table in memory: games, rounds, turns, moves, choices, summary, or the study's own."""
         from spiaggia.options.chosen_games import ChosenGames
         from spiaggia.options.options import MachineOptions
         from spiaggia.studies.stored.export import open_table
@@ -50,7 +50,7 @@ class Study:
         return open_table(self._opened, typed_argument(name, "name", str), chosen, MachineOptions()).read_all()
 
     def query(self, sql: str, *, games: Games = None, variant: str | int | None = None) -> pa.Table:
-        """The answer to a SELECT over games, rounds, turns, moves, cards and variants."""
+        """The answer to a SELECT over games, rounds, turns, moves, choices, cards and variants."""
         from spiaggia.options.chosen_games import ChosenGames
         from spiaggia.options.options import MachineOptions
         from spiaggia.studies.analysis.query import run_query

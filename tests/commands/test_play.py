@@ -6,7 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from helpers import barren_deck, dealt_game, variant
+from helpers import DATA, barren_deck, dealt_game, variant
 from spiaggia.commands.play.saving import GameSaver
 from spiaggia.errors import InputError
 from spiaggia.game.files.decks import save_deck
@@ -207,3 +207,16 @@ def test_an_undo_says_so_when_cards_were_seen():
 
 def test_a_file_name_that_the_system_refuses_does_not_end_the_game():
     assert "won with" in run(f"save {'x' * 300}.csv\n{FIRST_MOVES}", "--seed", 3, "--rounds", 1)
+
+
+@pytest.mark.xdist_group("choices")
+def test_a_person_answers_questions_and_sees_only_their_own_secret_and_gifts():
+    mods = ("--seed", 3, "--mod", "pass_left,wash_away,secret_series")
+    shown = " ".join(run("9\n2\nhint\nYes\nundo\nn\n", *mods).split())
+    assert "not one of your options" in shown and re.search(r"Hint: answer \d, (yes|no)", shown)
+    assert "you gave sole tipo01 #24 to seat 2" in shown and "seat 2 chose a card. " in shown
+    assert "seat 2 gave 1 card to seat 3" in shown and re.search(r"seat 4 gave \w+ \w+ #\d+ to you", shown)
+    assert "Your secret in secret_series: 0 (the number of the series luna)" in shown
+    assert shown.count("the secret") == 1 and "seat 2 got a secret" in shown
+    assert shown.index("said yes to") < shown.index("choose a slot") < shown.index("you said no to")
+    assert "won with" in run(FIRST_MOVES, *mods, "--rounds", 1, "--deck", DATA / "five-series.csv")

@@ -40,6 +40,16 @@ REFUSED = {
     "def allows(game, card, slot, corner):\n    game.memo[0] = 1\n    return True": (2, "only answers"),
     "def allows(game, card, slot, corner):\n    if card: return False": (1, "every path"),
     "def score(game, seat): return seat / 2": (1, "whole number"),
+    "def score(game, seat):\n    return game.may(seat, 'win')": (2, "Call it from before_turn or an after_ hook"),
+    "def allows(game, card, slot, corner):\n    return game.choose_slot(1, [1, 2]) == slot": (2, "only answers"),
+    f"{TURN}game.may(1, f'swap {{game.laid}}')": (2, "fixed words in quotes"),
+    f"{TURN}game.may('swap')": (2, "argument"),
+    f"{TURN}game.choose_card(1, 5)": (2, "a list of whole numbers"),
+    f"{TURN}game.choose_seat(1, [1.5, 2.0])": (2, "a list of whole numbers"),
+    f"{TURN}game.choose_card(1, game.pile(0.5))": (2, "game.pile takes whole numbers"),
+    f"{TURN}game.has_tag(1, 'two words')": (2, "one word in quotes"),
+    f"{TURN}for tag in ('a', 'b'):\n        game.has_tag(1, tag)": (3, "one word in quotes"),
+    "def before_turn(game, seat): pass": (1, "def before_turn(game)"),
 }
 FAULTS = {
     "game.hand_size(0)": "no seat 0",
@@ -57,6 +67,13 @@ FAULTS = {
     "game.memo[0] = 1 // game.laid": "ZeroDivisionError",
     "raise ValueError('too early')": "ValueError: too early",
     "while True: game.add_points(1, 0)": "100 actions",
+    "game.give(1, 2, game.table_card(1))": "not in that seat's hand; choose one from game.hand(seat)",
+    "game.bank(1, game.hand_card(2, 1))": "not in that seat's hand",
+    "for n in range(5): game.give(2 + n % 3, 1, game.hand_card(2 + n % 3, 1))": "seat 1 cannot take a card",
+    "game.steal(2, 1, game.choose_card(1, game.pile(2)))": "an empty slot or choice gives -1",
+    "game.choose_seat(1, [2, 5])": "no seat 5",
+    "game.deal_secret(1, 0)": "from 1 to 65,536",
+    "while True: game.may(1, 'go on')": "100 questions, which is the limit; make its loop end",
 }
 
 

@@ -63,7 +63,7 @@ def test_the_python_page_names_the_whole_api_and_its_examples_run(scratch):
     assert found["games"].num_rows == 30_000 and found["differences"] and Path("prize.html").exists()
 
 
-@pytest.mark.parametrize("page", ["runs.md", "studies.md", "bots.md"])
+@pytest.mark.parametrize("page", ["runs.md", "studies.md", "bots.md", "choices.md"])
 def test_the_commands_run(command, scratch, page):
     (scratch / "bot.py").write_text(blocks("bots.md", "python")[0])
     (scratch / "my-study.toml").write_text(blocks("studies.md", "toml")[0])

@@ -76,13 +76,13 @@ class ModNarrator:
         question, who = question_of(asked, self._mods), self._name(asked.seat)
         answer = option_name(self._deck, question.kind, asked.answer)
         if question.kind == "may":
-            words = f"{who} could {question.words.rstrip('.?!')}, and said {answer}"
+            words = f"{who} said {answer} to '{question.words}'"
         elif asked.is_aloud or self._sees(asked.seat):
             others = [option_name(self._deck, question.kind, one) for one in question.options if one != asked.answer]
             rest = " or ".join(others) if len(others) < _MOST_LISTED else counted(len(others), f"other {question.kind}")
-            words = f"{who} had to {question.words}, and chose {answer} rather than {rest}"
+            words = f"{who} chose {answer}, rather than {rest}"
         else:
-            words = f"{who} chose one of {counted(len(question.options), 'card')}"
+            words = f"{who} chose a card"
         facts = {"mod": question.mod, "line": question.line, "seat": question.seat, "asked": question.kind}
         facts |= {"question": question.words, "options": list(map(int, question.options)), "answer": asked.answer}
         return f"Mod {question.mod}: {words}.", facts

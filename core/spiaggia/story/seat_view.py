@@ -60,7 +60,7 @@ def secret_lines(live: LiveGame, seat: int) -> Iterator[str]:
 
 def question_lines(seen: Observation, question: Question) -> Iterator[str]:
     """The question, and its options with numbers."""
-    asked = f"you may {question.words.rstrip('.?!')}. Will you?" if question.kind == "may" else f"{question.words}."
+    asked = f"{question.words.rstrip('.?!')}?" if question.kind == "may" else f"{question.words}."
     yield f"Mod {question.mod}: {asked}"
     for number, option in enumerate(question.options, 1):
         yield f"  {number}) {option_name(seen.deck, question.kind, option)}{_about_option(seen, question, option)}"

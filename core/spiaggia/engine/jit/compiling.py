@@ -96,7 +96,7 @@ class _Announcer(event.Listener):
 
     def on_start(self, started: Any) -> None:
         function = started.data["dispatcher"]
-        if function in _entries and not self.announced and ".engine.mods" not in str(function.py_func.__module__):
+        if function in _entries and not self.announced and ".mods.actions" not in str(function.py_func.__module__):
             self.announced = True
             logging.getLogger("spiaggia").info("Compiling the engine for this CPU (once; about half a minute at most).")
 

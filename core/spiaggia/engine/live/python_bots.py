@@ -45,7 +45,7 @@ def python_choice(live: LiveGame, bot: PythonBot) -> Choice:
         if isinstance(choice, Real | np.bool_) and choice in question.options:
             return question.options[question.options.index(choice)]
         raise BotError(
-            f"The bot '{bot.name}' gave {repr(choice)[:200]} when the mod {question.mod} asked it to {question.words}, "
+            f"The bot '{bot.name}' gave {repr(choice)[:200]} when the mod {question.mod} asked '{question.words}', "
             f"in {_position(live)} It must return one of the options: {list(question.options)}."
         )
     moves = live.legal_moves()

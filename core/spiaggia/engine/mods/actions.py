@@ -6,7 +6,7 @@ from spiaggia.engine.jit.compiling import Record, entry, phase
 from spiaggia.engine.scalar.deck import check_deck, put_under, take
 from spiaggia.engine.scalar.events import Kind, tell_at, tell_transfer
 from spiaggia.engine.scalar.fits import find_matches
-from spiaggia.engine.scalar.knowledge import forget_lacks, note_face_down, note_face_up, note_gift
+from spiaggia.engine.scalar.knowledge import forget_lacks, note_card_leaving, note_face_up
 from spiaggia.engine.scalar.phases import clear_slot, fill_slot
 from spiaggia.engine.scalar.position import add_to_hand, free_corners, hand_card
 from spiaggia.engine.scalar.scoring import pile_points
@@ -52,7 +52,7 @@ def _take_from_hand(at: Record, seat: int, place: int) -> int:
 
 @entry
 def bury(setup: Record, at: Record, log: Record, mod: int, seat: int, place: int) -> None:
-    note_face_down(setup, at, seat, False)
+    note_card_leaving(setup, at, seat, hand_card(at, seat, place), seat)
     tell_at(log, Kind.MOD_BURIES, seat, mod, 0)
     put_under(at, log, _take_from_hand(at, seat, place))
     at.recycled = at.bottom
@@ -61,7 +61,7 @@ def bury(setup: Record, at: Record, log: Record, mod: int, seat: int, place: int
 
 @entry
 def give(setup: Record, at: Record, log: Record, mod: int, giver: int, taker: int, place: int) -> None:
-    note_gift(setup, at, giver, taker, hand_card(at, giver, place))
+    note_card_leaving(setup, at, giver, hand_card(at, giver, place), taker)
     tell_at(log, Kind.MOD_GIVES, taker, mod, giver)
     _put_in_hand(at, log, taker, _take_from_hand(at, giver, place))
     find_matches(setup, at)

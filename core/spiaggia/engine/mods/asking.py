@@ -20,8 +20,6 @@ _call_answer = address_caller(ANSWER_SIGNATURE)
 def _ask(game: Actions, seat: int, topic: int, line: int, wording: int, options: CardSet) -> int:
     setup: Record = game._setup
     index = checked_seat(setup, seat)
-    if topic == CARD:
-        game._at.known[index] |= options
     if not without_first_card(options):
         return first_card(options) if options else -1
     if outside(setup, game._at.questions, 0, MAX_QUESTIONS - 1):
@@ -42,7 +40,10 @@ class Asking(Actions):
         options = NO_CARDS
         for card in cards:
             options |= just(checked_card(self._setup, card))
-        return _ask(self, seat, CARD, _line, 0, options)
+        self._at.known[checked_seat(self._setup, seat)] |= options
+        card = _ask(self, seat, CARD, _line, 0, options)
+        self._at.picked, self._at.picker = card, seat - 1
+        return card
 
     def choose_seat(self, seat: int, seats: Sequence[int], _line: int = 0) -> int:
         options = NO_CARDS

@@ -52,7 +52,7 @@ def let_mods_act(setup: Record, at: Record, log: Log, hook: int, card: int, slot
     """Call a hook in each mod that has it, from the mod `first` on."""
     for mod in range(first, setup.mod_count):
         if setup.hook_code[mod, hook]:
-            at.actions = at.questions = 0
+            at.actions, at.questions, at.picked = 0, 0, -1
             if not setup.desk:
                 run_hook(setup, at, mod, hook, log, card, slot, corner)
             elif not _call_at_desk(setup, at, log, mod, hook, card, slot, corner):

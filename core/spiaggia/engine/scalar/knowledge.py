@@ -90,11 +90,16 @@ def note_face_down(setup: Record, at: Record, seat: int, whole: bool) -> None:
 
 
 @phase
-def note_gift(setup: Record, at: Record, giver: int, taker: int, card: int) -> None:
-    """`giver` is about to hand over a card. The taker sees which, and so keeps track of the cards that stay."""
-    takers = known_to(at, taker) | just(card)
-    note_face_down(setup, at, giver, False)
-    at.known[taker] = takers
+def note_card_leaving(setup: Record, at: Record, seat: int, card: int, taker: int) -> None:
+    """A card is about to leave a hand face down, for the hand of `taker`, or under the deck if that is `seat`.
+
+    The taker sees which card it is, and so does a seat that has just chosen it. They keep track of the whole hand.
+    """
+    picker = at.picker if at.picked == card else seat
+    takers, pickers = known_to(at, taker) | just(card), known_to(at, picker)
+    note_face_down(setup, at, seat, taker != seat and at.sizes[seat] == 1)
+    at.known[taker] |= takers
+    at.known[picker] |= pickers
 
 
 @phase

@@ -73,6 +73,8 @@ POSITION = np.dtype(
         ("washes", np.int64),
         ("actions", np.int64),  # by the hook that is running
         ("questions", np.int64),  # likewise
+        ("picked", np.int64),  # the last card that it had a seat choose, or -1
+        ("picker", np.int64),
         ("banked", CARD_SET),
         ("totals", np.int32, SEATS),  # before this round
         ("mod_points", np.int32, SEATS),
