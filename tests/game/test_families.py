@@ -68,7 +68,7 @@ def test_one_joker_borrows_the_rulebooks_jokers_for_a_deck_with_none():
     ("family", "sizes", "message"),
     [
         ("evn", {}, "Did you mean 'even'"),
-        ("even", {"series": 5}, "68 cards"),
+        ("even", {"series": 11}, "140 cards"),
         ("even", {"specials": -1}, "specials"),
         ("even", {"beaches": 29}, "0 to 28"),
         ("no-jokers", {"tipi": 3}, "Too few figures"),

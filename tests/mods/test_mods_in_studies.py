@@ -111,7 +111,7 @@ def test_the_template_is_a_mod_even_with_every_hook_uncommented(command):
     start, hooks = Path("mine.py").read_text(encoding="utf-8").split("game.end_turn()\n")
     Path("mine.py").write_text(start + "game.end_turn()\n" + hooks.replace("\n# ", "\n"), encoding="utf-8")
     said = command("mod check mine.py --games 10 --json").json()
-    assert len(said["hooks"]) == 7 and said["hooks"]["after_deal"] == {"calls": 30, "effects": 30}
+    assert len(said["hooks"]) == 8 and said["hooks"]["after_deal"] == {"calls": 30, "effects": 30}
     assert said["changed"] == 10 and said["hooks"]["fits"]["effects"] == 0 and command("mod new mine.py").status == 2
 
 

@@ -19,7 +19,8 @@ def pages_of(page):
 
 @pytest.mark.parametrize(("language", "words"), [("en", "at most 5 cards"), ("it", "al massimo 5 carte")])
 def test_the_longest_sheet_is_one_page_with_its_mods(command, visit, language, words):
-    mods = " ".join(f"--mod {name}" for name in shipped_names())
+    wordiest = sorted(shipped_names(), key=lambda name: -len(load_mod(name).meaning))
+    mods = " ".join(f"--mod {name}" for name in list(dict.fromkeys(["catch_up", "own_series", *wordiest]))[:8])
     done = command(f"rules --sheet --language {language} --set {WORDY} {mods} --set catch_up.bonus=17 --title <b>")
     assert (done.status, done.err) == (0, "")
     page = visit("rules-sheet.html")

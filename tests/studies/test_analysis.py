@@ -251,7 +251,7 @@ def test_the_docs_questions_run(command):
         said = command(*words, *(["--games", 100] if words[0] in ("run", "compare", "sweep") else []))
         assert said.status == 0, f"{line}: {said.err}"
     questions = blocks("analysis.md", "sql")
-    assert len(questions) == 5
+    assert len(questions) == 6
     for sql in questions:
         assert command("query my-run --json --sql", sql).json()["rows"], sql
     exec(blocks("analysis.md", "python")[0].replace("100_000", "100"), {})

@@ -92,6 +92,7 @@ def test_the_tables_are_listed(run):
         "rounds",
         "turns",
         "moves",
+        "choices",
         "cards",
         "variants",
     }

@@ -28,7 +28,7 @@ class _Wide(types.Integer):
 
 
 wide = _Wide("V16", bitwidth=128, signed=False)  # Numba finds an integer's NumPy type by its name
-numpy_support.FROM_DTYPE[WIDE] = wide
+numpy_support.FROM_DTYPE[WIDE] = wide  # type: ignore[index]
 
 
 def _half(builder: Any, value: Any, half: int) -> Any:

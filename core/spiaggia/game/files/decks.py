@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -80,7 +81,7 @@ def _csv_cell(value: str | int) -> str | int:
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) and value != _NO_CORNER else value
 
 
-def _rows(deck: Deck, template: bool) -> list[list[str | int]]:
+def _rows(deck: Deck, template: bool) -> Sequence[Sequence[str | int]]:
     rows = [_cells(card) for card in deck.cards]
     if template:
         return [list(COLUMNS), *([*row[:2], "", "", "", "", ""] for row in rows)]
