@@ -6,9 +6,10 @@ from spiaggia.engine.mods.retracing import find_world, retrace
 from spiaggia.engine.mods.trials import best_answer
 from spiaggia.engine.scalar.fits import find_matches
 from spiaggia.engine.scalar.knowledge import known_to, start_knowledge
-from spiaggia.engine.scalar.phases import resume, settle
+from spiaggia.engine.scalar.phases import settle
 from spiaggia.engine.scalar.position import copy_position
 from spiaggia.engine.scalar.questions import desk_of
+from spiaggia.engine.scalar.resuming import resume
 from spiaggia.engine.scalar.rounds import play_out
 from spiaggia.engine.search import Workspace, add_values, drop_worse_half, stage_worlds, thin_out
 from spiaggia.engine.streams import SEARCH, mix, start_stream, stream_key

@@ -33,6 +33,7 @@ from spiaggia.variants.variant import RULES_VERSION, Variant
 
 _ROWS_A_BATCH = 100_000  # of the rounds table; a batch is a row group, and stays in the CPU's cache
 _BATCHES_A_SHARD = 8
+_TRIALS = 8  # how many times slower bots may be, if they try their answers
 _SHARDS_A_BUNDLE = 4
 _LIGHT_BATCHES = 4  # joined where few rows are stored, since threads wait for each other between batches
 
@@ -64,7 +65,7 @@ def _work(bot: Bot) -> int:
 def batch_games(variant: Variant) -> int:
     """The games in a batch: a power of two that takes under a second, so that Ctrl-C is answered soon."""
     rules = variant.rules
-    games = _ROWS_A_BATCH // (rules.rounds * rules.players)
+    games = _ROWS_A_BATCH // (rules.rounds * rules.players * (_TRIALS if variant.asks else 1))
     if not variant.fast:
         games = 15_000 * rules.players // (sum(_work(bot) for bot in variant.bots if not bot.fast) * rules.rounds)
     return min(8192, 1 << max(games, 1).bit_length() - 1)

@@ -1,4 +1,4 @@
-"""How `greedy` and `careful` answer: by the best lead in points, and then by the hand that fits best.
+"""How `greedy` and `careful` answer: by the best lead in points, then the hand that fits best, and then the larger.
 
 Each answer is tried with each answer to its *sequel*, the same seat's next question in that call.
 """
@@ -16,7 +16,7 @@ from spiaggia.engine.scalar.scoring import points_added
 from spiaggia.engine.setup import sides_in
 from spiaggia.engine.streams import exactly_below
 
-_POINT = 1 << 20  # a point of lead outweighs any number of moves that fit
+_POINT, _MOVE = 1 << 28, 1 << 7  # a point of lead outweighs any number of moves that fit, and a move any cards
 
 
 @phase
@@ -71,7 +71,7 @@ def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tup
             for world in range(worlds):
                 after = retrace(setup, desk, desk.worlds[world], first, second)
                 worth += _lead(setup, desk.paused, after, question.seat) * _POINT
-                worth += _fitting_moves(setup, after, question.seat)
+                worth += _fitting_moves(setup, after, question.seat) * _MOVE + after.sizes[question.seat]
                 desk.is_chancy |= drew_luck(setup, desk.worlds[world], after)
                 desk.is_chancy |= after.stream[3] != desk.worlds[world].stream[3]  # a later answer was guessed
                 sequels = max(sequels, desk.sequels)

@@ -449,22 +449,6 @@ def continue_wave(setup: Record, at: Record, log: Log, slot: int) -> bool:
     return not can_move(at)
 
 
-@routine
-def resume(setup: Record, at: Record, log: Log, call: Record) -> bool:
-    """Make a desk's call again, from the position before it, and finish that step. Returns whether the wave is over."""
-    hook, slot = call.hook, call.slot
-    let_mods_act(setup, at, log, hook, call.card, slot, call.corner, call.mod)
-    if hook == AFTER_MOVE:
-        capture_unusually(setup, at, log, slot - 1)
-    if hook in (AFTER_MOVE, AFTER_CAPTURE):
-        return continue_wave(setup, at, log, slot - 1)
-    if hook == AFTER_TURN:
-        hand_over(setup, at, log)
-    else:
-        finish_opening(setup, at, log)
-    return start_wave(setup, at, log)
-
-
 @hot_routine
 def settle(setup: Record, at: Record, log: Log, wave_over: bool) -> None:
     """Play on until a player has a move to choose, or the round is over."""

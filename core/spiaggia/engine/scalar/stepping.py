@@ -3,7 +3,7 @@
 from spiaggia.engine.jit.bits import each_member
 from spiaggia.engine.jit.compiling import Array, entry
 from spiaggia.engine.output.round_arrays import RoundArrays
-from spiaggia.engine.scalar import phases, rounds
+from spiaggia.engine.scalar import phases, resuming, rounds
 from spiaggia.engine.scalar.bots import choose_move
 from spiaggia.engine.scalar.knowledge import hide_from_mover, known_to
 from spiaggia.engine.scalar.position import copy_position, corner_of, hand_card, move_on, place_of
@@ -74,4 +74,4 @@ def resume(setups: Array, positions: Array, logs: Array, answer: int) -> bool:
     copy_position(setup, at, desk.before)
     for word in range(4):
         at.stream[word] = desk.paused.stream[word]
-    return phases.resume(setup, at, logs[0], desk)
+    return resuming.resume(setup, at, logs[0], desk)
