@@ -220,3 +220,9 @@ def test_a_person_answers_questions_and_sees_only_their_own_secret_and_gifts():
     assert shown.count("the secret") == 1 and "seat 2 got a secret" in shown
     assert shown.index("said yes to") < shown.index("choose a slot") < shown.index("you said no to")
     assert "won with" in run(FIRST_MOVES, *mods, "--rounds", 1, "--deck", DATA / "five-series.csv")
+
+
+@pytest.mark.xdist_group("choices")
+def test_what_a_bot_does_before_its_turn_is_told_before_it():
+    shown = " ".join(run(FIRST_MOVES, "--seed", 2, "--mod", "wash_away", "--rounds", 1).split())
+    assert shown.index("seat 2 said yes to 'wash") < shown.index("Seat 2 laid")

@@ -1,6 +1,7 @@
 """Questions: how bots answer them, what trying an answer may know, and where the answers are told."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +17,12 @@ from helpers import bot_move, dealt_game, generated_variant, play, variant
 from spiaggia.bots.person import Person
 from spiaggia.bots.roster import make_bot
 from spiaggia.engine.card_sets import cards_in
+from spiaggia.engine.live.live_game import LiveGame
 from spiaggia.engine.mods.trials import best_answer
 from spiaggia.engine.output.round_arrays import MOD_POINTS
 from spiaggia.engine.scalar.questions import desk_of
 from spiaggia.mods.loading import load_mod
+from spiaggia.story.narrator import Narrator
 from spiaggia.story.replay import tell_game
 
 pytestmark = pytest.mark.xdist_group("choices")
@@ -41,6 +44,31 @@ CASES = {
         "game.choose_card(1, game.hand(2))",
         "game.add_points(1, int(game.may(1, 'guess') == sum(game.hand(2)) % 2))",
     ),
+    "one card that it is shown": (
+        "first = game.choose_card(1, [game.hand_card(2, 1)])",
+        "game.add_points(1, int(game.may(1, 'guess') == first % 2))",
+    ),
+    "a gain after everyone's roll": (
+        "[game.add_points(seat, game.random(12)) for seat in (2, 3, 4)]",
+        "game.add_points(1, int(game.may(1, 'gain')))",
+    ),
+    "a gain after everyone's pick": (
+        "picks = [game.choose_card(2 + n % 3, game.hand(2 + n % 3)) for n in range(3)]",
+        "[game.bank(2 + n, picks[n]) for n in range(3)]",
+        "[game.bank(seat, game.choose_card(seat, game.hand(seat))) for seat in (2, 3, 4)]",
+        "game.add_points(1, int(game.may(1, 'gain')))",
+    ),
+    "the card that a rival drew, of two shown": (
+        "[game.bury(2, game.hand_card(2, 1)) for _ in range(3)]",
+        "game.draw(2)",
+        "game.add_points(1, int(game.choose_card(1, game.hand(2)) == game.hand_card(2, 2)))",
+    ),
+    "the card that a rival was given, of two shown": (
+        "[game.bury(2, game.hand_card(2, 1)) for _ in range(3)]",
+        "gift = game.hand_card(3, 1 + game.random(4))",
+        "game.give(3, 2, gift)",
+        "game.add_points(1, int(game.choose_card(1, game.hand(2)) == gift))",
+    ),
     "a roll to come": ("game.add_points(1, int(game.may(1, 'guess') == game.random(2)))",),
     "a roll that is past": ("roll = game.random(2)", "game.add_points(1, int(game.may(1, 'guess') == roll))"),
     "a rival's hand": ("odd = sum(game.hand(2)) % 2", "game.add_points(1, int(game.may(1, 'guess') == odd))"),
@@ -55,7 +83,7 @@ CASES = {
         "game.add_points(1, int(game.may(1, 'guess') == odd))",
     ),
 }
-KNOWABLE = list(CASES)[:7]
+KNOWABLE = list(CASES)[:10]
 
 
 @pytest.fixture(scope="module")
@@ -220,6 +248,45 @@ def test_under_every_action_no_world_loses_a_card_and_no_hand_holds_one_that_it_
         live.make(bot_move(live))
 
 
+def test_everyone_remembers_the_card_that_they_passed():
+    live = dealt_game(replace(variant(mods=["pass_left"]), bots=(Person("you"),) * 4))
+    passed = []
+    while live.question:
+        passed.append(live.choices()[0])
+        live.choose(passed[-1])
+    assert [live.observe(seat).hands[seat % 4] for seat in (1, 2, 3, 4)] == [(one, None, None, None) for one in passed]
+
+
+def test_naming_a_card_shows_none_and_a_person_is_told_of_a_single_look(command):
+    source = """
+def after_deal(game):
+    held = game.hand(2)
+    game.add_points(1, int(game.choose_card(1, range(game.cards)) in held))
+    game.choose_card(1, [game.hand_card(3, 1)])
+    game.may(1, "go on")
+"""
+    Path("fish.py").write_text(source)
+    played = variant("rounds=1", "careful", mods=["fish.py"])
+    assert play(played, "scalar", 500)["modded"][0, MOD_POINTS, 0].mean() == pytest.approx(4 / 49, abs=0.04)
+    live = LiveGame(replace(played, bots=(Person("you"),) * 4), 1)
+    live.start_game(0)
+    live.start_round(settle=False)
+    steps = []
+    Narrator(live, steps.append, viewer=1)
+    live.settle()
+    assert set(live.observe(1).draw_pile) == set(live.observe(1).hands[1]) == {None}
+    live.choose(0)
+    assert steps[-1].text.startswith("Mod fish: you saw ") and f"#{live.hand(3)[0]}." in steps[-1].text
+
+
+def test_answers_that_no_world_explains_are_counted_in_a_warning(command):
+    source = "def after_deal(game):\n    game.add_points(2, game.random(20000) - 10000)\n    game.may(1, 'go on')"
+    Path("rare.py").write_text(source)
+    (warning,) = command("run --mod rare.py --games 10 --json").json()["warnings"]
+    assert re.match(r"Bots gave (2\d|30) of their answers at random", warning)
+    assert warning in " ".join(command("mod check rare.py --games 10").err.split())
+
+
 def test_endless_washing_stops_after_100_and_the_round_ends(scratch):
     Path("tide.py").write_text("def after_move(game, card, slot, corner):\n    game.wash(slot)")
     study = spiaggia.run(
@@ -248,7 +315,7 @@ def before_turn(game):
     assert rivals == [seat for seat in (1, 2, 3, 4) if (seat - game.seat) % 2] and game.team(3) == 1
     nobody = [seat for seat in game.rivals(game.seat) if seat > 9]
     assert game.choose_seat(1, nobody) == -1 and game.choose_card(2, [7, 7]) == 7 and game.secret(1) == -1
-    game.add_points(1, game.choose_slot(1, range(2, 3)))
+    game.add_points(1, game.choose_slot(1, range(2, 3)) + game.choose_card(1, []) + game.choose_seat(1, ()))
 """
     Path("lists.py").write_text(source)
     said = command("mod check lists.py --games 5 --set teams=2 --json")

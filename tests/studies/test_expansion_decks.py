@@ -69,6 +69,7 @@ def test_negative_points_reach_the_scores_and_their_intervals(scratch):
     found = study.summary()
     for name in ("score_1", "tipo_points", "special_points"):
         assert found["metrics"][name]["low"] < found["metrics"][name]["value"] < found["metrics"][name]["high"] < 0
+    assert "shares leave out the sources that take points away" in study.report().read_text(encoding="utf-8")
     Path("sheet.csv").write_text("game,round,seat,score\n" + "".join(f"1,1,{n},-{2 * n}\n" for n in (1, 2, 3, 4)))
     assert spiaggia.playtests("sheet.csv", deck=deck, games=300).summary()["finished"]
 

@@ -19,7 +19,7 @@ from spiaggia.present.text import columns, wrapped
 from spiaggia.sheets.text import write_new
 from spiaggia.store.shell import shell_line
 from spiaggia.story.phrases import counted, option_name
-from spiaggia.variants.mismatches import mod_warnings
+from spiaggia.variants.mismatches import blind_warning, mod_warnings
 
 if TYPE_CHECKING:
     from spiaggia.engine.mods.answer_counts import CountedQuestion
@@ -86,6 +86,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
     from spiaggia.engine.dealer import Dealer
     from spiaggia.engine.mods.answer_counts import count_answers
     from spiaggia.engine.mods.python_check import compare_with_python
+    from spiaggia.engine.output.round_arrays import BLIND
     from spiaggia.engine.support import Engine
     from spiaggia.mods.loading import module_of
     from spiaggia.options.options import Options
@@ -97,9 +98,10 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
     (mod,), began = variant.mods, time.perf_counter()
     dealer = Dealer(variant, options.seed, Engine.SCALAR)
     seconds = time.perf_counter() - began
-    plain, changed = Dealer(replace(variant, mods=()), dealer.seed, Engine.SCALAR), 0
+    plain, changed, blind = Dealer(replace(variant, mods=()), dealer.seed, Engine.SCALAR), 0, 0
     for first in range(0, games, _GAMES):
         ours, theirs = (one.play(first, min(_GAMES, games - first)) for one in (dealer, plain))
+        blind += int(ours.rounds.modded[:, BLIND].sum())
         changed += int(
             ((ours.scores != theirs.scores) | (ours.rounds.counts != theirs.rounds.counts)).any(axis=(0, 1)).sum()
         )
@@ -126,11 +128,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
     warnings = [f"Warning: {name} never fired." for name, its in hooks.items() if not its["calls"]]
     warnings += [] if changed else ["Warning: the mod changed no game's turns or scores."]
     warnings += ["Warning: no question was ever asked."] if variant.asks and not questions else []
-    if blind := int(dealer.setups[0]["blind_answers"]):
-        warnings.append(
-            f"Warning: the bots answered {counted(blind, 'question')} at random, since the luck before it was too rare "
-            "to imagine. Draw that luck in an earlier hook."
-        )
+    warnings += [f"Warning: {blind_warning(blind)}"] if blind else []
     warnings += [f"Warning: {warning}" for warning in mod_warnings([variant])]
     document = {
         "name": mod.name,

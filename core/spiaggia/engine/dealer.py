@@ -50,7 +50,7 @@ class Dealer:
                 from spiaggia.engine.live.python_bots import play_games
 
                 play_games(live := LiveGame(self.variant, self.seed, self.engine), arrays, check)
-                for count in ("hook_calls", "hook_effects", "blind_answers"):
+                for count in ("hook_calls", "hook_effects"):
                     self.setups[count] += live.setups[count]
                 return arrays
             for round_, columns, out in arrays.each_round():

@@ -2,8 +2,9 @@
 
 from spiaggia.engine.card_sets import each_card
 from spiaggia.engine.jit.compiling import Array, Record, entry, phase
-from spiaggia.engine.mods.retracing import find_world, retrace
+from spiaggia.engine.mods.retracing import retrace
 from spiaggia.engine.mods.trials import best_answer
+from spiaggia.engine.mods.worlds import find_world
 from spiaggia.engine.scalar.fits import find_matches
 from spiaggia.engine.scalar.knowledge import known_to, start_knowledge
 from spiaggia.engine.scalar.phases import settle

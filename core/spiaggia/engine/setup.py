@@ -109,8 +109,6 @@ _MODS: list[Any] = [
     ("answer_code", np.int64),  # the address of `answers.answer`
     ("peeks", np.int64),  # see `Variant.peeks`
     # The engine writes these.
-    ("looked_at", np.int64),  # the seats whose hands or secrets a hook has read, since a bot cleared this
-    ("blind_answers", np.int64),  # given at random, since no world led to the question
     ("hook_calls", np.int64, (MAX_MODS, len(Hook))),
     ("hook_effects", np.int64, (MAX_MODS, len(Hook))),  # the calls that changed something
     ("running", np.int64),  # while a hook runs: 1 + 8 × its mod + the hook

@@ -6,9 +6,15 @@ from spiaggia.engine.output import round_arrays
 from spiaggia.measure.batch import Batch, Values
 from spiaggia.measure.bounds import lowest_score
 from spiaggia.measure.extras import Extras
-from spiaggia.measure.formulas import SAMPLE
+from spiaggia.measure.formulas import SAMPLE, Counter
 from spiaggia.measure.metrics import METRICS
 from spiaggia.stats.tally import GAMES, GROUPS, SAMPLED, Tally, fold
+
+BLIND_ANSWERS = Counter(
+    "blind_answers",
+    lambda batch: batch.rounds.modded[:, round_arrays.BLIND, 0].sum(axis=0),
+    applies=lambda variant: variant.asks,
+)
 
 
 def _histogram(rows: Values) -> Values:
@@ -45,7 +51,7 @@ def count_batch(batch: Batch, extras: Extras | None = None) -> Tally:
     sampled = max(SAMPLE - first, 0) if batch.arrays.detailed else 0
     ones = np.ones(batch.games, np.uint8)
     sums = {GAMES: fold(ones, first), SAMPLED: fold(ones[:sampled], first)}
-    for counter in (*METRICS.counters, *(extras.counters if extras else ())):
+    for counter in (*METRICS.counters, BLIND_ANSWERS, *(extras.counters if extras else ())):
         if not counter.applies(batch.variant):
             continue
         if not counter.sampled:

@@ -66,6 +66,8 @@ class ModNarrator:
                 more = f" and {counted(len(attached), 'card')} on it" if attached else ""
                 gone = f"{card_name(self._deck, washed)}{more} went under the deck"
                 return f"{gone}, and slot {act.amount + 1} was refilled with {card_name(self._deck, new)}"
+            case Kind.MOD_SHOWS:
+                return f"{who} saw {card_name(self._deck, act.amount) if self._sees(act.seat) else 'a card'}"
             case Kind.MOD_SECRET:
                 bound = int(self._live.at["secret_bounds"][act.spot, act.seat])
                 secret = secret_words(self._deck, self._mods[act.spot], act.amount, max(bound, act.amount + 1))

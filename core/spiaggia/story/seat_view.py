@@ -72,8 +72,13 @@ def _about_option(seen: Observation, question: Question, option: int) -> str:
     if question.kind == "slot":
         card = seen.table[option - 1].card
         return " (empty)" if card is None else f" ({card_name(seen.deck, card)})"
-    photo = seen.deck.cards[option].photo if question.kind == "card" else ""
-    return f" ({photo})" if photo else ""
+    if question.kind == "may":
+        return ""
+    holders = [
+        f"in seat {seat}'s hand" for seat, hand in enumerate(seen.hands, 1) if option in hand and seat != seen.seat
+    ]
+    facts = ", ".join(filter(None, [seen.deck.cards[option].photo, *holders]))
+    return f" ({facts})" if facts else ""
 
 
 def pile_lines(seen: Observation) -> Iterator[str]:

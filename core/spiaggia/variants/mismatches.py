@@ -44,3 +44,10 @@ def stand_in_notes(variants: Sequence[Variant]) -> Iterator[str]:
     silent = (bot for one in variants if one.asks for bot in one.bots if isinstance(bot, PythonBot) and not bot.answers)
     for name in dict.fromkeys(bot.name for bot in silent):
         yield f"The bot {name} has no `question` parameter, so careful answers the mods' questions for it."
+
+
+def blind_warning(answers: int) -> str:
+    return (
+        f"Bots gave {answers:,} of their answers at random: they could imagine no deal and luck that would lead the "
+        "mod's hook to that question. Ask earlier in the hook, or move its rare luck to another hook."
+    )

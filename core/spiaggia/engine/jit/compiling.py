@@ -12,7 +12,7 @@ import numba
 from numba.core import codegen, config, event
 
 from spiaggia.engine.jit.kernel_cache import KernelCache
-from spiaggia.engine.jit.pieces import HotPipeline, PiecePipeline
+from spiaggia.engine.jit.pieces import ApartPipeline, HotPipeline, PiecePipeline
 from spiaggia.errors import InputError
 
 Record: TypeAlias = Any  # a NumPy structured record, whose fields compiled code reads as attributes
@@ -22,6 +22,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Kernels allocate nothing, so they go without Numba's reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
 _PIECE = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": PiecePipeline}
+# Like `phase`, for Numba's `overload`, in code that may make lists.
+INLINED = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": PiecePipeline}
 
 
 def _target_features() -> frozenset[str]:
@@ -60,8 +62,13 @@ def routine(function: F) -> F:
     return _piece(function)
 
 
+def large_routine(function: F) -> F:
+    """Like `routine`, but never inlined. LLVM would take long over each copy."""
+    return _piece(function, forceinline=False, pipeline_class=ApartPipeline)
+
+
 def hot_routine(function: F) -> F:
-    """Like `routine`, but never inlined, so it has the registers to itself.
+    """Like `large_routine`, for code that should have the registers to itself.
 
     Its arguments must not overlap in memory. LLVM then need not read the setup again after every store.
     """

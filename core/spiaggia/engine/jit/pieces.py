@@ -42,7 +42,7 @@ def _align_stack(function: ir.Function) -> None:
 class _PieceLibrary(codegen.JITCodeLibrary):
     """LLVM code to link into callers."""
 
-    hot = False
+    is_apart = False
 
     @property
     def codegen(self) -> Any:
@@ -53,7 +53,7 @@ class _PieceLibrary(codegen.JITCodeLibrary):
             if function.blocks:
                 _mark_loops(function)
                 _align_stack(function)
-                if self.hot:
+                if self.is_apart:
                     function.attributes.add("noinline")
         super().add_ir_module(module)
 
@@ -85,16 +85,20 @@ def _callees_first(library: Any, found: list[Any]) -> list[Any]:
 
 
 class PiecePipeline(compiler.Compiler):
-    hot = False  # see `hot_routine`
+    is_apart = hot = False  # see `large_routine` and `hot_routine`
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         if library is None:
             library = _PieceLibrary(target.codegen(), "piece")
-            library.hot = self.hot
+            library.is_apart = self.is_apart
         super().__init__(typing, target, library, *others)
         self.state.flags = self.state.flags.copy()
         self.state.flags.noalias = self.hot
 
 
-class HotPipeline(PiecePipeline):
+class ApartPipeline(PiecePipeline):
+    is_apart = True
+
+
+class HotPipeline(ApartPipeline):
     hot = True

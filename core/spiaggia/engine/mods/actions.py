@@ -1,14 +1,15 @@
 """The longer actions of mods. They are compiled once and cached, like the engine. Seats count from 0."""
 
-from spiaggia.engine.card_sets import NO_CARDS, just
-from spiaggia.engine.jit.bits import without_byte
+from spiaggia.engine.card_sets import NO_CARDS, count_cards, first_card, just
+from spiaggia.engine.jit.bits import each_member, without_byte
 from spiaggia.engine.jit.compiling import Record, entry, phase
+from spiaggia.engine.jit.wide import from_halves
 from spiaggia.engine.scalar.deck import check_deck, put_under, take
 from spiaggia.engine.scalar.events import Kind, tell_at, tell_transfer
 from spiaggia.engine.scalar.fits import find_matches
-from spiaggia.engine.scalar.knowledge import forget_lacks, note_card_leaving, note_face_up
+from spiaggia.engine.scalar.knowledge import forget_lacks, known_to, note_card_leaving, note_face_up
 from spiaggia.engine.scalar.phases import clear_slot, fill_slot
-from spiaggia.engine.scalar.position import add_to_hand, free_corners, hand_card
+from spiaggia.engine.scalar.position import add_to_hand, free_corners, hand_card, hand_set
 from spiaggia.engine.scalar.scoring import pile_points
 from spiaggia.engine.setup import EMPTY
 
@@ -113,3 +114,21 @@ def filled_slots(setup: Record, at: Record) -> int:
     for slot in range(setup.table_size):
         slots |= (not at.table[slot] & EMPTY) << slot + 1
     return slots
+
+
+@entry
+def show(setup: Record, at: Record, log: Record, mod: int, seat: int, low: int, high: int) -> None:
+    """Show a seat the cards that it is offered, given as a set's halves.
+
+    Those that it cannot yet place must all be in hands that the hook has read. If not, the list only names cards.
+    """
+    if not setup.watching or not at.looked_at:
+        return
+    cards, in_reach = from_halves(low, high), NO_CARDS
+    for other in each_member(at.looked_at):
+        in_reach |= hand_set(at, other)
+    if not cards & ~(in_reach | known_to(at, seat)):
+        if count_cards(cards) == 1 and cards & ~known_to(at, seat):  # no question will name it
+            tell_at(log, Kind.MOD_SHOWS, seat, mod, first_card(cards))
+        at.known[seat] |= cards
+        at.offered[seat] |= cards

@@ -47,7 +47,7 @@ def _new_answer(setup: Record, desk: Record, at: Record, log: Record, seat: int,
     if desk.planned == desk.number:
         return desk.plan
     copy_position(setup, desk.paused, at)
-    desk.is_certain = not (desk.number or setup.looked_at & ~bit(seat) or drew_luck(setup, desk.before, at))
+    desk.is_certain = not (desk.number or at.looked_at & ~bit(seat) or drew_luck(desk.before, at))
     if setup.answering[seat] == FROM_PYTHON:
         desk.waiting, desk.told = 1, count_events(log)
         return random_card(at.stream, options)

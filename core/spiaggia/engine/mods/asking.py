@@ -6,6 +6,7 @@ from spiaggia.engine.card_sets import NO_CARDS, CardSet, first_card, just, witho
 from spiaggia.engine.jit.addresses import address_caller
 from spiaggia.engine.jit.compiling import Record, phase
 from spiaggia.engine.jit.wide import high_half, low_half
+from spiaggia.engine.mods import actions
 from spiaggia.engine.mods.answers import ANSWER_SIGNATURE
 from spiaggia.engine.mods.checks import checked_card, checked_seat, checked_slot, outside
 from spiaggia.engine.mods.faults import Impossible
@@ -40,9 +41,10 @@ class Asking(Actions):
         options = NO_CARDS
         for card in cards:
             options |= just(checked_card(self._setup, card))
-        self._at.known[checked_seat(self._setup, seat)] |= options
+        index = checked_seat(self._setup, seat)
+        actions.show(self._setup, self._at, self._log, self._mod, index, low_half(options), high_half(options))
         card = _ask(self, seat, CARD, _line, 0, options)
-        self._at.picked, self._at.picker = card, seat - 1
+        self._at.picks[index] = card + 1
         return card
 
     def choose_seat(self, seat: int, seats: Sequence[int], _line: int = 0) -> int:

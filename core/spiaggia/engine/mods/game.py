@@ -15,13 +15,13 @@ from spiaggia.engine.card_sets import (
     nth_card,
 )
 from spiaggia.engine.jit.bits import has
-from spiaggia.engine.jit.compiling import Array, Record, phase
+from spiaggia.engine.jit.compiling import INLINED, Array, Record, phase
 from spiaggia.engine.jit.lists import blank_list
 from spiaggia.engine.mods import actions
 from spiaggia.engine.mods.checks import checked_card, checked_corner, checked_seat, checked_slot, outside
 from spiaggia.engine.mods.faults import Impossible
 from spiaggia.engine.scalar.events import Kind
-from spiaggia.engine.scalar.position import hand_card, hand_set
+from spiaggia.engine.scalar.position import RIGGED, hand_card, hand_set
 from spiaggia.engine.setup import EMPTY, LACKING, PLACES, is_special, sides_in
 from spiaggia.engine.streams import exactly_below
 from spiaggia.limits import MAX_FIGURES
@@ -36,7 +36,7 @@ def _index_of(code: int, names: Array) -> int:
     return -1
 
 
-@register_jitable(forceinline=True)
+@register_jitable(**INLINED)
 def _listed(members: CardSet) -> list[int]:
     items, index = blank_list(count_cards(members)), 0
     for member in each_card(members):
@@ -45,20 +45,28 @@ def _listed(members: CardSet) -> list[int]:
 
 
 @phase
-def _look_at(setup: Record, seat: int) -> int:
+def _look_at(setup: Record, at: Record, seat: int) -> int:
     """Check a seat, and note that the hook has read its hand or its secret."""
     index = checked_seat(setup, seat)
-    setup.looked_at |= 1 << index
+    at.looked_at |= 1 << index
     return index
 
 
 @phase
 def _place_in_hand(setup: Record, at: Record, seat: int, card: int) -> int:
-    place = actions.place_in_hand(at, _look_at(setup, seat), checked_card(setup, card))
+    place = actions.place_in_hand(at, _look_at(setup, at, seat), checked_card(setup, card))
     if place < 0:
         setup.culprit = card
         raise Impossible("card {} is not in that seat's hand; choose one from game.hand(seat)")
     return place
+
+
+@phase
+def _roll(at: Record, mod: int, bound: int) -> int:
+    at.rolls += 1
+    if at.is_rigged and at.rolls <= RIGGED:
+        return int64(at.rigged[at.rolls - 1]) * int64(bound) >> 16
+    return exactly_below(at.mod_streams[mod], bound)
 
 
 @phase
@@ -132,7 +140,7 @@ class Facts:
         return self._at.sizes[checked_seat(self._setup, seat)]
 
     def hand_card(self, seat: int, n: int) -> int:
-        index = _look_at(self._setup, seat)
+        index = _look_at(self._setup, self._at, seat)
         if outside(self._setup, n, 1, self._at.sizes[index]):
             raise Impossible("the hand has no place {}; places run from 1 to game.hand_size(seat)")
         return hand_card(self._at, index, n - 1)
@@ -147,7 +155,7 @@ class Facts:
         return nth_card(pile, n - 1)
 
     def hand(self, seat: int) -> list[int]:
-        index = _look_at(self._setup, seat)
+        index = _look_at(self._setup, self._at, seat)
         cards = blank_list(self._at.sizes[index])
         for place in range(len(cards)):
             cards[place] = hand_card(self._at, index, place)
@@ -163,7 +171,7 @@ class Facts:
         return _listed(self._rivals_as_set(seat))
 
     def _hand_as_set(self, seat: int) -> CardSet:
-        return hand_set(self._at, _look_at(self._setup, seat))
+        return hand_set(self._at, _look_at(self._setup, self._at, seat))
 
     def _pile_as_set(self, seat: int) -> CardSet:
         return self._at.piles[checked_seat(self._setup, seat)]
@@ -178,7 +186,7 @@ class Facts:
         return checked_seat(self._setup, seat) % sides_in(self._setup) + 1
 
     def secret(self, seat: int) -> int:
-        return int64(self._at.secrets[self._mod, _look_at(self._setup, seat)])
+        return int64(self._at.secrets[self._mod, _look_at(self._setup, self._at, seat)])
 
     def in_pile(self, seat: int, card: int) -> bool:
         return holds(self._at.piles[checked_seat(self._setup, seat)], checked_card(self._setup, card))
@@ -228,7 +236,7 @@ class Luck(Facts):
     def random(self, n: int) -> int:
         if outside(self._setup, n, 1, MAX_RANDOM):
             raise Impossible("game.random takes a number from 1 to 65,536, not {}")
-        return exactly_below(self._at.mod_streams[self._mod], n)
+        return _roll(self._at, self._mod, n)
 
 
 class Actions(Luck):
@@ -300,7 +308,7 @@ class Actions(Luck):
         index = checked_seat(self._setup, seat)
         if outside(self._setup, n, 1, MAX_RANDOM):
             raise Impossible("game.deal_secret takes a number from 1 to 65,536, not {}")
-        secret = exactly_below(self._at.mod_streams[self._mod], n)
+        secret = _roll(self._at, self._mod, n)
         self._at.secrets[self._mod, index], self._at.secret_bounds[self._mod, index] = secret, n
         actions.report(self._log, Kind.MOD_SECRET, index, self._mod, secret)
         return secret

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from numba import types
 from numba.extending import make_attribute_wrapper, models, overload_attribute, overload_method, register_model
 
+from spiaggia.engine.jit.compiling import INLINED
 from spiaggia.engine.jit.guards.operation import compile_error
 from spiaggia.engine.jit.structs import NamedIntegers, row_viewer
 from spiaggia.engine.mods.asking import Asking
@@ -20,7 +21,6 @@ from spiaggia.engine.scalar.questions import WORDINGS
 from spiaggia.engine.setup import name_code
 from spiaggia.sheets.cells import tidy, words_in
 
-_INLINED = {"forceinline": True}
 TAG_ADVICE = 'game.has_tag takes a card and then one word in quotes, as in game.has_tag(card, "jellyfish").'
 WITH_TEXT = ("series_named", "figure_named", "has_tag", "may")  # these take words in quotes
 NAMES = [*(name for name in dir(Asking) if name[0] != "_"), "parameters", "memo", *WITH_TEXT]
@@ -54,7 +54,7 @@ def _check_numbers(name: str, *kinds: Any) -> None:
 
 def _check_options(name: str, kind: Any) -> None:
     items = kind.iterator_type.yield_type if isinstance(kind, types.IterableType) else None
-    if not isinstance(items, types.Integer) and items != types.undefined:  # an empty list has no type yet
+    if not isinstance(items, types.Integer) and items != types.undefined:  # as for a list that is filled later
         raise compile_error(f"game.{name} takes the seat to ask, and then a list of whole numbers to choose from.")
 
 
@@ -69,11 +69,11 @@ def _add_method(interface: type, name: str, method: Callable[..., Any]) -> None:
                 _check_numbers(name.strip("_").removesuffix("_as_set"), kind)
         return method
 
-    overload_method(GameType, name, jit_options=_INLINED)(choose)
+    overload_method(GameType, name, jit_options=INLINED)(choose)
 
 
 def _add_attribute(name: str, getter: Callable[..., Any]) -> None:
-    overload_attribute(GameType, name, jit_options=_INLINED)(functools.wraps(getter)(lambda game: getter))
+    overload_attribute(GameType, name, jit_options=INLINED)(functools.wraps(getter)(lambda game: getter))
 
 
 for _interface in (Facts, Luck, Actions, Asking):
@@ -101,14 +101,14 @@ def _add_naming(what: str) -> None:
 
         return named
 
-    overload_method(GameType, f"{what}_named", prefer_literal=True, jit_options=_INLINED)(choose)
+    overload_method(GameType, f"{what}_named", prefer_literal=True, jit_options=INLINED)(choose)
 
 
 _add_naming("series")
 _add_naming("figure")
 
 
-@overload_method(GameType, "has_tag", prefer_literal=True, jit_options=_INLINED)
+@overload_method(GameType, "has_tag", prefer_literal=True, jit_options=INLINED)
 def _has_tag(game, card, name):  # type: ignore[no-untyped-def]
     _check_numbers("has_tag", card)
     words = words_in(name.literal_value) if isinstance(name, types.StringLiteral) else []
@@ -118,7 +118,7 @@ def _has_tag(game, card, name):  # type: ignore[no-untyped-def]
     return lambda game, card, name: game._has_tag_numbered(card, tag)
 
 
-@overload_method(GameType, "may", prefer_literal=True, jit_options=_INLINED)
+@overload_method(GameType, "may", prefer_literal=True, jit_options=INLINED)
 def _may(game, seat, words, _line=0):  # type: ignore[no-untyped-def]
     _check_allowed(game, Asking, "may")
     if not isinstance(words, types.StringLiteral):
@@ -129,13 +129,13 @@ def _may(game, seat, words, _line=0):  # type: ignore[no-untyped-def]
     return lambda game, seat, words, _line=0: game._may_coded(seat, code, _line)
 
 
-@overload_attribute(GameType, "parameters", jit_options=_INLINED)
+@overload_attribute(GameType, "parameters", jit_options=INLINED)
 def _parameters(game):  # type: ignore[no-untyped-def]
     view = row_viewer("parameters", NamedIntegers(game.parameters))
     return lambda game: view(game._setup, game._mod)
 
 
-@overload_attribute(GameType, "memo", jit_options=_INLINED)
+@overload_attribute(GameType, "memo", jit_options=INLINED)
 def _memo(game):  # type: ignore[no-untyped-def]
     view = row_viewer("memos", types.Array(types.int64, 1, "C", readonly=game.interface is Facts))
     return lambda game: view(game._at, game._mod)

@@ -4,40 +4,38 @@ The hook's own variables may hold hidden cards or luck, so a world is dealt from
 hook then runs there. The world is kept only if that leads to the same question, with the same things in sight.
 """
 
-from spiaggia.engine.card_sets import NO_CARDS, CardSet, count_cards, first_card, holds, nth_card, random_card
-from spiaggia.engine.jit.bits import byte_at
-from spiaggia.engine.jit.compiling import Array, Record, phase, routine
+from numba import int64
+
+from spiaggia.engine.card_sets import CardSet, count_cards, first_card, holds, nth_card, random_card
+from spiaggia.engine.jit.compiling import Record, large_routine, phase
 from spiaggia.engine.scalar.hooks import run_hook
-from spiaggia.engine.scalar.knowledge import deal_unknown, forgotten_by, known_to
-from spiaggia.engine.scalar.position import add_to_hand, copy_position, hand_set, start_rules_streams
-from spiaggia.engine.scalar.questions import CARD, write_question
-from spiaggia.engine.streams import exactly_below, mix, next_word, start_stream
+from spiaggia.engine.scalar.position import RIGGED, copy_position, hand_set
+from spiaggia.engine.scalar.questions import write_question
 
-_ATTEMPTS = 500  # to find a world
+_QUESTION = 64  # in `closeness`, getting one question further outweighs all that is in sight
 
 
 @phase
-def _looks_alike(setup: Record, one: Record, other: Record, viewer: int) -> bool:
-    alike = hand_set(one, viewer) == hand_set(other, viewer) and one.free == other.free
-    alike &= one.top == other.top and one.bottom == other.bottom and one.power == other.power
-    alike &= one.halted == other.halted and one.skips == other.skips and one.closing == other.closing
+def _differences(setup: Record, one: Record, other: Record, viewer: int) -> int:
+    """How many of the things that the viewer sees differ."""
+    found = (hand_set(one, viewer) != hand_set(other, viewer)) + (one.free != other.free) + (one.top != other.top)
+    found += (one.bottom != other.bottom) + (one.power != other.power) + (one.halted != other.halted)
+    found += (one.skips != other.skips) + (one.closing != other.closing)
+    found += setup.peeks != 0 and one.offered[viewer] != other.offered[viewer]
     for seat in range(setup.players):
-        alike &= one.piles[seat] == other.piles[seat] and one.sizes[seat] == other.sizes[seat]
-        alike &= one.mod_points[seat] == other.mod_points[seat]
+        found += (one.piles[seat] != other.piles[seat]) + (one.sizes[seat] != other.sizes[seat])
+        found += one.mod_points[seat] != other.mod_points[seat]
     for slot in range(setup.table_size):
-        alike &= one.table[slot] == other.table[slot]
+        found += one.table[slot] != other.table[slot]
     for mod in range(setup.mod_count):
-        alike &= one.secrets[mod, viewer] == other.secrets[mod, viewer]
-    return alike
+        found += one.secrets[mod, viewer] != other.secrets[mod, viewer]
+    return found
 
 
 @phase
-def drew_luck(setup: Record, before: Record, after: Record) -> bool:
-    """Whether a hook drew a card or a number. A stream's word 3 counts what it has given."""
-    drew = after.top != before.top
-    for mod in range(setup.mod_count):
-        drew |= after.mod_streams[mod, 3] != before.mod_streams[mod, 3]
-    return drew
+def drew_luck(before: Record, after: Record) -> bool:
+    """Whether a hook drew a card or a number."""
+    return after.top != before.top or after.rolls != 0
 
 
 @phase
@@ -53,6 +51,13 @@ def _later_answer(desk: Record, at: Record, number: int, seat: int, options: Car
 
 
 @phase
+def _guess(at: Record, number: int, options: CardSet) -> int:
+    if at.is_rigged and number < RIGGED:
+        return nth_card(options, at.rigged[RIGGED + number] * count_cards(options) >> 16)
+    return random_card(at.stream, options)
+
+
+@phase
 def retraced_answer(
     setup: Record, desk: Record, at: Record, number: int, seat: int, topic: int, line: int, options: CardSet
 ) -> int:
@@ -60,79 +65,38 @@ def retraced_answer(
     if desk.astray or number > desk.number:
         return _later_answer(desk, at, number, seat, options)
     real, viewer = desk.script[number], desk.script[desk.number].seat
-    is_heard = real.is_aloud or real.seat == viewer
-    desk.astray = (seat, topic, line) != (real.seat, real.topic, real.line)
+    is_heard, answer = real.is_aloud or real.seat == viewer, real.answer
+    differences = int64((seat, topic, line) != (real.seat, real.topic, real.line))
+    differences += options != real.options if real.seat == viewer else is_heard and not holds(options, answer)
     if number == desk.number:
-        desk.astray |= options != real.options or not (desk.reached or _looks_alike(setup, at, desk.paused, viewer))
-        desk.reached, answer = not desk.astray, desk.first
-    elif is_heard:
-        desk.astray |= options != real.options if seat == viewer else not holds(options, real.answer)
-        answer = real.answer
+        differences += 0 if desk.reached else _differences(setup, at, desk.paused, viewer)
+        desk.reached, answer = differences == 0, desk.first
+    desk.astray, desk.closeness = differences > 0, _QUESTION * (number + 1) - differences
     if desk.astray or not is_heard:
-        answer = random_card(at.stream, options)
+        answer = _guess(at, number, options)
     retraced = desk.retraced[number]
     write_question(retraced, seat, desk.mod, topic, line, real.wording, options)
     retraced.is_aloud, retraced.answer = real.is_aloud, answer
     return answer
 
 
-@routine
+@large_routine
 def retrace(setup: Record, desk: Record, world: Record, first: int, second: int) -> Record:
     """Run the hook on a copy of the world, with `first` as the answer. Returns the copy."""
     at = desk.retrace
     copy_position(setup, at, world)
     desk.first, desk.second = first, second
-    desk.astray = desk.sequels = desk.is_last = 0
+    desk.astray = desk.sequels = desk.is_last = desk.closeness = 0
     desk.retracing = 1
     run_hook(setup, at, desk.mod, desk.hook, None, desk.card, desk.slot, desk.corner)
-    desk.retracing = 0
+    desk.retracing = at.is_rigged = 0
     return at
 
 
 @phase
-def _known_by_then(setup: Record, desk: Record, viewer: int) -> CardSet:
-    """All that the seat has learnt by the question, less what its memory has lost."""
-    known = known_to(desk.before, viewer) | known_to(desk.paused, viewer)
-    known &= ~(forgotten_by(setup, desk.before, viewer) & forgotten_by(setup, desk.paused, viewer))
-    for number in range(desk.number + 1):
-        if desk.script[number].seat == viewer and desk.script[number].topic == CARD:
-            known |= desk.script[number].options
-    return known
-
-
-@phase
-def _shuffle_hand(world: Record, seat: int, stream: Array) -> None:
-    """`deal_unknown` puts the known cards first, but a hook may take a card by its place."""
-    hand, size = world.hands[seat], world.sizes[seat]
-    places = (1 << size) - 1
-    world.hands[seat] = world.sizes[seat] = 0
-    for left in range(size, 0, -1):
-        place = nth_card(places, exactly_below(stream, left))
-        places &= ~(1 << place)
-        add_to_hand(world, seat, byte_at(hand, place))
-
-
-@routine
-def find_world(setup: Record, desk: Record, world: Record, stream: Array, for_search: bool) -> bool:
-    """Fill `world`, and return whether it leads to the question.
-
-    A fast bot deduces nothing from passes, and leaves the cards as they are if no hook can read them.
-    """
-    question, deals = desk.script[desk.number], for_search or setup.peeks != 0
-    known = _known_by_then(setup, desk, question.seat) if deals else NO_CARDS
-    for _ in range(_ATTEMPTS):
-        copy_position(setup, world, desk.before)
-        if deals:
-            deal_unknown(setup, desk.before, world, stream, question.seat, known, for_search)
-            for seat in range(setup.players):
-                if seat != question.seat and (for_search or hand_set(world, seat) & known):
-                    _shuffle_hand(world, seat, stream)
-        key = next_word(stream) << 32 | next_word(stream) << 16 | next_word(stream)
-        start_rules_streams(setup, world, key)
-        start_stream(world.stream, mix(key, -1))
-        desk.reached = desk.is_certain
-        if not desk.reached:
-            retrace(setup, desk, world, first_card(question.options), 0)
-        if desk.reached:
-            return True
-    return False
+def leads_to_question(setup: Record, desk: Record, world: Record) -> bool:
+    """If it does not, `desk.closeness` says how near it came."""
+    desk.reached = desk.is_certain
+    if not desk.reached:
+        retrace(setup, desk, world, first_card(desk.script[desk.number].options), 0)
+    return desk.reached != 0

@@ -7,8 +7,9 @@ from numba import int64
 
 from spiaggia.engine.card_sets import count_cards, each_card, just, random_card
 from spiaggia.engine.jit.bits import bit, each_member, has
-from spiaggia.engine.jit.compiling import Array, Record, phase, routine
-from spiaggia.engine.mods.retracing import drew_luck, find_world, retrace
+from spiaggia.engine.jit.compiling import Array, Record, large_routine, phase
+from spiaggia.engine.mods.retracing import drew_luck, retrace
+from spiaggia.engine.mods.worlds import find_world
 from spiaggia.engine.scalar.hooks import SCORE, run_hook
 from spiaggia.engine.scalar.position import hand_set
 from spiaggia.engine.scalar.questions import MAY, WORLDS
@@ -58,12 +59,12 @@ def _lead(setup: Record, before: Record, at: Record, seat: int) -> int:
     return lead
 
 
-@routine
+@large_routine
 def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tuple[int, bool]:
     """Returns the best answer over these worlds, and whether another is as good. Chance picks among equals."""
     question, desk.reached = desk.script[desk.number], 1
     best, most, equals, is_tied = -1, -(1 << 62), 0, False
-    setup.looked_at = desk.is_chancy = 0
+    desk.is_chancy = 0
     for first in each_card(question.options):
         second, sequels = 0, 1
         while second < sequels:
@@ -72,7 +73,7 @@ def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tup
                 after = retrace(setup, desk, desk.worlds[world], first, second)
                 worth += _lead(setup, desk.paused, after, question.seat) * _POINT
                 worth += _fitting_moves(setup, after, question.seat) * _MOVE + after.sizes[question.seat]
-                desk.is_chancy |= drew_luck(setup, desk.worlds[world], after)
+                desk.is_chancy |= drew_luck(desk.worlds[world], after) or after.looked_at & ~bit(question.seat) != 0
                 desk.is_chancy |= after.stream[3] != desk.worlds[world].stream[3]  # a later answer was guessed
                 sequels = max(sequels, desk.sequels)
             if worth > most:
@@ -83,11 +84,10 @@ def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tup
                     best, desk.plan = first, desk.sequel
                     desk.planned = desk.number + 1 if desk.is_last and not setup.peeks else -1
             second += 1
-    desk.is_chancy |= setup.looked_at & ~bit(question.seat) != 0
     return best, is_tied
 
 
-@routine
+@large_routine
 def best_answer(setup: Record, desk: Record, stream: Array) -> int:
     """One world is enough unless chance plays a part.
 
@@ -95,7 +95,7 @@ def best_answer(setup: Record, desk: Record, stream: Array) -> int:
     """
     question = desk.script[desk.number]
     if not find_world(setup, desk, desk.worlds[0], stream, False):
-        setup.blind_answers += 1
+        desk.blind += 1
         return random_card(stream, question.options)
     best, is_tied = _try_answers(setup, desk, 1, stream)
     worlds = 1

@@ -18,8 +18,8 @@ DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, PRIZED, BLOCKING_CARDS,
 MOVES, TURNS_NOTED, GAINS_NOTED = range(9, 12)  # the last two are the lengths of the trails
 SUMS = SPENT + 1  # the rows up to here are sums over the decisions
 # The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole or
-# banked, less those that it lost.
-TOTAL_BEFORE, MOD_POINTS, STOLEN = range(3)
+# banked, less those that it lost. In seat 0, BLIND counts the answers that bots gave at random for want of a world.
+TOTAL_BEFORE, MOD_POINTS, STOLEN, BLIND = range(4)
 _PADDING = 128  # the last axis is whole vectors
 _SKEW = 32  # more padding for the details, whose rows would otherwise compete for the same cache lines
 
@@ -86,7 +86,7 @@ def blank_round_arrays(
         opening=zeros(np.int64, players, traced),
         turn_trail=np.empty((*rounds, (variant.most_moves + 1) * detailed, traced), np.uint16),
         gain_trail=np.empty((*rounds, variant.most_gains * detailed, traced), np.uint32),
-        modded=zeros(np.int32, STOLEN + 1, players, padded * bool(variant.mods)),
+        modded=zeros(np.int32, BLIND + 1, players, padded * bool(variant.mods)),
         high_piles=zeros(np.int64, players, padded * is_large),
         high_details=zeros(np.int64, BLOCKING_CARDS + 1, traced * is_large),
         high_opening=zeros(np.int64, players, traced * is_large),

@@ -55,6 +55,7 @@ class Kind(IntEnum):
     MOD_WASHES = 43  # `amount` is the slot
     MOD_SECRET = 44  # `amount` is the secret
     MOD_ASKS = 45  # with its answer
+    MOD_SHOWS = 46  # `amount` is the card
     # Transfers.
     TO_HAND = 64
     TO_PILE = 65

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from numba import from_dtype, types
 
+from spiaggia.engine.card_sets import NO_CARDS
 from spiaggia.engine.jit.addresses import address_caller
 from spiaggia.engine.jit.compiling import Record, hot_routine, phase, routine
 from spiaggia.engine.scalar.events import LOG, Log
@@ -40,10 +41,11 @@ def _call_at_desk(setup: Record, at: Record, log: Log, mod: int, hook: int, card
     desk = desk_of(setup)
     if not desk.waiting:
         desk.mod, desk.hook, desk.card, desk.slot, desk.corner, desk.planned = mod, hook, card, slot, corner, -1
-        setup.looked_at = 0
+        for seat in range(setup.players if setup.watching else 0):
+            at.offered[seat], at.picks[seat] = NO_CARDS, 0
         copy_position(setup, desk.before, at)
         run_hook(setup, at, mod, hook, log, card, slot, corner)
-        desk.given = 0
+        desk.given = at.is_rigged = 0
     return not desk.waiting
 
 
@@ -52,7 +54,7 @@ def let_mods_act(setup: Record, at: Record, log: Log, hook: int, card: int, slot
     """Call a hook in each mod that has it, from the mod `first` on."""
     for mod in range(first, setup.mod_count):
         if setup.hook_code[mod, hook]:
-            at.actions, at.questions, at.picked = 0, 0, -1
+            at.actions = at.questions = at.rolls = at.looked_at = 0
             if not setup.desk:
                 run_hook(setup, at, mod, hook, log, card, slot, corner)
             elif not _call_at_desk(setup, at, log, mod, hook, card, slot, corner):

@@ -21,8 +21,8 @@ from spiaggia.engine.card_sets import (
     whole_deck,
     without_first_card,
 )
-from spiaggia.engine.jit.bits import each_member
-from spiaggia.engine.jit.compiling import Array, Record, hot_routine, phase, routine
+from spiaggia.engine.jit.bits import bit, each_member, has
+from spiaggia.engine.jit.compiling import Array, Record, hot_routine, large_routine, phase
 from spiaggia.engine.jit.simd.loops import rarely
 from spiaggia.engine.scalar.deck import ring_place
 from spiaggia.engine.scalar.fits import allowed_by_mods
@@ -76,15 +76,15 @@ def forget_lacks(at: Record, seat: int) -> None:
 
 
 @phase
-def note_face_down(setup: Record, at: Record, seat: int, whole: bool) -> None:
-    """`seat` is about to put one card, or its `whole` hand, under the deck. The others lose track of that hand.
+def note_face_down(setup: Record, at: Record, seat: int) -> None:
+    """`seat` is about to put its hand under the deck. The others lose track of that hand.
 
-    A whole hand goes under in card order, so a seat that knew all of it still does.
+    It goes under in card order, so a seat that knew all of it still does.
     """
     hand = hand_set(at, seat)
     for viewer in range(setup.players):
         known = at.known[viewer] | at.shown
-        at.known[viewer] = known | hand if viewer == seat or (whole and not hand & ~known) else known & ~hand
+        at.known[viewer] = known | hand if viewer == seat or not hand & ~known else known & ~hand
     at.shown = NO_CARDS
     forget_lacks(at, seat)
 
@@ -93,13 +93,21 @@ def note_face_down(setup: Record, at: Record, seat: int, whole: bool) -> None:
 def note_card_leaving(setup: Record, at: Record, seat: int, card: int, taker: int) -> None:
     """A card is about to leave a hand face down, for the hand of `taker`, or under the deck if that is `seat`.
 
-    The taker sees which card it is, and so does a seat that has just chosen it. They keep track of the whole hand.
+    The taker sees which card it is, and so does a seat that has just chosen it. The others lose track of each card
+    that it may be: the whole hand, or those that it was chosen from.
     """
-    picker = at.picker if at.picked == card else seat
-    takers, pickers = known_to(at, taker) | just(card), known_to(at, picker)
-    note_face_down(setup, at, seat, taker != seat and at.sizes[seat] == 1)
-    at.known[taker] |= takers
-    at.known[picker] |= pickers
+    doubtful, witnesses = hand_set(at, seat), bit(seat) | bit(taker)
+    for picker in range(setup.players if setup.desk else 0):
+        is_chooser = picker == seat or at.picks[seat] != card + 1  # another's pick of the holder's own is a guess
+        if is_chooser and at.picks[picker] == card + 1 and holds(at.offered[picker], card):
+            doubtful, witnesses = doubtful & at.offered[picker], witnesses | bit(picker)
+    is_evident = doubtful == just(card) and witnesses != bit(seat)
+    at.known[seat] |= hand_set(at, seat)
+    for viewer in range(setup.players):
+        known = at.known[viewer] | at.shown
+        at.known[viewer] = known | just(card) if has(witnesses, viewer) else known if is_evident else known & ~doubtful
+    at.shown = NO_CARDS
+    forget_lacks(at, seat)
 
 
 @phase
@@ -139,6 +147,9 @@ def hide_from_mover(setup: Record, at: Record, hidden: Record) -> None:
     for mod in range(setup.mod_count):
         for seat in range(setup.players):
             hidden.secrets[mod, seat] = at.secrets[mod, seat] if seat == at.seat else min(at.secrets[mod, seat], 0)
+    for seat in range(setup.players):
+        hidden.offered[seat], hidden.picks[seat] = NO_CARDS, 0
+    hidden.actions = hidden.questions = hidden.rolls = hidden.looked_at = 0
     start_stream(hidden.stream, 0)
     start_rules_streams(setup, hidden, 0)
 
@@ -178,7 +189,7 @@ def start_knowledge(setup: Record, world: Record, viewer: int, known: CardSet) -
     world.shown |= ~unseen & whole_deck(setup.cards)
 
 
-@routine
+@large_routine
 def deal_unknown(
     setup: Record, at: Record, world: Record, stream: Array, viewer: int, known: CardSet, deduces: bool
 ) -> None:

@@ -278,7 +278,7 @@ def redeal_table(setup: Record, at: Record, log: Log) -> None:
 def swap_hand(setup: Record, at: Record, log: Log) -> None:
     """Swap the mover's hand. The deck's size does not change, so it cannot run out."""
     if setup.watching:
-        note_face_down(setup, at, at.seat, True)
+        note_face_down(setup, at, at.seat)
     hand = hand_set(at, at.seat)
     at.hands[at.seat] = at.sizes[at.seat] = 0
     for given in each_card(hand):

@@ -19,6 +19,7 @@ from spiaggia.mods.mod import MAX_MODS
 STOP = -1  # the move that ends a wave
 EVERY_SLOT = 0x111111  # the first corner of each slot
 MOST_MOVES = PAIRS * PLACES * 8 + 1  # with STOP
+RIGGED = 32  # see mods/worlds.py
 MEMO = 16  # integers for each mod
 
 POSITION = np.dtype(
@@ -73,8 +74,9 @@ POSITION = np.dtype(
         ("washes", np.int64),
         ("actions", np.int64),  # by the hook that is running
         ("questions", np.int64),  # likewise
-        ("picked", np.int64),  # the last card that it had a seat choose, or -1
-        ("picker", np.int64),
+        ("rolls", np.int64),  # the random numbers that it has drawn
+        ("looked_at", np.int64),  # the seats whose hands or secrets it has read
+        ("is_rigged", np.int64),  # whether its luck is to come from `rigged`
         ("banked", CARD_SET),
         ("totals", np.int32, SEATS),  # before this round
         ("mod_points", np.int32, SEATS),
@@ -87,14 +89,17 @@ POSITION = np.dtype(
         # See knowledge.py.
         ("shown", CARD_SET),
         ("known", CARD_SET, SEATS),
+        ("offered", CARD_SET, SEATS),  # the cards that the running hook has shown to each seat
+        ("picks", np.uint8, SEATS),  # 1 more than the last card that it had each choose, or 0
         ("lacks", CARD_SET, (SEATS, PLACES)),
+        ("rigged", np.uint16, 2 * RIGGED),  # words for a hook's first rolls, and then for its first unheard answers
         ("spare", np.uint8, CARDS),  # room to shuffle in
     ],
     align=True,
 )
-_MEMOS, _SECRETS, _BOUNDS, _SHOWN, _LACKS, _SPARE = (
+_MEMOS, _SECRETS, _BOUNDS, _SHOWN, _LACKS, _RIGGED = (
     POSITION.fields[name][1]  # type: ignore[index]
-    for name in ("memos", "secrets", "secret_bounds", "shown", "lacks", "spare")
+    for name in ("memos", "secrets", "secret_bounds", "shown", "lacks", "rigged")
 )
 
 
@@ -109,7 +114,9 @@ def copy_position(setup: Record, to: Record, source: Record) -> None:
     if setup.watching:
         copy_bytes(to, source, _SHOWN, _LACKS - _SHOWN)
     if setup.deducing:
-        copy_bytes(to, source, _LACKS, _SPARE - _LACKS)
+        copy_bytes(to, source, _LACKS, _RIGGED - _LACKS)
+    if source.is_rigged:
+        copy_bytes(to, source, _RIGGED, 4 * RIGGED)
 
 
 @phase

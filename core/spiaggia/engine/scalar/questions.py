@@ -13,7 +13,7 @@ from numba import from_dtype
 from spiaggia.engine.card_sets import CARD_SET, cards_in
 from spiaggia.engine.jit.addresses import record_reader
 from spiaggia.engine.jit.compiling import Array, Record, phase
-from spiaggia.engine.scalar.position import POSITION
+from spiaggia.engine.scalar.position import POSITION, RIGGED
 from spiaggia.engine.setup import SETUP
 from spiaggia.mods.mod import MAX_QUESTIONS
 
@@ -70,7 +70,12 @@ DESK = np.dtype(
         ("retraced", QUESTION, MAX_QUESTIONS),
         ("retrace", POSITION),
         *((name, np.int64) for name in ("first", "second", "reached", "astray", "sequels", "sequel", "is_last")),
-        # See mods/answers.py.
+        ("closeness", np.int64),
+        # See mods/worlds.py.
+        ("stream", np.uint16, 4),
+        ("words", np.uint16, 2 * RIGGED),
+        # See mods/trials.py.
+        ("blind", np.int64),  # the round's answers that were given at random, since no world was found
         ("worlds", POSITION, WORLDS),
         ("is_chancy", np.int64),  # whether a trial has met luck, or what another seat hides
         ("planned", np.int64),  # the number of a question whose answer is already worked out, or -1

@@ -6,6 +6,7 @@ from spiaggia.engine.card_sets import NO_CARDS, first_card, just, set_at, store_
 from spiaggia.engine.jit.bits import count
 from spiaggia.engine.jit.compiling import Array, Record, entry, hot_routine, phase, routine
 from spiaggia.engine.output.round_arrays import (
+    BLIND,
     BLOCKING_CARDS,
     CHOICES,
     DECISIONS,
@@ -39,6 +40,7 @@ from spiaggia.engine.scalar.position import (
     hand_set,
     start_rules_streams,
 )
+from spiaggia.engine.scalar.questions import desk_of
 from spiaggia.engine.scalar.scoring import pile_parts
 from spiaggia.engine.setup import SEATS
 from spiaggia.engine.streams import BOTS, DEAL, RULES, shuffle, start_stream, stream_key
@@ -116,6 +118,8 @@ def finish_round(setup: Record, at: Record, out: RoundArrays, column: int) -> No
         for seat in range(setup.players):
             out.modded[MOD_POINTS, seat, column] = at.mod_points[seat]
             out.modded[STOLEN, seat, column] = at.stolen[seat]
+    if setup.desk:
+        out.modded[BLIND, 0, column], desk_of(setup).blind = desk_of(setup).blind, 0
     out.end[column], out.rescues[column] = at.end, at.rescues
     for seat in range(setup.players):
         store_set(out.piles, out.high_piles, seat, column, at.piles[seat])

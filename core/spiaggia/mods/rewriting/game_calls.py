@@ -13,7 +13,7 @@ import ast
 from collections.abc import Collection, Iterator
 
 from spiaggia.mods.calls import ASKING
-from spiaggia.mods.rewriting.syntax import EACH, SET_OF, SIZE, expression, name_bound_by
+from spiaggia.mods.rewriting.syntax import EACH, NO_MEMBERS, SET_OF, SIZE, expression, name_bound_by
 
 _IN_ORDER = ("pile", "slots", "rivals")  # lists whose order is that of a set
 
@@ -21,6 +21,8 @@ _IN_ORDER = ("pile", "slots", "rivals")  # lists whose order is that of a set
 def _as_set(node: ast.expr, lists: Collection[str]) -> ast.expr | None:
     """For one of these lists of `game`, or a comprehension that only filters one."""
     match node:
+        case ast.List([]) | ast.Tuple([]):  # whose type Numba could not tell
+            return expression(NO_MEMBERS, node)
         case ast.Call(ast.Attribute(game, name), given, named) if name in lists:
             return ast.copy_location(ast.Call(ast.Attribute(game, f"_{name}_as_set", ast.Load()), given, named), node)
         case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(target), ast.Call() as source)]) if (

@@ -57,8 +57,10 @@ def play_listings(measured: MeasuredVariant) -> Iterator[Listing]:
     points = {m.label.split()[0]: metrics[m.name] for m in shown(metrics, Topic.POINTS) if metrics[m.name].value}
     total = sum(estimate.value for estimate in points.values() if estimate.value > 0) or 1
     if points:
-        rows = [(source, written(estimate), f"{estimate.value / total:.0%}") for source, estimate in points.items()]
-        yield Listing("Where the points come from", ("Source", "Points a round", "Share"), rows)
+        shares = {source: f"{one.value / total:.0%}" for source, one in points.items() if one.value > 0}
+        rows = [(source, written(estimate), shares.get(source, "")) for source, estimate in points.items()]
+        note = "The shares leave out the sources that take points away." if len(shares) < len(points) else ""
+        yield Listing("Where the points come from", ("Source", "Points a round", "Share"), rows, note)
 
 
 def overview(title: str, variants: Sequence[MeasuredVariant], names: Sequence[str] = HEADLINES) -> Listing:

@@ -18,6 +18,7 @@ from spiaggia.store.shell import how_to_mend
 from spiaggia.story.phrases import counted
 from spiaggia.studies.analysis.own_metrics import own_metric_notes
 from spiaggia.studies.common.as_played import value_notes
+from spiaggia.studies.common.blind_answers import blind_answer_warnings
 from spiaggia.studies.common.kind import StudyKind
 from spiaggia.studies.common.miscounted import miscount_warnings
 from spiaggia.studies.common.precision import Stop
@@ -57,6 +58,7 @@ class Summary:
             yield f"Damaged: {first.message}{more}. The figures use only tallies that passed their checks. {advice}"
         yield from miscount_warnings(reader, self.kind.deciding_metrics(manifest))
         yield from mod_warnings(manifest.variants)
+        yield from blind_answer_warnings(reader)
 
     def notes(self) -> Iterator[str]:
         manifest = self.reader.manifest
