@@ -12,7 +12,7 @@ def sample():
     return [
         variant(),
         *(variant(bots=bots) for bots in ("greedy", "careful", *FALLIBLE)),
-        *EXTREMES.values(),
+        *(one for one in EXTREMES.values() if not one.deck.is_large),
         *(generated_variant(number, on_lanes=True) for number in range(30)),
         *(generated_variant(number, "casual,child,random", on_lanes=True) for number in range(30, 36)),
     ]

@@ -18,7 +18,7 @@ def variants(engine):
     if engine == "lanes":
         return sample()
     modded = [variant(bots="casual", mods=[name]) for name in shipped_names()]
-    return [*sample(), *map(generated_variant, range(30)), *modded]
+    return [*sample(), *(generated_variant(number, large=number > 25) for number in range(30)), *modded]
 
 
 def pipelines_used():
@@ -33,7 +33,10 @@ if __name__ == "__main__":
     from spiaggia.engine.jit.guards import pipeline
 
     # This must come before any kernel is imported.
-    compiling.phase = compiling.routine = compiling.hot_routine = compiling.entry = pipeline.with_guards = numba.njit
+    piece = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)  # Python cannot pass a set of cards
+    compiling.phase = compiling.routine = compiling.large_routine = compiling.hot_routine = pipeline.with_guards = piece
+    compiling.entry = numba.njit
+    del compiling.INLINED["pipeline_class"]
     from helpers import signature
 
     print(signature(variants(sys.argv[1]), sys.argv[1]), *pipelines_used())
