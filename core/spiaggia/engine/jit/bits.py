@@ -88,6 +88,32 @@ def _deposit(_: Any, source: Any, members: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, bits: int) -> Any:
+    start = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+    return builder.bitcast(start, ir.IntType(bits).as_pointer())
+
+
+@intrinsic
+def eight_bytes(_: Any, array: Any, index: Any) -> Any:
+    """Read an array of bytes from `index` on, as a word. It must have that many."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_pointer(context, builder, array, *args, 64), align=1)
+
+    return types.int64(array, types.int64), emit
+
+
+@intrinsic
+def copy_four(_: Any, source: Any, start: Any, to: Any, index: Any) -> Any:
+    """Copy four bytes from one array to another. Both must have that many."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        four = builder.load(_pointer(context, builder, source, *args[:2], 32), align=1)
+        builder.store(four, _pointer(context, builder, to, *args[2:], 32), align=1)
+
+    return types.void(source, types.int64, to, types.int64), emit
+
+
 @phase
 def without_lowest(members: int) -> int:
     """Taking 1 clears the lowest bit and sets only lower ones: 0110 & 0101 = 0100. Signed, it could overflow."""

@@ -12,7 +12,7 @@ from spiaggia.engine.jit.bits import bit, count, has, lowest, safe_shift, withou
 from spiaggia.engine.jit.compiling import Record, hot_routine, phase, routine
 from spiaggia.engine.jit.simd.loops import rarely, upto
 from spiaggia.engine.output.round_arrays import BY_MOD, DECK_OUT, STALEMATE, turn_counts
-from spiaggia.engine.scalar.deck import check_deck, put_under, ring_place, take
+from spiaggia.engine.scalar.deck import check_deck, copy_under, put_under, ring_place, take, top_eight
 from spiaggia.engine.scalar.events import Kind, Log, tell, tell_at, tell_transfer
 from spiaggia.engine.scalar.fits import find_legal, find_matches, usual_fits
 from spiaggia.engine.scalar.hooks import AFTER_CAPTURE, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, BEFORE_TURN, let_mods_act
@@ -35,7 +35,6 @@ from spiaggia.engine.setup import (
     EMPTY,
     END_ROUND,
     EQUAL_TURNS,
-    HAND,
     OUT_AT_ONCE,
     PAIRS,
     PLACES,
@@ -131,8 +130,7 @@ def capture(at: Record, slot: int) -> int:
 def finish_move(setup: Record, at: Record, slot: int) -> None:
     """Capture, and recycle. The four attached cards are always copied, but count only if `bottom` moves past them."""
     full = capture(at, slot)
-    for corner in range(4):  # the ring always has room for four more
-        at.deck[ring_place(at.bottom + corner)] = at.attached[4 * slot + corner]
+    copy_under(at, slot)
     at.bottom += 4 * full * setup.recycle
 
 
@@ -168,10 +166,7 @@ def draw_what_there_is(setup: Record, at: Record, log: Log) -> None:
         tell(log, Kind.DRAW, seat, 0)
         for index in range(at.top, at.top + drawn):
             tell_transfer(log, Kind.TO_HAND, seat, at.deck[ring_place(index)], 0)
-    cards = 0  # a whole hand is read, to save a branch, and then cut to `drawn` bytes
-    for place in upto(setup.hand_size, HAND):
-        cards |= int64(at.deck[ring_place(at.top + place)]) << 8 * place
-    at.hands[seat] |= (cards & (1 << 8 * drawn) - 1) << safe_shift(8 * at.sizes[seat])
+    at.hands[seat] |= (top_eight(at) & (1 << 8 * drawn) - 1) << safe_shift(8 * at.sizes[seat])
     at.sizes[seat] += drawn
     at.top += drawn
 
