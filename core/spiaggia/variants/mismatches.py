@@ -28,7 +28,7 @@ def mod_warnings(variants: Sequence[Variant]) -> Iterator[str]:
     }
     on_cards = list(dict.fromkeys(tag for variant in variants for tag in variant.deck.tags))
     if idle := [tag for tag in on_cards if not any((name, tag) in met for name in mods)]:
-        yield f"No mod in play asks for {_listed(idle)}, so those cards play as usual. Add their mod with --mod."
+        yield f"No mod in play asks for {_listed(idle)}, and a tag alone changes no game. Add a mod with --mod."
     for name, mod in mods.items():
         if missing := [tag for tag in mod.calls.tags if (name, tag) not in met]:
             hint = did_you_mean(missing[0], idle) or " Give it a deck with that word in a tags column."

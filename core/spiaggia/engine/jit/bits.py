@@ -98,7 +98,7 @@ def eight_bytes(_: Any, array: Any, index: Any) -> Any:
     """Read an array of bytes from `index` on, as a word. It must have that many."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *args, 64), align=1)
+        return builder.load(_pointer(context, builder, array, args[0], args[1], 64), align=1)
 
     return types.int64(array, types.int64), emit
 
@@ -108,8 +108,8 @@ def copy_four(_: Any, source: Any, start: Any, to: Any, index: Any) -> Any:
     """Copy four bytes from one array to another. Both must have that many."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        four = builder.load(_pointer(context, builder, source, *args[:2], 32), align=1)
-        builder.store(four, _pointer(context, builder, to, *args[2:], 32), align=1)
+        four = builder.load(_pointer(context, builder, source, args[0], args[1], 32), align=1)
+        builder.store(four, _pointer(context, builder, to, args[2], args[3], 32), align=1)
 
     return types.void(source, types.int64, to, types.int64), emit
 
