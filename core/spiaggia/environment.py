@@ -15,6 +15,7 @@ from spiaggia.bots.observation import STOP, Move, Observation
 from spiaggia.bots.person import Person
 from spiaggia.engine.jit.compiling import Array
 from spiaggia.engine.live.live_game import Choice, LiveGame
+from spiaggia.engine.scalar.questions import Topic
 from spiaggia.errors import InputError, quoted
 from spiaggia.game.arguments import whole_argument
 from spiaggia.game.deck import Deck, default_deck
@@ -41,7 +42,7 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
-_KINDS = ("may", "card", "seat", "slot")
+_KINDS = tuple(topic.word for topic in Topic)
 _HIGHEST = 2**17  # above any total that the settings allow; with mods, totals reach twice this, of either sign
 
 

@@ -41,7 +41,7 @@ def shipped() -> Printout:
 
 
 def _copy_of(model: str) -> str:
-    """A mod's source, with its best words for a docstring."""
+    """A mod's source. If a shipped mod has a newer description beside it, that replaces the docstring."""
     mod = load_mod(model)
     docstring = (ast.get_docstring(ast.parse(mod.source)) or "").strip()
     return mod.source.replace(docstring, mod.meaning, 1)
@@ -79,7 +79,8 @@ def _answer_lines(questions: Sequence[CountedQuestion], deck: Deck) -> Iterator[
             (label, name, f"{times:,}", f"{times / asked:.0%}")
             for label, (name, times) in zip(labels, counts, strict=False)
         ]
-    yield from (*columns(("Question", "Answer", "Taken", "Share"), rows, "llrr"), "") if rows else ()
+    if rows:
+        yield from (*columns(("Question", "Answer", "Taken", "Share"), rows, "llrr"), "")
 
 
 def check(reference: str, given: Mapping[str, object]) -> Printout:

@@ -50,10 +50,12 @@ def search_answer(setups: Array, work: Workspace, budget: int, seed: int, game: 
     work.moves[0] = own_answer = best_answer(setup, desk, work.stream)
     candidates, seen = 1, 0
     for option in each_card(question.options):
-        work.moves[candidates], work.values[candidates - 1] = option, 0
-        candidates += option != own_answer
-    work.values[candidates - 1] = 0
+        if option != own_answer:
+            work.moves[candidates] = option
+            candidates += 1
     candidates = thin_out(work, candidates, budget)
+    for candidate in range(candidates):
+        work.values[candidate] = 0
     while 1 < candidates <= budget:
         worlds = stage_worlds(candidates, budget)
         for _ in range(worlds):

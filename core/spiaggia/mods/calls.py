@@ -1,4 +1,4 @@
-"""What a mod's source asks of `game`. It is read without running it, so a stored mod need not be trusted."""
+"""What a mod's source asks of `game`. The source is only parsed, so this is safe for a stored mod too."""
 
 from __future__ import annotations
 
@@ -19,6 +19,10 @@ class Calls(NamedTuple):
     names: frozenset[str]  # of every attribute, whether of `game` or not
     tags: tuple[str, ...]
     has_helper_before_turn: bool  # see `ModModule._hook_words`
+
+
+def names_read(tree: ast.Module) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
 
 def _named_texts(tree: ast.Module) -> Iterator[tuple[str, str]]:
@@ -55,6 +59,5 @@ def calls_in(source: str) -> Calls:
     if any(isinstance(node, ast.Name) and node.id == "getattr" for node in ast.walk(tree)):
         names |= {str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)}
     tags = sorted({word for _, words in tag_questions(tree) for word in words})
-    read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    return Calls(frozenset(names), tuple(tags), "before_turn" in read & defined)
+    return Calls(frozenset(names), tuple(tags), "before_turn" in names_read(tree) & defined)

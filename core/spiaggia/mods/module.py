@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from spiaggia.errors import did_you_mean, quoted
-from spiaggia.mods.calls import calls_in
+from spiaggia.mods.calls import calls_in, names_read
 from spiaggia.mods.functions import FunctionFinder, ModFunction, unwrapped
 from spiaggia.mods.hooks import HOOKS, Hook
 from spiaggia.mods.mod import MAX_PARAMETER, MAX_PARAMETERS
@@ -80,18 +80,14 @@ class ModModule:
             values.append((name, value))
         return tuple(values)
 
-    def _names_read(self) -> set[str]:
-        names = (node for node in ast.walk(self.tree) if isinstance(node, ast.Name))
-        return {name.id for name in names if isinstance(name.ctx, ast.Load)}
-
     def _hook_words(self) -> dict[str, Hook]:
-        """Released mods may have their own `before_turn`, so it is the hook only if it is a function that none uses."""
+        """Older mods may have a helper named `before_turn`, so that is no hook if the mod itself uses the name."""
         word = Hook.BEFORE_TURN.word
-        is_hook = word in self.functions and word not in self._names_read()
+        is_hook = word in self.functions and word not in names_read(self.tree)
         return {name: hook for name, hook in HOOKS.items() if is_hook or name != word}
 
     def _check_hooks(self, words: dict[str, Hook]) -> None:
-        used = self._names_read()
+        used = names_read(self.tree)
         for word, hook in words.items():
             if word in self.namespace and word not in self.functions:
                 raise Refusal(self.line_of(word), f"{word} is a hook. Define it here as {hook.signature}.")

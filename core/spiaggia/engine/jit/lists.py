@@ -1,4 +1,4 @@
-"""Lists for mods that need not grow, since that costs more than making them."""
+"""Lists for mods, made with room for their items. Growing a list costs more than making it."""
 
 from typing import Any
 

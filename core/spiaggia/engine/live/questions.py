@@ -8,14 +8,14 @@ from spiaggia.mods.mod import Mod
 
 
 def words_of(mod: Mod, topic: int, wording: int) -> str:
-    return mod.filled(WORDINGS[wording]) if topic == MAY else f"choose a {Topic(topic).name.lower()}"
+    return mod.filled(WORDINGS[wording]) if topic == MAY else f"choose a {Topic(topic).word}"
 
 
 def question_of(asked: Asked, mods: Sequence[Mod]) -> Question:
     mod = mods[asked.mod]
     return Question(
         seat=asked.seat + 1,
-        kind=Topic(asked.topic).name.lower(),
+        kind=Topic(asked.topic).word,
         options=(True, False) if asked.topic == MAY else asked.options,
         words=words_of(mod, asked.topic, asked.wording),
         mod=mod.name,

@@ -31,6 +31,6 @@ def count_answers(variant: Variant, seed: int, games: int) -> list[CountedQuesti
         for line, topic, wording, answer in rows[:, columns].tolist():
             taken[line, topic, wording][answer] += 1
     return [
-        CountedQuestion(line, Topic(topic).name.lower(), words_of(variant.mods[0], topic, wording), answers)
+        CountedQuestion(line, Topic(topic).word, words_of(variant.mods[0], topic, wording), answers)
         for (line, topic, wording), answers in sorted(taken.items())
     ]

@@ -290,11 +290,12 @@ class Actions(Luck):
     def give(self, giver: int, taker: int, card: int) -> None:
         _count_action(self._setup, self._at)
         place = _place_in_hand(self._setup, self._at, giver, card)
-        if self._at.sizes[checked_seat(self._setup, taker)] == PLACES and taker != giver:
+        if taker == giver:
+            return
+        if self._at.sizes[checked_seat(self._setup, taker)] == PLACES:
             self._setup.culprit = taker
             raise Impossible("seat {} cannot take a card, since a hand holds eight at most; check game.hand_size(seat)")
-        if taker != giver:
-            actions.give(self._setup, self._at, self._log, self._mod, int64(giver - 1), int64(taker - 1), place)
+        actions.give(self._setup, self._at, self._log, self._mod, int64(giver - 1), int64(taker - 1), place)
 
     def wash(self, slot: int) -> None:
         _count_action(self._setup, self._at)

@@ -6,7 +6,7 @@ Each answer is tried with each answer to its *sequel*, the same seat's next ques
 from numba import int64
 
 from spiaggia.engine.card_sets import count_cards, each_card, just, random_card
-from spiaggia.engine.jit.bits import bit, each_member, has
+from spiaggia.engine.jit.bits import bit, count, each_member, has
 from spiaggia.engine.jit.compiling import Array, Record, large_routine, phase
 from spiaggia.engine.mods.retracing import drew_luck, retrace
 from spiaggia.engine.mods.worlds import find_world
@@ -17,7 +17,8 @@ from spiaggia.engine.scalar.scoring import points_added
 from spiaggia.engine.setup import sides_in
 from spiaggia.engine.streams import exactly_below
 
-_POINT, _MOVE = 1 << 28, 1 << 7  # a point of lead outweighs any number of moves that fit, and a move any cards
+# In an answer's worth, one point outweighs any number of moves that fit, and one such move any size of hand.
+_POINT, _MOVE = 1 << 28, 1 << 7
 
 
 @phase
@@ -28,7 +29,7 @@ def _fitting_moves(setup: Record, at: Record, seat: int) -> int:
     moves = at.power * (seat == at.seat)
     if not setup.peeks:  # then no answer changes the hand or the table
         return 1 + moves
-    hand, moves = hand_set(at, seat), moves * count_cards(at.free)
+    hand, moves = hand_set(at, seat), moves * count(at.free)
     for corner in each_member(at.free):
         moves += count_cards(hand & setup.takers[at.table[corner >> 2], corner & 3])
     return moves
@@ -49,7 +50,10 @@ def _gain(setup: Record, before: Record, at: Record, seat: int) -> int:
 
 @phase
 def _lead(setup: Record, before: Record, at: Record, seat: int) -> int:
-    """The gain of the seat's side less the other sides' average, times their number, if the round ended now."""
+    """What the seat's side has gained on the other sides' average, if the round ended now.
+
+    It is multiplied by the number of other sides, so that it stays a whole number.
+    """
     for mod in range(setup.mod_count if has(setup.hooks, SCORE) else 0):
         for other in range(setup.players if setup.hook_code[mod, SCORE] else 0):
             run_hook(setup, at, mod, SCORE, None, other + 1, 0, 0)
@@ -61,7 +65,7 @@ def _lead(setup: Record, before: Record, at: Record, seat: int) -> int:
 
 @large_routine
 def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tuple[int, bool]:
-    """Returns the best answer over these worlds, and whether another is as good. Chance picks among equals."""
+    """Returns the best answer over these worlds, and whether another is as good. Ties go at random."""
     question, desk.reached = desk.script[desk.number], 1
     best, most, equals, is_tied = -1, -(1 << 62), 0, False
     desk.is_chancy = 0

@@ -4,8 +4,8 @@ Fresh worlds would seldom repeat several things that the seat has just seen, suc
 a few, the search *climbs*: it changes the deal, one roll or one unheard answer, and keeps any change that is no worse.
 """
 
-from spiaggia.engine.card_sets import CardSet, holds, just, nth_card, random_card
-from spiaggia.engine.jit.bits import byte_at
+from spiaggia.engine.card_sets import CardSet, holds, just, random_card
+from spiaggia.engine.jit.bits import byte_at, nth
 from spiaggia.engine.jit.compiling import Array, Record, large_routine, phase
 from spiaggia.engine.mods.retracing import leads_to_question
 from spiaggia.engine.scalar.deck import ring_place
@@ -31,7 +31,7 @@ def _shuffle_hand(world: Record, seat: int, stream: Array) -> None:
     places = (1 << size) - 1
     world.hands[seat] = world.sizes[seat] = 0
     for left in range(size, 0, -1):
-        place = nth_card(places, exactly_below(stream, left))
+        place = nth(places, exactly_below(stream, left))
         places &= ~(1 << place)
         add_to_hand(world, seat, byte_at(hand, place))
 

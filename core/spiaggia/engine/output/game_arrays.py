@@ -79,9 +79,8 @@ class GameArrays:
         self.bonuses = np.zeros(self.rounds.piles.shape, np.uint8)  # [round, seat, game]
         self.scores = np.zeros(self.rounds.piles.shape, np.int32)
         self.totals = np.zeros(self.scores.shape[1:], np.int32)
-        self.choices: list[
-            bytes
-        ] = []  # for each game, the Python bots' picks from the legal moves or a question's options
+        # For each game, the Python bots' picks from the legal moves or a question's options.
+        self.choices: list[bytes] = []
 
     def round(self, round_: int) -> RoundArrays:
         return RoundArrays(*(array[round_] for array in self.rounds))

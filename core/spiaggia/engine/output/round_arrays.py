@@ -18,7 +18,7 @@ DECISIONS, CHOICES, FORCED, EARNED, SPENT, LONGEST_TURN, PRIZED, BLOCKING_CARDS,
 MOVES, TURNS_NOTED, GAINS_NOTED = range(9, 12)  # the last two are the lengths of the trails
 SUMS = SPENT + 1  # the rows up to here are sums over the decisions
 # The rows of `modded`: each seat's total before the round, its points from mods, and the cards that it stole or
-# banked, less those that it lost. In seat 0, BLIND counts the answers that bots gave at random for want of a world.
+# banked, less those that it lost. In seat 0, BLIND counts the random answers of bots that found no world.
 TOTAL_BEFORE, MOD_POINTS, STOLEN, BLIND = range(4)
 _PADDING = 128  # the last axis is whole vectors
 _SKEW = 32  # more padding for the details, whose rows would otherwise compete for the same cache lines

@@ -62,7 +62,7 @@ def note_stuck(setup: Record, at: Record) -> None:
     had_to_move = setup.play != OPTIONAL and not at.halted and not setup.miss[setup.seat_bot[at.seat]]
     for corner in each_member(at.free if had_to_move else 0):
         fitting |= setup.takers[at.table[corner >> 2], corner & 3]
-    if setup.hooks & (1 << FITS | 1 << ALLOWS):  # whose answers may give a secret away
+    if setup.hooks & (1 << FITS | 1 << ALLOWS):  # what these hooks allow may depend on a secret
         fitting = NO_CARDS if _any_secret(setup, at) else allowed_by_mods(setup, at, fitting)
     for place in range(PLACES):
         earlier = NO_CARDS if at.laid else at.lacks[at.seat, place]
@@ -98,7 +98,8 @@ def note_card_leaving(setup: Record, at: Record, seat: int, card: int, taker: in
     """
     doubtful, witnesses = hand_set(at, seat), bit(seat) | bit(taker)
     for picker in range(setup.players if setup.desk else 0):
-        is_chooser = picker == seat or at.picks[seat] != card + 1  # another's pick of the holder's own is a guess
+        # If the holder chose this card, a seat that named it too was only guessing.
+        is_chooser = picker == seat or at.picks[seat] != card + 1
         if is_chooser and at.picks[picker] == card + 1 and holds(at.offered[picker], card):
             doubtful, witnesses = doubtful & at.offered[picker], witnesses | bit(picker)
     is_evident = doubtful == just(card) and witnesses != bit(seat)

@@ -19,7 +19,7 @@ from spiaggia.mods.mod import MAX_MODS
 STOP = -1  # the move that ends a wave
 EVERY_SLOT = 0x111111  # the first corner of each slot
 MOST_MOVES = PAIRS * PLACES * 8 + 1  # with STOP
-RIGGED = 32  # see mods/worlds.py
+RIGGED = 32  # how many of a hook's rolls, and of its unheard answers, mods/worlds.py can fix in advance
 MEMO = 16  # integers for each mod
 
 POSITION = np.dtype(

@@ -29,6 +29,10 @@ class Topic(IntEnum):
     SEAT = 2
     SLOT = 3
 
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
 
 MAY, CARD, SEAT, SLOT = (topic.value for topic in Topic)
 
@@ -66,14 +70,20 @@ DESK = np.dtype(
         ("waiting", np.int64),  # whether Python is to answer; if so, all that the engine did after it is thrown away
         ("told", np.int64),  # the events before it
         # See mods/retracing.py.
-        ("retracing", np.int64),
-        ("retraced", QUESTION, MAX_QUESTIONS),
-        ("retrace", POSITION),
-        *((name, np.int64) for name in ("first", "second", "reached", "astray", "sequels", "sequel", "is_last")),
-        ("closeness", np.int64),
+        ("retracing", np.int64),  # whether the hook is now running in a world
+        ("retraced", QUESTION, MAX_QUESTIONS),  # the questions that it has asked there
+        ("retrace", POSITION),  # the copy of the world that it runs on
+        ("first", np.int64),  # the answer to try
+        ("second", np.int64),  # the index of the option to try for the same seat's next question, the sequel
+        ("reached", np.int64),  # whether the world leads to the question in hand
+        ("astray", np.int64),  # whether this run has differed from the real one
+        ("sequels", np.int64),  # the sequel's number of options, or 0 if there was no sequel
+        ("sequel", np.int64),  # the answer that it got
+        ("is_last", np.int64),  # whether it came straight after the question, and was the seat's last
+        ("closeness", np.int64),  # higher, the more like the real run this one was
         # See mods/worlds.py.
         ("stream", np.uint16, 4),
-        ("words", np.uint16, 2 * RIGGED),
+        ("words", np.uint16, 2 * RIGGED),  # what `_climb` puts in a world's `rigged`
         # See mods/trials.py.
         ("blind", np.int64),  # the round's answers that were given at random, since no world was found
         ("worlds", POSITION, WORLDS),

@@ -103,7 +103,7 @@ def _choice_columns(recording: Recording) -> dict[str, pa.Array]:
     distinct, codes = np.unique(asked, axis=0, return_inverse=True)
     texts = {
         "mod": [mods[mod].name for mod, _, _ in distinct],
-        "kind": [Topic(topic).name.lower() for _, topic, _ in distinct],
+        "kind": [Topic(topic).word for _, topic, _ in distinct],
         "question": [words_of(mods[mod], topic, wording) for mod, topic, wording in distinct],
     }
     columns = numbers | {
