@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
 
-from spiaggia.bots.flaws import Flaws
+from spiaggia.bots.flaws import ADAPTED, AWARE, Flaws
 from spiaggia.json_types import Json
 
 BOT_KINDS: list[type[Bot]] = []  # every subclass, as it is defined
@@ -16,6 +16,7 @@ BOT_KINDS: list[type[Bot]] = []  # every subclass, as it is defined
 class Bot:
     name: str
     flaws: Flaws = field(default=Flaws(), kw_only=True)
+    aware: bool = field(default=False, kw_only=True)  # whether it values a capture by what it would really score
 
     keyword: ClassVar[str] = ""  # what users type for it, before any colon
     usage: ClassVar[str] = ""  # its forms, for messages
@@ -23,9 +24,14 @@ class Bot:
     stored_as: ClassVar[str] = ""  # the method in stored folders, if that differs
     fast: ClassVar[bool] = False  # whether it chooses at once, in compiled code
     remembers: ClassVar[bool] = True  # whether the `memory` flaw can change its play
+    learns: ClassVar[bool] = False  # whether it can be made aware, and adapted
 
     def __init_subclass__(cls) -> None:
         BOT_KINDS.append(cls)
+
+    @property
+    def is_adapted(self) -> bool:
+        return self.aware and self.name.endswith(ADAPTED)
 
     @classmethod
     def from_text(cls, detail: str | None, directory: Path) -> Self | None:
@@ -39,5 +45,5 @@ class Bot:
 
     def to_json(self) -> Json:
         """Shards are fingerprinted by this, so leave a new key out wherever it has its default."""
-        method = self.stored_as or self.method
+        method = (self.stored_as or self.method) + AWARE * self.aware  # so that an earlier release refuses it
         return {"name": self.name, "method": method, "simulations": 0, "code": ""} | self.flaws.to_json()

@@ -19,7 +19,7 @@ class CarefulBot(Bot):
     keyword = "careful"
     usage = "careful, careful:WEIGHTS.toml"
     method = "ranking"  # see ranking.py
-    fast = True
+    fast = learns = True
 
     @classmethod
     def from_text(cls, detail: str | None, directory: Path) -> Self:

@@ -14,6 +14,8 @@ from spiaggia.typed_text import unquote, whole_number
 FLAWS = ("miss", "slip", "memory")
 CERTAIN = 256  # chances are stored in 256ths
 LONGEST_MEMORY, ALL = 60, 255  # a longer memory counts as ALL
+AWARE, ADAPTED = "+aware", "+adapted"  # in a bot's name; only --adapt gives the second
+_BARE_OPTION = re.compile(r"(.+?)\s*\+\s*(\w+)\s*")
 _OPTION = re.compile(r"(.+?)\s*\+\s*(\w+)\s*=\s*([^+=:/\\]*)")
 
 # The named players, weakest first. Nobody has measured people at this game, so the values are assumed.
@@ -90,20 +92,39 @@ def flaw_values(name: str, text: str) -> list[str]:
     return values
 
 
-def split_flaws(text: str) -> tuple[str, dict[str, int]]:
-    """Split a bot's name from its flaws. A plus in a file's name does not start one."""
+def _wrong_option(name: str) -> InputError:
+    if name in ("adapt", "adapted"):
+        return InputError(f"A bot cannot be given +{name}. Add --adapt to run, compare or audit.")
+    hint = did_you_mean(name[:60], {*FLAWS, "aware"} - {name}) if name not in (*FLAWS, "aware") else ""
+    advice = hint or " Give each of +miss=, +slip=, +memory= and +aware once at most, the last with no value."
+    return InputError(f"A bot cannot have the option {quoted(name)} here.{advice}")
+
+
+def split_options(text: str) -> tuple[str, dict[str, int], bool]:
+    """Split a bot's name from its flaws and `+aware`. A plus in a file's name does not start an option."""
     found: dict[str, int] = {}
-    while (match := _OPTION.fullmatch(text)) and not match[3].lower().endswith(".toml"):
-        text, name = match[1], match[2].lower()
-        if name not in FLAWS or name in found:
-            hint = did_you_mean(name[:60], set(FLAWS) - {name}) or f" Give each of {', '.join(FLAWS)} once at most."
-            raise InputError(f"A bot cannot have the option {quoted(name)} here.{hint}")
-        found[name] = parse_flaw(name, match[3])
-    return text, found
+    aware = False
+    while True:
+        if (match := _OPTION.fullmatch(text)) and not match[3].lower().endswith(".toml"):
+            text, name = match[1], match[2].lower()
+            if name not in FLAWS or name in found:
+                raise _wrong_option(name)
+            found[name] = parse_flaw(name, match[3])
+        elif (match := _BARE_OPTION.fullmatch(text)) and not _is_in_a_file_name(match[1], match[2]):
+            if match[2].lower() != "aware" or aware:
+                raise _wrong_option(match[2].lower())
+            text, aware = match[1], True
+        else:
+            return text, found, aware
+
+
+def _is_in_a_file_name(before: str, word: str) -> bool:
+    """As in `careful:mine+yours`, a weights file with no suffix."""
+    return word.lower() != "aware" and before.lower().startswith("careful:") and ".toml" not in before.lower()
 
 
 def assumed_note(bot_names: list[str]) -> str:
     """The note on the named players among these bots, or nothing if there are none."""
-    named = [name for name in PLAYERS if name in {split_flaws(bot)[0] for bot in bot_names if bot.startswith(name)}]
+    named = [name for name in PLAYERS if name in {bot.partition("+")[0] for bot in bot_names}]
     values = "; ".join(f"{name} is {PLAYERS[name]}" for name in named)
     return f"The named players' values are assumed, not measured from people: {values}." if named else ""

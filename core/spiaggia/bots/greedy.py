@@ -17,7 +17,7 @@ from spiaggia.json_types import Json
 class GreedyBot(Bot):
     keyword = usage = method = "greedy"
     stored_as = "ranking"  # since format 1; it is part of each fingerprint
-    fast = True
+    fast = learns = True
     remembers = False
 
     @classmethod

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from spiaggia.bots.bot import BOT_KINDS, Bot
-from spiaggia.bots.flaws import FLAWS, PLAYERS, Flaws, flaw_text, split_flaws
+from spiaggia.bots.flaws import AWARE, FLAWS, PLAYERS, Flaws, flaw_text, split_options
 from spiaggia.bots.python import PythonBot
 from spiaggia.errors import InputError, did_you_mean, quoted
 from spiaggia.game.notation import split_list
@@ -40,9 +40,10 @@ def make_bot(wanted: BotLike, directory: Path = Path()) -> Bot:
         return wanted
     if callable(wanted):
         return PythonBot.from_function(wanted)
-    text, flaws = split_flaws(str(wanted).strip())
-    if flaws:
-        return with_flaws(make_bot(text, directory), flaws)
+    text, flaws, aware = split_options(str(wanted).strip())
+    if flaws or aware:
+        flawed = with_flaws(make_bot(text, directory), flaws)
+        return made_aware(flawed) if aware else flawed
     if text.lower() in PLAYERS:
         return replace(make_bot(PLAYERS[text.lower()]), name=text.lower())
     keyword, colon, detail = text.partition(":")
@@ -60,14 +61,21 @@ def with_flaws(bot: Bot, values: Mapping[str, int]) -> Bot:
         return bot
     if isinstance(bot, PythonBot):
         raise InputError(f"Only a built-in bot can have {' or '.join(values)}. Write it into the code of '{bot.name}'.")
-    base, flaws = split_flaws(bot.name)[0], replace(bot.flaws, **values)
+    base, flaws = split_options(bot.name)[0], replace(bot.flaws, **values)
     usual = make_bot(base).flaws if base in PLAYERS else Flaws()
     options = (
         f"+{name}={flaw_text(name, getattr(flaws, name))}"
         for name in FLAWS
         if getattr(flaws, name) != getattr(usual, name)
     )
-    return replace(bot, name=base + "".join(options), flaws=flaws)
+    return replace(bot, name=base + "".join(options) + AWARE * bot.aware, flaws=flaws)
+
+
+def made_aware(bot: Bot) -> Bot:
+    if not bot.learns:
+        reason = " It already plays for what the rules score." if bot.keyword == "search" else ""
+        raise InputError(f"Only greedy, careful and the named players take +aware, and not '{bot.name}'.{reason}")
+    return bot if bot.aware else replace(bot, name=bot.name + AWARE, aware=True)
 
 
 def _split_names(text: str) -> list[str]:
@@ -97,9 +105,11 @@ def _told_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
 
 
 def stored_bot(stored: Json) -> Bot:
+    method = stored["method"].removesuffix(AWARE)
     for kind in _kinds():
-        if (kind.stored_as or kind.method) == stored["method"] and (bot := kind.from_json(stored)):
-            return replace(bot, flaws=Flaws(**{name: stored[name] for name in FLAWS if name in stored}))
+        if (kind.stored_as or kind.method) == method and (bot := kind.from_json(stored)):
+            flaws = Flaws(**{name: stored[name] for name in FLAWS if name in stored})
+            return replace(bot, flaws=flaws, aware=method != stored["method"])
     raise InputError(f"Unknown kind of bot {quoted(stored['method'])}.")
 
 

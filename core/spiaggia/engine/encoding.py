@@ -5,12 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from spiaggia.bots.aware import real_worths
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.flaws import AWARE
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.bots.search import SearchBot
 from spiaggia.bots.weights import Weights
+from spiaggia.engine.aware.sketch import SKETCH
 from spiaggia.engine.card_sets import CARDS, card_sets
 from spiaggia.engine.jit.bits import packed
 from spiaggia.engine.jit.compiling import Array, Record
@@ -28,13 +31,17 @@ from spiaggia.engine.setup import (
 )
 from spiaggia.game.deck import NO_CORNER, Deck
 from spiaggia.game.rules import SETTINGS
+from spiaggia.mods.calls import READING_CARDS
 from spiaggia.variants.variant import Variant
 
 
 def encode(variant: Variant) -> Array:
     """An array of one SETUP record. With mods it holds addresses, and so is of no use in another process."""
     rules, deck, bots = variant.rules, variant.deck, variant.bots
-    memory = np.zeros(SETUP.itemsize + DESK.itemsize * variant.asks, np.uint8)  # a desk lasts as long as its setup
+    tries_captures = variant.has_aware_bots and bool(variant.mods)
+    # The desk and the sketch last as long as their setup.
+    desk_end = SETUP.itemsize + DESK.itemsize * variant.asks
+    memory = np.zeros(desk_end + SKETCH.itemsize * tries_captures, np.uint8)
     memory[: SETUP.itemsize] = _encoded_deck(deck).view(np.uint8)  # NumPy would copy the record field by field
     setup = memory[: SETUP.itemsize].view(SETUP)
     record = setup[0]
@@ -48,30 +55,32 @@ def encode(variant: Variant) -> Array:
     record["largest_hand"] = PLACES if variant.mods_call("draw", "give") else rules.hand_size + 1
     record["unusual"] = bool(variant.mods) or rules.reshuffle or deck.lacks_corners
     if deck.has_own_points:
-        usual = (rules.special_points if card.special else rules.tipo_points for card in deck.cards)
-        values = np.array(
-            [one if card.points is None else card.points for card, one in zip(deck.cards, usual, strict=True)]
-        )
+        values = np.array(variant.card_points)
         record["own_points"], record["point_bits"] = 1, card_sets([values >> bit & 1 for bit in range(POINT_BITS)])
     if variant.mods:
         from spiaggia.engine.mods.linking import link
 
         link(record, variant)
         record["desk"] = variant.asks and memory[SETUP.itemsize :].ctypes.data
+        record["sketch"] = tries_captures and record["mods_score"] and memory[desk_end:].ctypes.data
+        record["reads_hands"] = variant.mods_call(*READING_CARDS)
         record["peeks"], record["most_washes"] = variant.peeks, variant.most_washes
         record["answering"][: len(bots)] = list(map(_way_to_answer, bots))
 
     distinct = list(dict.fromkeys(bots))
     record["bot_count"] = len(distinct)
     record["seat_bot"][: len(bots)] = [distinct.index(bot) for bot in bots]
-    record["watching"], record["deducing"] = variant.peeks or not variant.fast, not variant.fast
+    record["watching"] = variant.peeks or not variant.fast or bool(record["sketch"] and record["reads_hands"])
+    record["deducing"] = not variant.fast
     for index, bot in enumerate(distinct):
-        record["method"][index] = name_code(bot.method)
+        record["method"][index] = name_code(bot.method + AWARE * bot.aware)
         record["miss"][index], record["slip"][index] = bot.flaws.miss, bot.flaws.slip
         if isinstance(bot, SearchBot):
             record["simulations"][index] = bot.simulations
         if isinstance(bot, CarefulBot):
             _encode_ranking(record, index, bot.weights, rules.series_size)
+        if bot.aware:
+            _encode_awareness(record, index, bot, variant)
     record["any_ranking"] = any(isinstance(bot, CarefulBot) for bot in distinct)
     record["seat_memory"][: len(bots)] = [bot.flaws.memory for bot in bots]
     record["any_foresight"] = any(isinstance(bot, CarefulBot) and bot.flaws.memory for bot in distinct)
@@ -85,11 +94,28 @@ def _way_to_answer(bot: Bot) -> int:
     return BY_TRYING if bot.fast or (isinstance(bot, PythonBot) and not bot.answers) else FROM_PYTHON
 
 
-def _encode_ranking(record: Record, index: int, weights: Weights, series_size: int) -> None:
+def _pile_worths(series_bonus: int, series_near: int, beach: int, series_size: int) -> Array:
     held = np.arange(CARDS + 1)
     completes, nears = held % series_size == 0, (held + 1) % series_size == 0
-    for_series = (weights.series_bonus * completes + weights.series_near * nears) * (held > 0)
-    record["pile_worths"][index] = [for_series, for_series + weights.beach]
+    for_series = (series_bonus * completes + series_near * nears) * (held > 0)
+    return np.array([for_series, for_series + beach])
+
+
+def _encode_awareness(record: Record, index: int, bot: Bot, variant: Variant) -> None:
+    from spiaggia.engine.aware.choosing import aware_move
+    from spiaggia.engine.jit.addresses import entry_address
+    from spiaggia.engine.scalar.bots import AWARE_SIGNATURE
+
+    rules, specials = variant.rules, [card.special for card in variant.deck.cards]
+    worths = real_worths(bot.weights if isinstance(bot, CarefulBot) else None, rules, variant.card_points, specials)
+    record["pile_worths"][index] = _pile_worths(worths.series, worths.series_near, worths.beach, rules.series_size)
+    record["card_worths"][index, : len(specials)], record["special_worth"][index] = worths.cards, 0
+    record["point_worth"][index] = round(256 * worths.point)
+    record["aware_code"] = entry_address(aware_move, AWARE_SIGNATURE)
+
+
+def _encode_ranking(record: Record, index: int, weights: Weights, series_size: int) -> None:
+    record["pile_worths"][index] = _pile_worths(weights.series_bonus, weights.series_near, weights.beach, series_size)
     record["values"][index], record["stop_below"][index] = weights.move_values, weights.stop_below
     record["special_worth"][index], record["prize_worth"][index] = weights.special, weights.prize_in_reach
 

@@ -14,6 +14,7 @@ import numpy as np
 from numba import int64
 
 from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.flaws import AWARE
 from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.bots.ranking import KINDS, SITUATIONS
@@ -44,6 +45,7 @@ def choice_code(setting: str, choice: str) -> int:
 
 
 RANDOM, GREEDY, RANKING, SEARCHING = (name_code(bot.method) for bot in (RandomBot, GreedyBot, CarefulBot, SearchBot))
+AWARE_GREEDY = name_code(GreedyBot.method + AWARE)
 OPTIONAL = choice_code("play", "optional")
 AFTER_CARD = choice_code("draw", "after_card")
 REPLACE_AT_ONCE, REPLACE_AT_END = choice_code("replace", "at_once"), choice_code("replace", "end_of_turn")
@@ -84,6 +86,9 @@ _BOTS: list[Any] = [
     ("values", np.uint8, (SEATS, KINDS, SITUATIONS)),  # see bots/ranking.py
     ("special_worth", np.int64, SEATS),
     ("pile_worths", np.uint8, (SEATS, 2, CARDS + 1)),  # of one more card, by `bonus_progress`
+    ("card_worths", np.int8, (SEATS, CARDS)),  # to an aware bot, of each card's own points
+    ("point_worth", np.int64, SEATS),  # to an aware bot, of one point, in 256ths; 0 for any other bot
+    ("aware_code", np.int64),  # the address of `aware_move`, or 0
     ("prize_worth", np.int64, SEATS),
     ("stop_below", np.int64, SEATS),
     ("miss", np.int64, SEATS),  # see bots/flaws.py
@@ -107,6 +112,8 @@ _MODS: list[Any] = [
     ("most_washes", np.int64),
     ("desk", np.int64),  # its address if a mod asks questions, or 0
     ("answer_code", np.int64),  # the address of `answers.answer`
+    ("sketch", np.int64),  # its address if aware bots must try what the mods score, or 0
+    ("reads_hands", np.int64),  # whether a mod may read or move a hidden card
     ("peeks", np.int64),  # see `Variant.peeks`
     # The engine writes these.
     ("hook_calls", np.int64, (MAX_MODS, len(Hook))),

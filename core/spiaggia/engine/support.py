@@ -41,6 +41,10 @@ def lanes_obstacle(variant: Variant) -> str | None:
     for bot in variant.bots:
         if not isinstance(bot, _LANES_BOTS):
             return "call a Python bot" if isinstance(bot, PythonBot) else f"seat the bot {bot.name}"
+        if bot.aware and isinstance(bot, GreedyBot):
+            return f"seat the bot {bot.name}"
+    if variant.has_aware_bots and variant.deck.has_own_points and min(variant.card_points) < 0:
+        return "seat aware bots where a card costs points"
     return None
 
 

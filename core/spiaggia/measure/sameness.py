@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from spiaggia.bots.aware import CAPTURE_SCORING
 from spiaggia.bots.greedy import GreedyBot
 from spiaggia.bots.random import RandomBot
 from spiaggia.game.rules import SCORING, SETTINGS, Value
@@ -40,6 +41,8 @@ def rescored(variant: Variant, other: Variant) -> set[str] | None:
         return differing
     sees_no_points = all(isinstance(bot, RandomBot | GreedyBot) for bot in variant.bots)
     unseen = [name for name in SCORING if sees_no_points or (variant.fast and not SETTINGS[name].guides_bots)]
+    if variant.has_aware_bots:
+        unseen = [name for name in unseen if name not in CAPTURE_SCORING]
     totals_matter = ours["starter"] == "trailing" or ours["target_score"] or variant.mods
     return differing if differing.issubset(unseen) and not totals_matter else None
 

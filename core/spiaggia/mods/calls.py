@@ -12,12 +12,15 @@ from spiaggia.sheets.cells import words_in
 
 ASKING = ("may", "choose_card", "choose_seat", "choose_slot")
 # Only through these can a hook depend on what a seat does not know: a hidden card, a secret, or luck.
-PEEKING = ("hand", "hand_card", "draw", "bury", "give", "bank", "wash", "random", "secret", "deal_secret")
+READING_CARDS = ("hand", "hand_card", "draw", "bury", "give", "bank", "wash")
+PEEKING = (*READING_CARDS, "random", "secret", "deal_secret")
+SCORING_CALLS = ("add_points", "bank", "steal")
 
 
 class Calls(NamedTuple):
     names: frozenset[str]  # of every attribute, whether of `game` or not
     tags: tuple[str, ...]
+    defined: frozenset[str]  # the names that its top level binds, among which are its hooks
     has_helper_before_turn: bool  # see `ModModule._hook_words`
 
 
@@ -38,6 +41,17 @@ def _named_texts(tree: ast.Module) -> Iterator[tuple[str, str]]:
                 yield name, text
 
 
+def _bound_names(node: ast.AST) -> Iterator[str]:
+    """The names that are bound outside any function."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.FunctionDef):
+            yield child.name
+        elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+            yield child.id
+        else:
+            yield from _bound_names(child)
+
+
 def tag_questions(tree: ast.Module) -> Iterator[tuple[int, list[str]]]:
     """The line of each `has_tag`, and the words of its tag: none unless the source shows them."""
     texts = dict(_named_texts(tree))
@@ -54,10 +68,12 @@ def calls_in(source: str) -> Calls:
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):  # it was stored by a newer Python, and cannot be played here
-        return Calls(frozenset(), (), False)
+        return Calls(frozenset(), (), frozenset(), False)
     names = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     if any(isinstance(node, ast.Name) and node.id == "getattr" for node in ast.walk(tree)):
         names |= {str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)}
     tags = sorted({word for _, words in tag_questions(tree) for word in words})
     defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    return Calls(frozenset(names), tuple(tags), "before_turn" in names_read(tree) & defined)
+    return Calls(
+        frozenset(names), tuple(tags), frozenset(_bound_names(tree)), "before_turn" in names_read(tree) & defined
+    )

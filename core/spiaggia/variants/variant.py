@@ -11,7 +11,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.deck import Card, Deck
 from spiaggia.game.rules import SETTINGS, Rules, Value
 from spiaggia.limits import CARDS_IN_A_WORD, MAX_CARDS
-from spiaggia.mods.calls import ASKING, PEEKING
+from spiaggia.mods.calls import ASKING, PEEKING, SCORING_CALLS
 from spiaggia.mods.mod import MAX_MODS, MAX_WASHES, Mod, parameters_of
 
 # Changes whenever a seed's games change. tests/data/pinned-rows.json holds those of this version.
@@ -55,6 +55,21 @@ class Variant:
     def peeks(self) -> bool:
         """Whether it asks, and what follows from an answer may depend on what the seat does not know."""
         return self.asks and self.mods_call(*PEEKING)
+
+    @property
+    def scoring_mods(self) -> list[Mod]:
+        """The mods that can change someone's points. This runs no mod's code."""
+        return [mod for mod in self.mods if "score" in mod.calls.defined or mod.calls.names & set(SCORING_CALLS)]
+
+    @property
+    def has_aware_bots(self) -> bool:
+        return any(bot.aware for bot in self.bots)
+
+    @property
+    def card_points(self) -> list[int]:
+        """What each card scores by itself."""
+        usual = (self.rules.special_points if card.special else self.rules.tipo_points for card in self.deck.cards)
+        return [one if card.points is None else card.points for card, one in zip(self.deck.cards, usual, strict=True)]
 
     @property
     def reads_tags(self) -> bool:

@@ -129,7 +129,7 @@ def _better(best: Best, corners: Lanes, value: Lanes) -> Best:
 @hot_routine
 def highest_ranked(setup: Record, s: Rows, choosing: Mask, bot: int) -> tuple[Mask, Lanes, Lanes, Lanes]:
     """Returns the same as `greediest`."""
-    vying = choosing & find_situations(setup, s)
+    vying = choosing & (find_situations(setup, s) | (setup.point_worth[bot] != 0))  # an aware bot always weighs
     weigh_piles(setup, s, vying, bot)
     find_open_corners(setup, s)
     to_prize = excess(splat(setup.prize_at), s.laid)

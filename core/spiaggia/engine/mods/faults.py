@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 
+from spiaggia.engine.aware.sketch import sketch_beside
 from spiaggia.engine.jit.compiling import Array, Record
 from spiaggia.engine.scalar.position import listed_hand
 from spiaggia.engine.scalar.questions import desk_beside
@@ -54,6 +55,9 @@ def faults_explained(variant: Variant, seed: int | None, setups: Sequence[Array]
                 mod = variant.mods[place]
                 setup["running"] = 0
                 where = "a simulation from " if number or seed is None else ""
+                for sketch in sketch_beside(setups[number]):
+                    where = where or ("an aware bot's trial of a move or a capture, in " if sketch["trying"] else "")
+                    sketch["trying"] = 0
                 for desk in desk_beside(setups[number]):
                     where = where or ("a bot's trial of its answers, in " if desk["retracing"] else "")
                     desk["retracing"] = desk["waiting"] = desk["given"] = 0

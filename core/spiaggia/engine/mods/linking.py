@@ -21,6 +21,7 @@ from spiaggia.engine.mods.functions import compiled_function
 from spiaggia.engine.mods.game import Facts, Luck
 from spiaggia.engine.mods.game_type import GameType
 from spiaggia.engine.scalar.hooks import HOOK_SIGNATURE
+from spiaggia.mods.calls import SCORING_CALLS
 from spiaggia.mods.hooks import Hook
 from spiaggia.mods.loading import check_allowed, module_of
 from spiaggia.mods.mod import Code, Mod
@@ -86,6 +87,6 @@ def link(setup: Record, variant: Variant) -> None:
             setup["tagged"][number, index] = card_sets([tag in card.tags for card in variant.deck.cards])
     seats, sides = range(variant.rules.players), variant.rules.sides
     setup["rivals"][: len(seats)] = [sum(2 << other for other in seats if (other - seat) % sides) for seat in seats]
-    setup["mods_score"] = variant.mods_call("add_points", "bank", "steal") or setup["hooks"] >> Hook.SCORE & 1
+    setup["mods_score"] = variant.mods_call(*SCORING_CALLS) or setup["hooks"] >> Hook.SCORE & 1
     if variant.asks:
         setup["answer_code"] = entry_address(answer, ANSWER_SIGNATURE)

@@ -3,18 +3,14 @@
 Each answer is tried with each answer to its *sequel*, the same seat's next question in that call.
 """
 
-from numba import int64
-
-from spiaggia.engine.card_sets import count_cards, each_card, just, random_card
-from spiaggia.engine.jit.bits import bit, count, each_member, has
+from spiaggia.engine.card_sets import count_cards, each_card, random_card
+from spiaggia.engine.jit.bits import bit, count, each_member
 from spiaggia.engine.jit.compiling import Array, Record, large_routine, phase
+from spiaggia.engine.mods.lead import lead_since
 from spiaggia.engine.mods.retracing import drew_luck, retrace
 from spiaggia.engine.mods.worlds import find_world
-from spiaggia.engine.scalar.hooks import SCORE, run_hook
 from spiaggia.engine.scalar.position import hand_set
 from spiaggia.engine.scalar.questions import MAY, WORLDS
-from spiaggia.engine.scalar.scoring import points_added
-from spiaggia.engine.setup import sides_in
 from spiaggia.engine.streams import exactly_below
 
 # In an answer's worth, one point outweighs any number of moves that fit, and one such move any size of hand.
@@ -35,34 +31,6 @@ def _fitting_moves(setup: Record, at: Record, seat: int) -> int:
     return moves
 
 
-@phase
-def _gain(setup: Record, before: Record, at: Record, seat: int) -> int:
-    """The seat's points from mods, and what its pile has gained."""
-    pile, points = before.piles[seat], int64(at.mod_points[seat])
-    for card in each_card(pile & ~at.piles[seat]):
-        pile &= ~just(card)
-        points -= points_added(setup, pile, card)
-    for card in each_card(at.piles[seat] & ~pile):
-        points += points_added(setup, pile, card)
-        pile |= just(card)
-    return points
-
-
-@phase
-def _lead(setup: Record, before: Record, at: Record, seat: int) -> int:
-    """What the seat's side has gained on the other sides' average, if the round ended now.
-
-    It is multiplied by the number of other sides, so that it stays a whole number.
-    """
-    for mod in range(setup.mod_count if has(setup.hooks, SCORE) else 0):
-        for other in range(setup.players if setup.hook_code[mod, SCORE] else 0):
-            run_hook(setup, at, mod, SCORE, None, other + 1, 0, 0)
-    lead = 0
-    for other in range(setup.players):
-        lead += _gain(setup, before, at, other) * (-1 if has(setup.rivals[seat], other + 1) else sides_in(setup) - 1)
-    return lead
-
-
 @large_routine
 def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tuple[int, bool]:
     """Returns the best answer over these worlds, and whether another is as good. Ties go at random."""
@@ -75,7 +43,7 @@ def _try_answers(setup: Record, desk: Record, worlds: int, stream: Array) -> tup
             worth = 0
             for world in range(worlds):
                 after = retrace(setup, desk, desk.worlds[world], first, second)
-                worth += _lead(setup, desk.paused, after, question.seat) * _POINT
+                worth += lead_since(setup, desk.paused, after, question.seat) * _POINT
                 worth += _fitting_moves(setup, after, question.seat) * _MOVE + after.sizes[question.seat]
                 desk.is_chancy |= drew_luck(desk.worlds[world], after) or after.looked_at & ~bit(question.seat) != 0
                 desk.is_chancy |= after.stream[3] != desk.worlds[world].stream[3]  # a later answer was guessed

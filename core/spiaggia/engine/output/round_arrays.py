@@ -129,6 +129,6 @@ def bonus_progress(setup: Record, pile: CardSet, card: int) -> tuple[int, int]:
 
 @phase
 def pile_worth(setup: Record, bot: int, pile: CardSet, card: int) -> int:
-    """How much a ranking bot values `card` for the series and the beach that it would help."""
+    """How much a ranking bot values `card` for the series and the beach that it would help, and if aware for itself."""
     beach, series = bonus_progress(setup, pile, card)
-    return setup.pile_worths[bot, beach, series]
+    return int64(setup.pile_worths[bot, beach, series]) + setup.card_worths[bot, card]

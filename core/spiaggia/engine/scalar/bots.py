@@ -1,10 +1,11 @@
 """The fast bots' choices. They read only the mover's own hand and pile, the table, and cards that all have seen."""
 
 import numpy as np
-from numba import int64
+from numba import from_dtype, int64, types
 
 from spiaggia.bots.ranking import FILL, FORESIGHT, JOKER_ON_JOKER, JOKER_ON_TIPO, MATCH, POWER, SITUATIONS, TWIN
 from spiaggia.engine.card_sets import card_number
+from spiaggia.engine.jit.addresses import address_caller
 from spiaggia.engine.jit.bits import (
     EVERY_BYTE,
     any_byte,
@@ -22,10 +23,23 @@ from spiaggia.engine.jit.simd.loops import upto
 from spiaggia.engine.output.round_arrays import pile_worth
 from spiaggia.engine.scalar.deck import ring_place
 from spiaggia.engine.scalar.fits import usual_fits
-from spiaggia.engine.scalar.position import EVERY_SLOT, STOP, free_corners, move_on, noticed, whole_hand
-from spiaggia.engine.setup import GREEDY, OPTIONAL, PAIRS, RANDOM, RANKING, SLOTS, SWAP_HANDS, is_special, pairs_in
+from spiaggia.engine.scalar.position import EVERY_SLOT, POSITION, STOP, free_corners, move_on, noticed, whole_hand
+from spiaggia.engine.setup import (
+    GREEDY,
+    OPTIONAL,
+    PAIRS,
+    RANDOM,
+    RANKING,
+    SETUP,
+    SLOTS,
+    SWAP_HANDS,
+    is_special,
+    pairs_in,
+)
 from spiaggia.engine.streams import below, next_word
 
+AWARE_SIGNATURE = types.int64(from_dtype(SETUP), from_dtype(POSITION), types.int64)
+_call_aware = address_caller(AWARE_SIGNATURE)  # by its address, so that it is compiled only for those who use it
 # Lookups by the spare jokers and powers, and the missing corners. They save branches that would be mispredicted.
 _SHORT = np.array([[max(min(missing, 3) - spare, 0) for missing in range(8)] for spare in range(4)])
 _CAN_COVER = np.array([[0 < corners.bit_count() <= spare for corners in range(16)] for spare in range(5)])
@@ -45,6 +59,8 @@ def choose_move(setup: Record, at: Record) -> int:
         return choose_random(setup, at)
     if setup.method[bot] == RANKING:
         return choose_ranked(setup, at, bot)
+    if setup.point_worth[bot]:
+        return _call_aware(setup.aware_code, (setup, at, bot))
     raise ValueError("The scalar engine has no chooser for this kind of bot.")
 
 
@@ -77,7 +93,7 @@ def choose_random(setup: Record, at: Record) -> int:
 
 
 @phase
-def _coming(setup: Record, at: Record) -> int:
+def coming_corners(setup: Record, at: Record) -> int:
     """The corners that the next few cards will match. Only cards that the mover saw and remembers count."""
     coming = 0
     if at.rescues == 0 or setup.stalemate != SWAP_HANDS:
@@ -89,7 +105,7 @@ def _coming(setup: Record, at: Record) -> int:
 
 
 @phase
-def _sort_moves(setup: Record, at: Record) -> tuple[int, int, int, int]:
+def sort_moves(setup: Record, at: Record) -> tuple[int, int, int, int]:
     """The corners open to a tipo that fits, to a joker that fits, to one that earns a power, and to a power."""
     by_tipo = by_joker = twins = by_power = 0
     for pair in upto(pairs_in(setup), PAIRS):
@@ -121,11 +137,11 @@ def _slots_with(number: int, counts: int) -> int:
 @phase
 def choose_greedy(setup: Record, at: Record) -> int:
     """Narrows the corners down, all slots at once, in the order that bots/greedy.py sets out."""
-    by_tipo, by_joker, twins, by_power = _sort_moves(setup, at)
+    by_tipo, by_joker, twins, by_power = sort_moves(setup, at)
     unmatched = ~(at.wild | by_tipo)
     corners = (by_tipo | twins | by_joker & (at.wild | unmatched) | by_power & unmatched) & at.seen
     if not corners:
-        return _first_move(at)
+        return first_move(at)
     # Count each slot's free corners: first in every two bits, and then in every four.
     halves = at.free - (at.free >> 1 & 5 * EVERY_SLOT)
     counts, specials = (halves & 3 * EVERY_SLOT) + (halves >> 2 & 3 * EVERY_SLOT), 0
@@ -140,11 +156,11 @@ def choose_greedy(setup: Record, at: Record) -> int:
     corner = lowest(either(corners & by_tipo != 0, corners, _preferring(twins, corners)))
     with_joker = either(has(twins, corner), TWIN, either(has(by_joker, corner), JOKER_ON_TIPO, POWER))
     kind = either(has(by_tipo, corner), either(has(at.wild, corner), FILL, MATCH), with_joker)
-    return _choose_card(setup, at, kind, corner)
+    return choose_card(setup, at, kind, corner)
 
 
 @phase
-def _first_move(at: Record) -> int:
+def first_move(at: Record) -> int:
     """The fallback for when a mod forbids every move that a bot would think of."""
     pair = 0 if noticed(at, 0) else 1 if noticed(at, 1) else 2
     return move_on(pair, lowest(noticed(at, pair)))
@@ -157,7 +173,7 @@ def _ranked(value: int, slot: int, kind: int, corners: int) -> int:
 
 
 @phase
-def _situation(free: int, missing: int, spare: int) -> int:
+def situation_of(free: int, missing: int, spare: int) -> int:
     return free - 1 + 4 * _SHORT[spare & 3, missing & 7] & SITUATIONS - 1
 
 
@@ -167,9 +183,9 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
     size, values = at.sizes[at.seat], setup.values[bot]
     spare = (count(at.jokers & whole_hand(at)) >> 3) + at.power
     prize = setup.prize_worth[bot] * ((at.laid < setup.prize_at) & (setup.prize_at <= at.laid + size))
-    by_tipo, by_joker, twins, by_power = _sort_moves(setup, at)
+    by_tipo, by_joker, twins, by_power = sort_moves(setup, at)
     wild, unmatched = at.wild, at.free & ~(at.wild | by_tipo)
-    missing = unmatched & ~_coming(setup, at)
+    missing = unmatched & ~coming_corners(setup, at)
     rivals = 0  # the cards that compete for the spare jokers and powers
     if spare:
         for slot in upto(setup.table_size, SLOTS):
@@ -181,7 +197,7 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
         shift, target = 4 * slot, card_number(at.table[slot])
         untried &= ~(15 << shift)
         free, lacking = count(free_corners(at, slot)), count(missing >> shift & 15)
-        situation = _situation(free, lacking, min(spare, 3))
+        situation = situation_of(free, lacking, min(spare, 3))
         worth = setup.special_worth[bot] * is_special(setup, target)
         if rivals > 1:
             worth += pile_worth(setup, bot, at.piles[at.seat], target)
@@ -195,24 +211,29 @@ def choose_ranked(setup: Record, at: Record, bot: int) -> int:
             value = values[JOKER_ON_TIPO, situation] + onward
             best = max(best, _ranked(value, slot, JOKER_ON_TIPO, to_cover & by_joker >> shift))
             best = max(best, _ranked(values[TWIN, situation] + onward, slot, TWIN, twins >> shift))
-            value = values[JOKER_ON_JOKER, _situation(free, lacking, min(spare, 3) - 1)] + worth
+            value = values[JOKER_ON_JOKER, situation_of(free, lacking, min(spare, 3) - 1)] + worth
             best = max(best, _ranked(value, slot, JOKER_ON_JOKER, on_joker))
             best = max(best, _ranked(values[POWER, situation] + onward, slot, POWER, to_cover & by_power >> shift))
     if setup.play == OPTIONAL and best >> 12 < setup.stop_below[bot]:
         return STOP
     if not best:
-        return _first_move(at)
-    return _choose_card(setup, at, 7 - (best >> 4 & 7), 4 * (7 - (best >> 8 & 7)) + lowest(best))
+        return first_move(at)
+    return choose_card(setup, at, 7 - (best >> 4 & 7), 4 * (7 - (best >> 8 & 7)) + lowest(best))
 
 
 @phase
-def _choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
-    """The first card that makes this kind of move; of cards to get rid of, the first that matches nothing."""
+def moves_of_kind(at: Record, kind: int, corner: int) -> int:
+    """The legal moves of this kind on a corner, in its pair's word."""
     pair = corner >> 3
     fitting = at.fits[pair] & either(has(1 << MATCH | 1 << FILL, kind), ~at.jokers, at.jokers)
     moves = either(kind == POWER, ~at.fits[pair], fitting & either(kind == TWIN, at.matches[pair], -1))
-    moves &= at.legal[pair] & EVERY_BYTE << (corner & 7)
-    useful = 0
+    return moves & at.legal[pair] & EVERY_BYTE << (corner & 7)
+
+
+@phase
+def choose_card(setup: Record, at: Record, kind: int, corner: int) -> int:
+    """The first card that makes this kind of move; of cards to get rid of, the first that matches nothing."""
+    pair, moves, useful = corner >> 3, moves_of_kind(at, kind, corner), 0
     for other in upto(pairs_in(setup), PAIRS):
         matching = at.matches[other] | at.fits[other] & ~usual_fits(at, other)
         useful |= matching & in_every_byte(byte_at(at.free, other))

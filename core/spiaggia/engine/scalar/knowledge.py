@@ -28,7 +28,7 @@ from spiaggia.engine.scalar.deck import ring_place
 from spiaggia.engine.scalar.fits import allowed_by_mods
 from spiaggia.engine.scalar.hooks import ALLOWS, FITS
 from spiaggia.engine.scalar.position import add_to_hand, hand_card, hand_set, start_rules_streams
-from spiaggia.engine.setup import OPTIONAL, PLACES
+from spiaggia.engine.setup import OPTIONAL, PLACES, SLOTS
 from spiaggia.engine.streams import exactly_below, start_stream
 
 _ATTEMPTS = 50
@@ -150,7 +150,9 @@ def hide_from_mover(setup: Record, at: Record, hidden: Record) -> None:
             hidden.secrets[mod, seat] = at.secrets[mod, seat] if seat == at.seat else min(at.secrets[mod, seat], 0)
     for seat in range(setup.players):
         hidden.offered[seat], hidden.picks[seat] = NO_CARDS, 0
-    hidden.actions = hidden.questions = hidden.rolls = hidden.looked_at = 0
+    hidden.actions = hidden.questions = hidden.rolls = hidden.looked_at = hidden.appraised_at = 0
+    for slot in range(SLOTS):
+        hidden.appraised[slot] = hidden.gains[slot] = hidden.worths[slot] = 0
     start_stream(hidden.stream, 0)
     start_rules_streams(setup, hidden, 0)
 
@@ -205,6 +207,11 @@ def deal_unknown(
             card = random_card(stream, rest)
             rest &= ~just(card)
             world.deck[ring_place(index)] = card
+    deal_secrets(setup, at, world, stream, viewer)
+
+
+@phase
+def deal_secrets(setup: Record, at: Record, world: Record, stream: Array, viewer: int) -> None:
     for mod in range(setup.mod_count):
         for seat in range(setup.players):
             if seat != viewer and at.secret_bounds[mod, seat]:

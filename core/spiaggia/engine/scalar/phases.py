@@ -143,16 +143,21 @@ def finish_unusual_move(setup: Record, at: Record, log: Log, corner: int) -> Non
 
 
 @phase
-def capture_unusually(setup: Record, at: Record, log: Log, slot: int) -> None:
-    card = int64(at.table[slot])
-    if not capture(at, slot):
-        return
+def recycle_attached(setup: Record, at: Record, slot: int, corners: int) -> None:
     for covered in range(4):
-        if setup.recycle and has(setup.open_corners[card], covered):
+        if setup.recycle and has(corners, covered):
             if setup.reshuffle:
                 at.discards |= just(at.attached[4 * slot + covered])
             else:
                 put_under(at, None, at.attached[4 * slot + covered])
+
+
+@phase
+def capture_unusually(setup: Record, at: Record, log: Log, slot: int) -> None:
+    card = int64(at.table[slot])
+    if not capture(at, slot):
+        return
+    recycle_attached(setup, at, slot, setup.open_corners[card])
     check_deck(at, log)
     if has(setup.hooks, AFTER_CAPTURE):
         let_mods_act(setup, at, log, AFTER_CAPTURE, card, slot + 1, 0, 0)

@@ -81,6 +81,11 @@ POSITION = np.dtype(
         ("totals", np.int32, SEATS),  # before this round
         ("mod_points", np.int32, SEATS),
         ("stolen", np.int32, SEATS),  # the cards that mods put in a pile, less those that they took from it
+        # What an aware mover has worked out. See aware/appraising.py.
+        ("appraised_at", np.int64),  # the turn and its captures when it did so, or 0
+        ("appraised", np.uint8, SLOTS + 2),  # the card that was in each slot
+        ("gains", np.int32, SLOTS),
+        ("worths", np.int32, SLOTS),
         # Each mod's own state.
         ("mod_streams", np.uint16, (MAX_MODS, 4)),
         ("memos", np.int64, (MAX_MODS, MEMO)),

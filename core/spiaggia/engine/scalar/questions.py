@@ -98,7 +98,7 @@ _desk_at = record_reader(from_dtype(DESK))
 
 def desk_beside(setups: Array) -> Array:
     """An array of the setup's desk, or an empty one if its mods ask nothing."""
-    return setups.base[SETUP.itemsize :].view(DESK)
+    return setups.base[SETUP.itemsize :][: DESK.itemsize * bool(setups["desk"][0])].view(DESK)
 
 
 @phase

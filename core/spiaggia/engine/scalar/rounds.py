@@ -61,7 +61,7 @@ def start_round(setup: Record, at: Record, out: RoundArrays, column: int) -> Non
     deal(setup, at, out.starter[column] & 7)
     for seat in range(setup.players if setup.mod_count else 0):
         at.totals[seat], at.mod_points[seat], at.stolen[seat] = out.modded[TOTAL_BEFORE, seat, column], 0, 0
-    at.washes, at.banked = 0, NO_CARDS
+    at.washes, at.banked, at.appraised_at = 0, NO_CARDS, 0
     for mod in range(setup.mod_count):
         for index in range(MEMO):
             at.memos[mod, index] = 0
