@@ -33,7 +33,7 @@ FLAGS = {
         "A[,B...]",
         "One for all seats, or one per seat: random, greedy (the default), careful, search:N, "
         "FILE.py:FUNCTION, or the assumed players child, casual and sharp. "
-        "Add +miss=0.2, +slip=0.1 or +memory=8 for a fallible one.",
+        "Add +miss=0.2, +slip=0.1 or +memory=8 for a fallible one, and +aware for one that plays for the real points.",
     ),
     "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as second-edition."),
     "settings": _flag(
@@ -47,6 +47,9 @@ FLAGS = {
     "decks": _flag("--decks", "N", "Repeat over N decks with redrawn corners; of a partly known deck, only its ?s."),
     "tables": Annotated[
         bool | None, typer.Option("--tables", help="Repeat over line-ups of players, from children to card counters.")
+    ],
+    "adapt": Annotated[
+        bool | None, typer.Option("--adapt", help="Train each variant's bots under its rules, and then measure them.")
     ],
     "race": Annotated[
         bool | None, typer.Option("--race", help="Stop playing the variants that are surely not among the best.")

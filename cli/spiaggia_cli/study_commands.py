@@ -25,7 +25,7 @@ def _play(kind_or_file: str | Path, options: GivenOptions, as_json: bool, **own:
     show(summary(study, {}, unicode=has_unicode()), as_json)
 
 
-@with_flags(*_VARIANTS, "tables")
+@with_flags(*_VARIANTS, "tables", "adapt")
 def run(options: GivenOptions, as_json: Json = False) -> None:
     """Play games, and say if seats are fair and rounds finish.
 
@@ -35,7 +35,7 @@ def run(options: GivenOptions, as_json: Json = False) -> None:
     _play("run", options, as_json)
 
 
-@with_flags(*_VARIANTS, "tables")
+@with_flags(*_VARIANTS, "tables", "adapt")
 def compare(options: GivenOptions, vs: Rivals = None, as_json: Json = False) -> None:
     """Play variants against a baseline, on the same deals.
 

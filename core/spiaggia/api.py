@@ -45,6 +45,7 @@ class Keywords(TypedDict, total=False):
     precision: float | None
     decks: int | None
     tables: bool | None
+    adapt: bool | None
     metrics: str | Sequence[str] | Mapping[str, str | Path | Callable[..., Any]] | None
     tolerance: float | None
     seconds_per_move: float | None

@@ -12,8 +12,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from spiaggia.bots.bot import BOT_KINDS, Bot
-from spiaggia.bots.flaws import AWARE, FLAWS, PLAYERS, Flaws, flaw_text, split_options
+from spiaggia.bots.careful import CarefulBot
+from spiaggia.bots.flaws import ADAPTED, AWARE, FLAWS, PLAYERS, Flaws, flaw_text, split_options
 from spiaggia.bots.python import PythonBot
+from spiaggia.bots.weight_files import trained_weights
+from spiaggia.bots.weights import Weights
 from spiaggia.errors import InputError, did_you_mean, quoted
 from spiaggia.game.notation import split_list
 from spiaggia.json_types import Json
@@ -76,6 +79,19 @@ def made_aware(bot: Bot) -> Bot:
         reason = " It already plays for what the rules score." if bot.keyword == "search" else ""
         raise InputError(f"Only greedy, careful and the named players take +aware, and not '{bot.name}'.{reason}")
     return bot if bot.aware else replace(bot, name=bot.name + AWARE, aware=True)
+
+
+def adapted(bot: Bot, weights: Weights | None = None) -> Bot:
+    """The bot as --adapt seats it: aware, with these weights or else those it starts from, and with its own flaws.
+
+    `greedy` has no weights, so it plays as `careful` does, but still remembers nothing. Other kinds stay as they are.
+    """
+    if not bot.learns:
+        return bot
+    name = bot.name.removesuffix(ADAPTED).removesuffix(AWARE) + ADAPTED
+    flaws = bot.flaws if bot.remembers else replace(bot.flaws, memory=0)
+    own = bot.weights if isinstance(bot, CarefulBot) else trained_weights()
+    return CarefulBot(name, weights or own, flaws=flaws, aware=True)
 
 
 def _split_names(text: str) -> list[str]:

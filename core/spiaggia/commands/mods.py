@@ -19,6 +19,7 @@ from spiaggia.present.text import columns, wrapped
 from spiaggia.sheets.text import write_new
 from spiaggia.store.shell import shell_line
 from spiaggia.story.phrases import counted, option_name
+from spiaggia.variants.blind_bots import blind_findings
 from spiaggia.variants.mismatches import blind_warning, mod_warnings
 
 if TYPE_CHECKING:
@@ -121,6 +122,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
             f"Run as plain Python, it did the same in {counted(sample.calls, 'call')} of its hooks, "
             f"from {counted(sample.games, 'game')}."
         )
+        yield from map(wrapped, blind_bots)
         if {"fits", "allows"} & hooks.keys():
             yield wrapped(
                 "fits and allows are counted once for each position, in which they are asked about every move."
@@ -131,6 +133,7 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
     warnings += ["Warning: no question was ever asked."] if variant.asks and not questions else []
     warnings += [f"Warning: {blind_warning(blind)}"] if blind else []
     warnings += [f"Warning: {warning}" for warning in mod_warnings([variant])]
+    blind_bots = list(blind_findings([variant]).values())
     document = {
         "name": mod.name,
         "parameters": dict(mod.parameters),
@@ -148,5 +151,6 @@ def check(reference: str, given: Mapping[str, object]) -> Printout:
             for line, kind, words, answers in questions
         ],
         "same_as_python": sample._asdict(),
+        "findings": blind_bots,
     }
     return Printout(lines, lambda: document, warnings, warnings)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from spiaggia.engine.support import Engine
 from spiaggia.execute.shards import Task
 from spiaggia.execute.threads import Executor
+from spiaggia.measure.formulas import SAMPLE
+from spiaggia.stats.tally import Tally
 from spiaggia.store.folder import Folder, ShardKey
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import Manifest
 from spiaggia.store.names import SURPLUS
+from spiaggia.store.receipts import tally_in
 from spiaggia.store.writer import Shard, StudyWriter
 
-Progress: TypeAlias = Callable[[int, int], None]  # games stored, and games wanted so far
+Progress: TypeAlias = Callable[[int, int], None]  # games played, and games wanted so far
 
 
 class Runner:
@@ -22,6 +25,7 @@ class Runner:
         self.writer, self._execute, self._engine = writer, execute, engine
         self._progress = progress or (lambda done, total: None)
         self.after_play: Callable[[list[int]], None] = lambda numbers: None  # for users' own metrics
+        self.trials_played = self.trials_wanted = 0  # games that are not stored, which count only as progress
 
     @property
     def manifest(self) -> Manifest:
@@ -39,6 +43,24 @@ class Runner:
         self.after_play(numbers)
         return numbers
 
+    def try_out(self, game_sets: Sequence[GameSet], games: int) -> list[Tally]:
+        """Play these sets without storing them. The games come from beyond the sample, so they have no details."""
+        tallies = [Tally() for _ in game_sets]
+
+        def count(shard: Shard) -> None:
+            tallies[shard.key.game_set].add(tally_in(shard.receipt))
+            self.trials_played += shard.games
+            self._show_progress()
+
+        self._execute(
+            (
+                Task(one, ShardKey(number, 0), SAMPLE, games, {}, self._engine, "")
+                for number, one in enumerate(game_sets)
+            ),
+            count,
+        )
+        return tallies
+
     def end_search(self) -> None:
         """Make the folder agree with its manifest, even if a resumed search went another way than before.
 
@@ -52,11 +74,12 @@ class Runner:
                 folder.move_shard(key, Folder(folder.path / SURPLUS))
 
     def play_shards(self, keys: Iterable[ShardKey]) -> None:
-        wanted = self.writer.games_wanted
-
         def save(shard: Shard) -> None:
             self.writer.save(shard)
-            self._progress(self.writer.games_stored, wanted)
+            self._show_progress()
 
-        self._progress(self.writer.games_stored, wanted)
+        self._show_progress()
         self._execute((Task.of(self.manifest, key, self._engine) for key in keys), save)
+
+    def _show_progress(self) -> None:
+        self._progress(self.writer.games_stored + self.trials_played, self.writer.games_wanted + self.trials_wanted)

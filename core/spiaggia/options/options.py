@@ -112,6 +112,7 @@ class Options(CommonOptions):
     precision: Annotated[float | None, lambda given: given.number(0.001, 50)] = None
     decks: Annotated[int, lambda given: given.whole(2, 1000)] = 0
     tables: Annotated[bool, Given.switch] = False
+    adapt: Annotated[bool, Given.switch] = False
     race: Annotated[bool, Given.switch] = False
     rank: Annotated[Rank | None, _rank] = None
     metrics: Annotated[tuple[Definition, ...], read_definitions] = ()

@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from spiaggia.measure.extras import Extras
 from spiaggia.store.keep import Keep
@@ -14,6 +15,14 @@ from spiaggia.variants.variant import Variant
 
 OWN_SEATING = "own"  # under --tables, the label of the sets that have the study's own bots
 _as_json = json.JSONEncoder(sort_keys=True).encode
+
+
+class Probe(NamedTuple):
+    """Marks a set that asks a side question about a variant, with other players. Its games are not the variant's."""
+
+    of: str  # the variant's name
+    question: str
+    seatings: int  # the sets that ask it, on the same deals; together they play as many games as the study asks
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class GameSet:
     keep: Keep | None = None
     thinned: bool = False  # whether its bots are so slow that it plays only a part of the study's games
     dropped_at: int | None = None  # the number of games after which a race dropped it
+    probe: Probe | None = None
 
     @property
     def name(self) -> str:

@@ -71,6 +71,7 @@ class Manifest:
     identity: str = ""  # a hash of the study as it was begun, without its number of games
     inputs: Mapping[str, str] = field(default_factory=dict)  # the study file and the copies that it names
     own_metrics: Mapping[str, OwnMetric] = field(default_factory=dict)
+    training: Json = field(default_factory=dict)  # how far each training has got; see studies/training/coach.py
     rules_version: int = RULES_VERSION
     versions: Mapping[str, str] = field(default_factory=_versions)
 
@@ -81,6 +82,11 @@ class Manifest:
     @property
     def variants(self) -> list[Variant]:
         return [game_set.variant for game_set in self.game_sets]
+
+    @property
+    def own_sets(self) -> list[int]:
+        """The numbers of the sets that are not probes."""
+        return [number for number, game_set in enumerate(self.game_sets) if not game_set.probe]
 
     @property
     def games_wanted(self) -> int:
@@ -106,6 +112,8 @@ class Manifest:
         raise InputError(f"There is no variant {quoted(name)}.{hint}")
 
     def games_of(self, number: int) -> int:
+        if probe := self.game_sets[number].probe:
+            return -(-self.games // probe.seatings)
         if self.game_sets[number].thinned:
             return min(self.games, max(_FEWEST_THINNED, self.games // _THINNING))
         return self.game_sets[number].games or min(self.games, self.game_sets[number].dropped_at or self.games)
@@ -123,7 +131,7 @@ class Manifest:
 
     def identified(self) -> Manifest:
         """A new study with its identity, which must come out the same in every release."""
-        fingerprints = [game_set.fingerprint for game_set in self.game_sets]
+        fingerprints = [game_set.fingerprint for game_set in self.game_sets if not game_set.probe]
         parts = [self.design, self.keep, self.precision, self.rules_version, fingerprints]
         return replace(self, identity=hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16])
 
@@ -204,5 +212,5 @@ def _variant_differences(stored: Variant, wanted: Variant) -> Iterator[str]:
             yield from _differing(key, value, other.settings.get(key))
     yield from _differing("bots", stored.bot_names, wanted.bot_names)
     for ours, theirs in zip(stored.bots, wanted.bots, strict=False):
-        if ours.name == theirs.name and ours != theirs:
+        if ours.name == theirs.name and ours != theirs and not ours.is_adapted:  # whose weights are the study's work
             yield f"the code or weights of the bot '{ours.name}' have changed"

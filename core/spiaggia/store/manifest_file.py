@@ -15,7 +15,7 @@ from spiaggia.measure.columns import COLUMNS, StoredTable
 from spiaggia.measure.extras import Extras
 from spiaggia.mods.mod import Code, Mod
 from spiaggia.stats.own_sums import OwnSums
-from spiaggia.store.game_set import GameSet
+from spiaggia.store.game_set import GameSet, Probe
 from spiaggia.store.keep import Keep
 from spiaggia.store.manifest import Manifest, OwnMetric, View
 from spiaggia.store.names import MANIFEST, STUDY_FILE, is_own_name
@@ -73,6 +73,7 @@ def manifest_text(manifest: Manifest) -> str:
             "keep": game_set.keep or "",
             **({"thinned": True} if game_set.thinned else {}),
             **({"dropped_at": game_set.dropped_at} if game_set.dropped_at else {}),
+            **({"probe": game_set.probe._asdict()} if game_set.probe else {}),
         }
         for game_set in manifest.game_sets
     ]
@@ -92,6 +93,7 @@ def manifest_text(manifest: Manifest) -> str:
             name: {"definition": own.definition, "by_set": {str(n): sums.to_json() for n, sums in own.by_set.items()}}
             for name, own in manifest.own_metrics.items()
         },
+        **({"training": manifest.training} if manifest.training else {}),
     }
     document["checksum"] = _checksum(document)
     return "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items()) + "\n}\n"
@@ -157,6 +159,7 @@ def _from_json(stored: Json) -> Manifest:
             keep=Keep(arm["keep"]) if arm["keep"] else None,
             thinned=arm.get("thinned", False),
             dropped_at=arm.get("dropped_at"),
+            probe=Probe(**arm["probe"]) if "probe" in arm else None,
         )
         for arm in stored["arms"]
     )
@@ -165,6 +168,7 @@ def _from_json(stored: Json) -> Manifest:
         keep=Keep(stored["keep"]),
         view=View(**stored["view"]),
         columns=_columns(stored["columns"]),
+        training=stored.get("training", {}),
         own_metrics={
             name: OwnMetric(own["definition"], {int(n): OwnSums.from_json(sums) for n, sums in own["by_set"].items()})
             for name, own in stored["own_metrics"].items()

@@ -61,6 +61,10 @@ def _open(path: Path) -> tuple[Json, bytes]:
         raise DamageError(f"tallies/{path.name} cannot be read ({error.strerror})") from None
     if stated != checksum(body).encode():
         raise DamageError(f"tallies/{path.name} is truncated or altered")
+    return _parts(body)
+
+
+def _parts(body: bytes) -> tuple[Json, bytes]:
     header, _, packed = body.partition(b"\n")
     return json.loads(header), packed
 
@@ -77,6 +81,15 @@ def read_receipt(path: Path) -> Receipt:
 
 def read_tally(path: Path) -> tuple[Receipt, Tally]:
     header, packed = _open(path)
+    return _receipt(header["receipt"]), _tally(header, packed)
+
+
+def tally_in(content: bytes) -> Tally:
+    """The tally in what `write_receipt` has just made."""
+    return _tally(*_parts(content.partition(b"\n")[2]))
+
+
+def _tally(header: Json, packed: bytes) -> Tally:
     size = sum(math.prod(shape) for shapes in header["shapes"].values() for shape in shapes.values())
     numbers = np.frombuffer(pa.decompress(packed, 8 * size, "zstd", asbytes=True), "<i8")
     parts: dict[str, dict[str, Integers]] = {part: {} for part in header["shapes"]}
@@ -85,4 +98,4 @@ def read_tally(path: Path) -> tuple[Receipt, Tally]:
         for name, shape in shapes.items():
             end = start + math.prod(shape)
             parts[part][name], start = numbers[start:end].reshape(shape), end
-    return _receipt(header["receipt"]), Tally(parts["sums"], parts["histograms"])
+    return Tally(parts["sums"], parts["histograms"])

@@ -85,6 +85,24 @@ class StudyWriter:
             self._count(key, receipt.games)
         return numbers
 
+    def relist(self, game_sets: Sequence[GameSet]) -> None:
+        """Put these sets in the places of those that have no games yet, and add any beyond them.
+
+        A study that trains its players first lists its sets with the weights that training starts from.
+        """
+        begun = {key.game_set for key in (*self._stored, *self.damaged)}
+        stored = self.manifest.game_sets
+        listed = (*(stored[n] if n in begun else one for n, one in enumerate(game_sets)), *stored[len(game_sets) :])
+        if [one.fingerprint for one in listed] != [one.fingerprint for one in stored]:
+            self.manifest = replace(self.manifest, game_sets=listed, finished=False)
+            self._numbers = {(one.fingerprint, one.games): number for number, one in enumerate(listed)}
+            self.games_wanted = self.manifest.games_wanted
+            self.write_manifest()
+
+    def note_training(self, name: str, progress: Json) -> None:
+        self.manifest = replace(self.manifest, training={**self.manifest.training, name: progress})
+        self.write_manifest()
+
     def aim_at(self, games: int) -> None:
         """Change the games wanted of each set. Shards beyond them wait in `surplus/` until they are wanted again."""
         lower, wanted = games < self.manifest.games, replace(self.manifest, games=games, finished=False)

@@ -76,7 +76,7 @@ def _sets_of_variant(manifest: Manifest, name: str) -> list[int]:
 def stored_stretches(reader: StudyReader, chosen: ChosenGames) -> list[Stretch]:
     """The chosen games that the folder holds."""
     manifest, (games, variant) = reader.manifest, chosen
-    numbers = range(len(manifest.game_sets)) if variant is None else _sets_of_variant(manifest, variant)
+    numbers = manifest.own_sets if variant is None else _sets_of_variant(manifest, variant)
     stretches = [Stretch(number, stored) for number in numbers for stored in reader.stored_ranges(number)]
     if games:
         stretches = stretches_within(stretches, games)
@@ -88,7 +88,8 @@ def stored_stretches(reader: StudyReader, chosen: ChosenGames) -> list[Stretch]:
 def labels_of(manifest: Manifest, number: int) -> dict[str, str]:
     """The columns that name a set. `train` stores none for its candidates, so theirs are added here."""
     game_set = manifest.game_sets[number]
-    return dict(game_set.labels or ({"variant": game_set.name} if len(manifest.game_sets) > 1 else {}))
+    is_one_of_many = len(manifest.game_sets) > 1 and not manifest.game_sets[1].probe
+    return dict(game_set.labels or ({"variant": game_set.name} if is_one_of_many else {}))
 
 
 def _number_columns(rows: Values, fields: Sequence[str]) -> dict[str, pa.Array]:

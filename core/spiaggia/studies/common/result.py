@@ -14,6 +14,7 @@ from spiaggia.present.blocks import CardFacts, Listing, Row, Rows, ends
 from spiaggia.present.charts.kinds import Chart
 from spiaggia.stats.estimates import Estimate
 from spiaggia.store.manifest import View
+from spiaggia.variants.blind_bots import blind_findings
 from spiaggia.variants.variant import Variant
 
 
@@ -29,6 +30,14 @@ class Result(ABC):
 
     def findings(self) -> Iterable[str]:
         return ()
+
+    def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
+        """They follow the other findings, unless those already have them."""
+        return blind_findings(variants).values()
+
+    def scorecard(self) -> Listing | None:
+        """A listing to show before all else."""
+        return None
 
     def listings(self) -> Iterable[Listing]:
         return ()

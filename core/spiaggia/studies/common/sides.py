@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from spiaggia.game.rules import Rules
 from spiaggia.json_types import Json
+from spiaggia.variants.variant import Variant
 
 T = TypeVar("T")
 
@@ -56,6 +57,13 @@ class Sides:
     def one_against(self, bot: T, side: int, rival: T) -> tuple[T, ...]:
         """By seat: `bot` on one side, and `rival` on all the others."""
         return self.by_seat([bot if place == side else rival for place in range(self.count)])
+
+
+def one_side_from(challengers: Variant, side: int, table: Variant) -> Variant:
+    """`table`, with the players of one side taken from `challengers`."""
+    sides = table.rules.sides
+    pairs = enumerate(zip(challengers.bots, table.bots, strict=True))
+    return replace(table, bots=tuple(ours if seat % sides == side else theirs for seat, (ours, theirs) in pairs))
 
 
 def teams_design(all_sides: Iterable[Sides]) -> Json:

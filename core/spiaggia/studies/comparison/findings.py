@@ -58,15 +58,24 @@ def _is_echo(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> bo
     return other in rival.clear and 2 * change_size(other, rival, baseline) > change_size(name, rival, baseline)
 
 
+def _distinct_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
+    return [name for name in largest_changes(rival, baseline) if not _is_echo(name, rival, baseline)]
+
+
+def named_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
+    """The changes that are large enough for a sentence, and those in the user's own metrics."""
+    changes = _distinct_changes(rival, baseline)
+    return [one for one in changes if change_size(one, rival, baseline) >= _SLIGHT or METRICS[one].topic is Topic.OWN]
+
+
 def change_sentence(rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
     differences = rival.differences
     if all(difference == ZERO for difference in differences.values()):
         return f"{rival.name} changes nothing: under these rules, every difference from the baseline is exactly zero."
-    changes = [name for name in largest_changes(rival, baseline) if not _is_echo(name, rival, baseline)]
+    changes = _distinct_changes(rival, baseline)
     large = [name for name in changes if change_size(name, rival, baseline) >= _SLIGHT]
     groups: dict[str, list[str]] = {verdict: [] for verdict in _MOST_NAMED}
-    named = [name for name in changes if name in large or METRICS[name].topic is Topic.OWN] or changes[:2]
-    for metric in (METRICS[name] for name in named):
+    for metric in (METRICS[name] for name in named_changes(rival, baseline) or changes[:2]):
         verdict = _verdict(metric, rival, baseline)
         always = metric.topic is Topic.OWN or metric.name in ("game_minutes", "seat_spread", "stalemate_rate")
         if always or len(groups[verdict]) < _MOST_NAMED[verdict]:

@@ -20,6 +20,14 @@ LINE_UPS = {
     "card counters": "search:64",
 }
 LINE_UP_GAMES = 100_000  # by default
+# A rotation keeps everyone's neighbours, so a mixed line-up also seats its weakest player alone among its strongest.
+MIXED_LINE_UPS = {name: (bots.split(",")[0], bots.split(",")[-1]) for name, bots in LINE_UPS.items() if "," in bots}
+FEWEST_NEIGHBOURS = 3  # sides
+
+
+def one_among(challenger: str, others: str) -> str:
+    """A probe's question."""
+    return f"one {challenger} among {others}"
 
 
 def _rotations(line_up: str, seats: int) -> list[tuple[Bot, ...]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from spiaggia.json_types import Json
 from spiaggia.present.blocks import Listing, Row, Rows
@@ -12,8 +12,10 @@ from spiaggia.present.charts.kinds import Chart
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.common.result import Result
+from spiaggia.studies.comparison.adaptation import Adaptation, read_adaptations
 from spiaggia.studies.comparison.listings import summary_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant, coverage_notes, measure_variants
+from spiaggia.studies.comparison.neighbours import LineUpNeighbours, read_line_up_neighbours
 from spiaggia.studies.comparison.repeats import Repeats, read_repeats
 
 
@@ -24,11 +26,20 @@ class VariantsResult(Result):
     view: View
     variants: tuple[MeasuredVariant, ...]  # the baseline first
     repeats: tuple[Repeats, ...]
+    adaptations: Mapping[str, Adaptation] = field(default_factory=dict, kw_only=True)  # by variant
+    neighbours: tuple[LineUpNeighbours, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def read(cls, reader: StudyReader, view: View) -> VariantsResult:
         variants = measure_variants(reader, view)
-        return cls(variants[0].games if variants else 0, view, variants, read_repeats(reader, view))
+        return cls(
+            variants[0].games if variants else 0,
+            view,
+            variants,
+            read_repeats(reader, view),
+            adaptations=read_adaptations(reader, view, variants),
+            neighbours=tuple(read_line_up_neighbours(reader, [measured.name for measured in variants])),
+        )
 
     @abstractmethod
     def own_json(self) -> Json: ...
@@ -48,14 +59,27 @@ class VariantsResult(Result):
     def own_exports(self) -> Mapping[str, Rows]:
         return {}
 
+    def adaptation_json(self, measured: MeasuredVariant) -> Json:
+        adaptation = self.adaptations.get(measured.name)
+        return {"adaptation": adaptation.to_json(self.view)} if adaptation else {}
+
+    def adaptation_findings(self, measured: MeasuredVariant) -> Iterator[str]:
+        if adaptation := self.adaptations.get(measured.name):
+            yield adaptation.sentence(measured.name if len(self.variants) > 1 else None)
+
     def to_json(self) -> Json:
-        return self.own_json() | {repeats.key: repeats.to_json() for repeats in self.repeats}
+        found = self.own_json() | {repeats.key: repeats.to_json() for repeats in self.repeats}
+        if self.neighbours and "tables" in found:
+            found["tables"]["neighbour_gaps"] = [one.to_json() for one in self.neighbours]
+        return found
 
     def findings(self) -> Iterator[str]:
         yield from self.own_findings()
         for repeats in self.repeats:
             for measured in self.discussed_over_repeats():
                 yield from repeats.sentences(measured.name)
+        discussed = {self.variants[0].name, *(measured.name for measured in self.discussed_over_repeats())}
+        yield from (one.sentence(len(self.variants) > 1) for one in self.neighbours if one.variant in discussed)
 
     def listings(self) -> Iterator[Listing]:
         yield from self.own_listings()
@@ -74,6 +98,10 @@ class VariantsResult(Result):
         yield from summary_rows(self.variants)
         for repeats in self.repeats:
             yield from repeats.summary_rows()
+        for name, adaptation in self.adaptations.items():
+            yield from adaptation.summary_rows(name)
+        for neighbours in self.neighbours:
+            yield from neighbours.summary_rows()
 
     def exports(self) -> Mapping[str, Rows]:
         return {**self.own_exports(), **{repeats.key: repeats.rows for repeats in self.repeats}}

@@ -1,17 +1,22 @@
 """Which games run, compare and sweep play.
 
 They play every variant in each of some blocks. Block 0 has the variants as they were given. Then --decks adds a block
-for each drawn deck, and --tables one for each seating of each line-up. The manifest lists the sets block by block.
+for each drawn deck, and --tables one for each seating of each line-up. The manifest lists the sets block by block,
+and then the probes. With --adapt, the first of those make one more block, of the bots as they were given.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from spiaggia.bots.roster import make_bot
+from spiaggia.bots.weights import Weights
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
+from spiaggia.game.deck import Deck
 from spiaggia.game.families import FAMILIES, redraw_corners
 from spiaggia.game.partly_known import fill_unknown
 from spiaggia.json_types import Json
@@ -22,12 +27,33 @@ from spiaggia.store.game_set import OWN_SEATING, GameSet
 from spiaggia.store.manifest import Manifest
 from spiaggia.studies.common.kind import Plan, Spec, check_size
 from spiaggia.studies.common.precision import Stop, looks
-from spiaggia.studies.comparison.line_ups import LINE_UP_GAMES, LINE_UPS, seating_count, seatings
+from spiaggia.studies.common.probes import all_played_by, seated_probe, whole_table_probe
+from spiaggia.studies.comparison.line_ups import (
+    FEWEST_NEIGHBOURS,
+    LINE_UP_GAMES,
+    LINE_UPS,
+    MIXED_LINE_UPS,
+    one_among,
+    seating_count,
+    seatings,
+)
+from spiaggia.studies.training.adapting import (
+    BEFORE,
+    adapted_if,
+    adapting_courses,
+    check_learners,
+    gain_probe,
+    take_all,
+)
+from spiaggia.studies.training.coach import Budget, starting_weights
 from spiaggia.variants.variant import Variant
 
 OPTIONS = ("precision", "decks", "metrics")
+DESIGN_WORDS = {"unadapted": "only one of them has --adapt, or their --decks or --tables differ"}
 _RACE_HORIZON = 8  # shards: about where most variants drop out
 _PARTLY_KNOWN = "partly known"
+_ADAPTED_GAMES = 100_000  # by default
+_BUDGET = Budget(generations=48, lanes_rounds=8192, scalar_rounds=1024, asking_rounds=256)
 _UNSEEN = 5  # an event that has not come up in n games may still have a chance of about 5/n
 
 
@@ -43,14 +69,16 @@ class Design:
     variants: int
     families: Sequence[str]  # of each drawn deck
     line_ups: Mapping[str, Sequence[int]]  # each one's blocks
+    unadapted: int = 0  # with --adapt, the block of the bots as they were given
 
     @classmethod
     def of(cls, manifest: Manifest) -> Design:
-        return cls(manifest.design["variants"], manifest.design["families"], manifest.design.get("tables", {}))
+        stored = manifest.design
+        return cls(stored["variants"], stored["families"], stored.get("tables", {}), stored.get("unadapted", 0))
 
     def to_json(self) -> Json:
         design = {"variants": self.variants, "decks": len(self.families), "families": self.families}
-        return design | {"tables": self.line_ups} if self.line_ups else design
+        return design | {key: one for key, one in (("tables", self.line_ups), ("unadapted", self.unadapted)) if one}
 
     def number(self, key: SetKey) -> int:
         """The set's number in the manifest."""
@@ -81,6 +109,7 @@ class VariantsSpec(Spec):
     variants: tuple[Variant, ...]  # the baseline first
     decks: int
     tables: bool
+    adapt: bool = field(default=False, kw_only=True)
 
     @classmethod
     def of(cls, variants: Sequence[Variant], options: Options) -> VariantsSpec:
@@ -96,40 +125,62 @@ class VariantsSpec(Spec):
             )
         seated = sum(seating_count(variants, line_up) for line_up in LINE_UPS) if tables else 0
         check_size(len(variants) * (1 + decks + seated), "Use fewer variants.")
-        return cls(tuple(variants), decks, tables)
+        if options.adapt:
+            check_learners(variants)
+        return cls(tuple(variants), decks, tables, adapt=options.adapt)
+
+    def _drawn_decks(self, seed: int) -> list[tuple[str, Deck]]:
+        """Each with its family."""
+        own, seeds = self.variants[0].deck, range(seed + 1, seed + 1 + self.decks)
+        if own.drawn:
+            filled = (replace(fill_unknown(own, one, typical=False), name=f"{own.name}-{one}") for one in seeds)
+            return [(_PARTLY_KNOWN, deck) for deck in filled]
+        return [(family, redraw_corners(own, family, one)) for one, family in zip(seeds, itertools.cycle(FAMILIES))]
+
+    def _plan(self, seed: int, weights: Sequence[Weights | None]) -> Plan:
+        """`weights` has, for each variant, those of its adapted players, or None."""
+        drawn, count, game_sets = self._drawn_decks(seed), len(self.variants), []
+        for number, deck in enumerate([None, *(deck for _, deck in drawn)]):
+            for variant, its_weights in zip(self.variants, weights, strict=True):
+                labels = {"variant": variant.name} if count > 1 else {}
+                labels |= {"deck": (deck or self.variants[0].deck).name} if drawn else {}
+                labels |= {"seating": OWN_SEATING} if self.tables else {}
+                played = adapted_if(replace(variant, deck=deck or variant.deck), its_weights)
+                # Each deck has deals of its own, so that the decks' errors are independent.
+                game_sets.append(GameSet(played, seed + number, labels))
+        own_sets, line_ups = game_sets[:count], dict[str, list[int]]()
+        for line_up in LINE_UPS if self.tables else ():
+            turns = seating_count(self.variants, line_up)
+            for seated in zip(*(seatings(variant, line_up, turns) for variant in self.variants), strict=True):
+                block = len(game_sets) // count
+                line_ups.setdefault(line_up, []).append(block)
+                for own, (name, variant), its_weights in zip(own_sets, seated, weights, strict=True):
+                    played, labels = adapted_if(variant, its_weights), {**own.labels, "seating": name}
+                    game_sets.append(GameSet(played, seed + block, labels, thinned=not variant.fast))
+        design = Design(count, [family for family, _ in drawn], line_ups, self.adapt * len(game_sets) // count)
+        game_sets += self._probes(own_sets, weights)
+        games = LINE_UP_GAMES if self.tables else _ADAPTED_GAMES if self.adapt else None
+        return Plan(tuple(game_sets), design.to_json(), games=games)
+
+    def _probes(self, own_sets: Sequence[GameSet], weights: Sequence[Weights | None]) -> Iterator[GameSet]:
+        each = list(zip(own_sets, self.variants, weights, strict=True))
+        yield from (whole_table_probe(own, BEFORE, variant) for own, variant, _ in each if self.adapt)
+        for own, variant, its_weights in each:
+            yield from gain_probe(own, variant, its_weights) if its_weights else ()
+            for names in MIXED_LINE_UPS.values() if self.tables and variant.rules.sides >= FEWEST_NEIGHBOURS else ():
+                weaker, others = (adapted_if(all_played_by(variant, make_bot(one)), its_weights) for one in names)
+                yield from seated_probe(own, one_among(*names), weaker, others)
 
     def plan(self, seed: int) -> Plan:
-        own = self.variants[0].deck
-        families = [FAMILIES[number % len(FAMILIES)] for number in range(self.decks)]
-        if own.drawn:
-            families = [_PARTLY_KNOWN] * self.decks
-            seeds = range(seed + 1, seed + 1 + self.decks)
-            drawn = [replace(fill_unknown(own, one, typical=False), name=f"{own.name}-{one}") for one in seeds]
-        else:
-            drawn = [redraw_corners(own, family, seed + number) for number, family in enumerate(families, 1)]
-        game_sets = []
-        for number, deck in enumerate([None, *drawn]):
-            for variant in self.variants:
-                labels = {"variant": variant.name} if len(self.variants) > 1 else {}
-                labels |= {"deck": (deck or own).name} if drawn else {}
-                labels |= {"seating": OWN_SEATING} if self.tables else {}
-                # Each deck has deals of its own, so that the decks' errors are independent.
-                game_sets.append(GameSet(replace(variant, deck=deck or variant.deck), seed + number, labels))
-        own_sets, line_ups = game_sets[: len(self.variants)], dict[str, list[int]]()
-        for line_up in LINE_UPS if self.tables else ():
-            count = seating_count(self.variants, line_up)
-            for seated in zip(*(seatings(variant, line_up, count) for variant in self.variants), strict=True):
-                block = len(game_sets) // len(self.variants)
-                line_ups.setdefault(line_up, []).append(block)
-                game_sets += [
-                    GameSet(variant, seed + block, {**own_set.labels, "seating": name}, thinned=not variant.fast)
-                    for own_set, (name, variant) in zip(own_sets, seated, strict=True)
-                ]
-        design = Design(len(self.variants), families, line_ups)
-        return Plan(tuple(game_sets), design.to_json(), games=LINE_UP_GAMES if self.tables else None)
+        return self._plan(seed, [starting_weights(variant) if self.adapt else None for variant in self.variants])
 
     def conduct(self, runner: Runner, games: int) -> Json:
         """With a precision, `games` is the cap."""
+        if self.adapt:
+            weights = take_all(adapting_courses(self.variants, _BUDGET), runner)
+            runner.writer.relist(self._plan(runner.manifest.seed, weights).game_sets)
+        elif self.tables:  # a folder from an earlier release lacks the probes
+            runner.writer.relist(self.plan(runner.manifest.seed).game_sets)
         precision = runner.manifest.precision
         if precision is None:
             return super().conduct(runner, games)
@@ -145,7 +196,7 @@ class VariantsSpec(Spec):
         manifest, design = runner.manifest, Design.of(runner.manifest)
         widest, baseline = _UNSEEN / manifest.games, None
         for number, game_set in enumerate(manifest.game_sets):
-            if game_set.thinned:
+            if game_set.thinned or game_set.probe:
                 continue
             measured = Measurements(runner.writer.tally(number), game_set.variant, 1)
             if design.variants > 1 and design.key(number).variant == 0:

@@ -16,9 +16,12 @@ from spiaggia.studies.comparison.findings import HEADLINES, change_sentence
 from spiaggia.studies.comparison.listings import STARS, difference_rows, differences_listing, overview, variant_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.result import VariantsResult
-from spiaggia.studies.comparison.spec import OPTIONS, VariantsSpec, named_variants
+from spiaggia.studies.comparison.spec import DESIGN_WORDS, OPTIONS, VariantsSpec, named_variants
 from spiaggia.studies.comparison.verdicts import verdicts_json
+from spiaggia.studies.training.adapting import weights_products
+from spiaggia.variants.blind_bots import blind_findings
 from spiaggia.variants.rivals import with_rivals
+from spiaggia.variants.variant import Variant
 
 _MOST_SENTENCES, _MOST_LISTINGS = 12, 6  # one for each variant
 _MOST_APART = 4  # variants that get a chart of their own seats, or sentences about --decks and --tables
@@ -36,14 +39,25 @@ class CompareResult(VariantsResult):
     def own_json(self) -> Json:
         return {
             "variants": [
-                measured.to_json(self.variants[0].variant) | verdicts_json(measured, self.view)
+                measured.to_json(self.variants[0].variant)
+                | verdicts_json(measured, self.view)
+                | self.adaptation_json(measured)
                 for measured in self.variants
             ]
         }
 
     def own_findings(self) -> Iterable[str]:
-        baseline, *others = self.variants
-        return [change_sentence(measured, baseline) for measured in others[:_MOST_SENTENCES]]
+        blind = blind_findings(measured.variant for measured in self.variants)
+        for measured in self.variants[: 1 + _MOST_SENTENCES]:
+            if measured.comparison:
+                yield change_sentence(measured, self.variants[0])
+                yield from filter(None, [blind.pop(measured.name, None)])
+                yield from self.adaptation_findings(measured)
+        yield from blind.values()
+        yield from self.adaptation_findings(self.variants[0])
+
+    def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
+        return ()
 
     def discussed_over_repeats(self) -> Iterable[MeasuredVariant]:
         return self.variants[1 : 1 + _MOST_APART]
@@ -70,7 +84,9 @@ KIND = StudyKind(
     read_result=CompareResult.read,
     named_variants=named_variants,
     without_flags=(),
-    options=(*OPTIONS, "tables", "vs"),
+    options=(*OPTIONS, "tables", "adapt", "vs"),
+    products=weights_products,
+    design_words=DESIGN_WORDS,
     games=1_000_000,
     slow_games=1000,
     games_each="variant",

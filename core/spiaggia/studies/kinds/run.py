@@ -15,8 +15,9 @@ from spiaggia.studies.comparison.charts import play_charts, seats_chart
 from spiaggia.studies.comparison.listings import play_listings, seats_listing
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.result import VariantsResult
-from spiaggia.studies.comparison.spec import OPTIONS, VariantsSpec, named_variants
+from spiaggia.studies.comparison.spec import DESIGN_WORDS, OPTIONS, VariantsSpec, named_variants
 from spiaggia.studies.comparison.verdicts import verdicts, verdicts_json
+from spiaggia.studies.training.adapting import weights_products
 from spiaggia.variants.rivals import BASELINE
 
 
@@ -29,10 +30,15 @@ class RunResult(VariantsResult):
     def own_json(self) -> Json:
         if not self.variants:
             return {"metrics": {}}
-        return self.variants[0].figures_json() | verdicts_json(self.variants[0], self.view)
+        return (
+            self.variants[0].figures_json()
+            | verdicts_json(self.variants[0], self.view)
+            | self.adaptation_json(self.variants[0])
+        )
 
     def own_findings(self) -> Iterable[str]:
-        return [answer.text for answer in verdicts(self.variants[0], self.view).values()]
+        yield from (answer.text for answer in verdicts(self.variants[0], self.view).values())
+        yield from self.adaptation_findings(self.variants[0])
 
     def discussed_over_repeats(self) -> Iterable[MeasuredVariant]:
         return self.variants
@@ -53,7 +59,9 @@ KIND = StudyKind(
     read_result=RunResult.read,
     named_variants=named_variants,
     without_flags=(),
-    options=(*OPTIONS, "tables"),
+    options=(*OPTIONS, "tables", "adapt"),
+    products=weights_products,
+    design_words=DESIGN_WORDS,
     games=1_000_000,
     slow_games=1000,
     keep=Keep.ROUNDS,

@@ -7,8 +7,7 @@ plays every seat of one team.
 
 from __future__ import annotations
 
-import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from random import Random
@@ -41,16 +40,15 @@ from spiaggia.studies.common.kind import Plan, Product, Spec, StudyKind
 from spiaggia.studies.common.play_again import DECK_FILE, deck_copy, mod_copies, mod_flags, run_command, setting_flags
 from spiaggia.studies.common.result import NoResult, Result, estimate_rows
 from spiaggia.studies.common.sides import MIXED_PARTNERS, Sides, teams_design
+from spiaggia.studies.training.evolution import Population
 from spiaggia.variants.variant import Variant
 
-_CANDIDATES, _BEST, _FINAL_GAMES = 32, 8, 10
-_FIRST_SCATTER, _LEAST_SCATTER = 0.15, 0.02  # of a weight's range
+_FINAL_GAMES = 10  # times --games
 _WEIGHTS_FILE = "weights.toml"
 
 
-def _bot(weights: Mapping[str, float]) -> CarefulBot:
-    within = {name: min(max(round(value), WEIGHTS[name].low), WEIGHTS[name].high) for name, value in weights.items()}
-    return CarefulBot("trained", Weights(**within))
+def _bot(weights: Weights) -> CarefulBot:
+    return CarefulBot("trained", weights)
 
 
 def _starting_weights(start: Variant) -> Weights:
@@ -96,24 +94,18 @@ class TrainSpec(Spec):
 
     def _evolve(self, runner: Runner) -> CarefulBot:
         seed, rules = runner.manifest.seed, self.start.rules
-        luck = Random(seed)
-        centre: dict[str, float] = asdict(self.weights)
-        spans = {name: w.high - w.low for name, w in WEIGHTS.items() if name != "stop" or rules.play == "optional"}
-        scatter = {name: _FIRST_SCATTER * span for name, span in spans.items()}
+        luck, population = Random(seed), Population.around(self.weights, rules)
         for generation in range(1, self.generations + 1):
-            rival, side = self.against or _bot(centre), generation % rules.sides
-            draws = ({name: luck.gauss(centre[name], scatter[name]) for name in spans} for _ in range(_CANDIDATES))
-            bots = [_bot(centre | drawn) for drawn in draws]
-            names = (f"generation {generation}, candidate {number}" for number in range(1, _CANDIDATES + 1))
-            variants = (self._seated(name, bot, side, rival) for name, bot in zip(names, bots, strict=True))
+            rival, side = self.against or _bot(population.weights), generation % rules.sides
+            candidates = population.candidates(luck)
+            variants = (
+                self._seated(f"generation {generation}, candidate {number}", _bot(weights), side, rival)
+                for number, weights in enumerate(candidates, 1)
+            )
             numbers = runner.play(GameSet(variant, seed + generation, keep=Keep.NONE) for variant in variants)
             wins = [runner.writer.tally(number)[WINS.name][side].sum() for number in numbers]
-            best = [bots[n].weights for n in sorted(range(_CANDIDATES), key=lambda n: -wins[n])[:_BEST]]
-            for name, span in spans.items():
-                values = [getattr(weights, name) for weights in best]
-                centre[name] = statistics.fmean(values)
-                scatter[name] = max(0.6 * scatter[name] + 0.4 * statistics.stdev(values), _LEAST_SCATTER * span)
-        return _bot(centre)
+            population = population.next_generation(candidates, wins)
+        return _bot(population.weights)
 
     def conduct(self, runner: Runner, games: int) -> Json:
         """The outcome has the weights, and for each rival the sets that test them, by side.
@@ -192,6 +184,10 @@ class TrainResult(Result):
                 f"{self._how_tested}, the trained weights win {written(test.win_share, Unit.SHARE)} "
                 f"against {test.against}, where {self.fair_share:.1%} is a fair share."
             )
+
+    def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
+        """None, since the findings are about the bots themselves."""
+        return ()
 
     def notes(self) -> Iterator[str]:
         start = self.manifest.first_variant.bots[0]

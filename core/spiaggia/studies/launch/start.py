@@ -41,7 +41,7 @@ def launch(request: Request) -> OpenedStudy:
         if not is_settled:
             if not request.kind.extends:
                 runner.end_search()
-            runner.after_play(list(range(len(writer.manifest.game_sets))))
+            runner.after_play(writer.manifest.own_sets)
         write_missing(folder, replace(writer.manifest, outcome=outcome))
         writer.finish(outcome)
     # The writer has checked the files, and these mods are the ones that the user asked to run.

@@ -40,7 +40,9 @@ class Summary:
         return cls(reader, kind, view, kind.read_result(reader, view))
 
     def findings(self) -> list[str]:
-        return list(self.result.findings()) if self.result.games else []
+        manifest = self.reader.manifest
+        variants = self.kind.named_variants(manifest) or manifest.variants
+        return [*self.result.findings(), *self.result.blind_findings(variants)] if self.result.games else []
 
     def warnings(self) -> Iterator[str]:
         reader, manifest = self.reader, self.reader.manifest

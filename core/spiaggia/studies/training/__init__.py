@@ -1,0 +1,1 @@
+"""Finding weights for `careful`: what `train`, `--adapt` and `audit` share."""
