@@ -44,6 +44,30 @@ def compare(options: GivenOptions, vs: Rivals = None, as_json: Json = False) -> 
     _play("compare", options, as_json, vs=vs or [])
 
 
+@with_flags(*_STUDY, "precision", "tolerance", "seconds_per_move", "adapt")
+def audit(
+    options: GivenOptions,
+    vs: Rivals = None,
+    players: Annotated[
+        str | None, typer.Option("--players", metavar="N|A..B", help="The numbers of players. Default 2..6.")
+    ] = None,
+    bots: Annotated[
+        str | None,
+        typer.Option("--bots", metavar="BOT", help="Who plays: child, casual (the default), sharp, greedy or careful."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Ask a designer's whole list of questions, and print a scorecard.
+
+    Example: spiaggia audit --rules second-edition --vs family
+
+    Beyond the four verdicts: whether skill pays, whether it matters whom you sit after, whether some way of playing
+    beats the rest, what each habit is worth, and which rules have stopped mattering. It trains bots to find out, and
+    takes a few minutes for each set of rules.
+    """
+    _play("audit", options, as_json, vs=vs, players=players, bots=bots)
+
+
 @with_flags(*_VARIANTS, "rank", "race")
 def sweep(
     options: GivenOptions,
@@ -194,4 +218,4 @@ def study(
     _play(file, options, as_json)
 
 
-COMMANDS = (run, compare, sweep, cards, tune, tournament, ladder, train, playtests, study)
+COMMANDS = (run, compare, audit, sweep, cards, tune, tournament, ladder, train, playtests, study)

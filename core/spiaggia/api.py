@@ -21,8 +21,8 @@ from spiaggia.study import Study
 
 __all__ = [
     "STOP", "BotError", "Card", "DamageError", "Deck", "InputError", "ModError", "Move", "Observation", "Question",
-    "Rules", "SpiaggiaError", "Study", "Worlds", "cards", "compare", "default_deck", "draw_deck", "ladder", "load_deck",
-    "open_study", "playtests", "run", "run_study", "save_deck", "sweep", "tournament", "train", "tune",
+    "Rules", "SpiaggiaError", "Study", "Worlds", "audit", "cards", "compare", "default_deck", "draw_deck", "ladder",
+    "load_deck", "open_study", "playtests", "run", "run_study", "save_deck", "sweep", "tournament", "train", "tune",
 ]  # fmt: skip
 
 # As typed after --vs, a mapping of changes, or the rules, deck or bot to put in the baseline's place.
@@ -34,7 +34,7 @@ class Keywords(TypedDict, total=False):
 
     games: int | str | None
     seed: int | None
-    players: int | None
+    players: int | str | Sequence[int] | None
     rounds: int | None
     bots: BotsLike | None
     rules: Rules | str | Path | None
@@ -75,6 +75,11 @@ def run(**options: Unpack[Keywords]) -> Study:
 def compare(vs: Rival | Sequence[Rival], **options: Unpack[Keywords]) -> Study:
     """Play variants against a baseline, on the same deals."""
     return _start("compare", {"vs": vs, **options})
+
+
+def audit(vs: Rival | Sequence[Rival] | None = None, **options: Unpack[Keywords]) -> Study:
+    """Ask a designer's whole list of questions. `players` may be several, as `"2..6"` or `range(2, 7)`."""
+    return _start("audit", {"vs": vs, **options})
 
 
 def sweep(

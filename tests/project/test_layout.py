@@ -17,7 +17,7 @@ FIRST, PUBLIC = (
     ["study", "environment", "api"],
 )
 ORDER = [*FIRST, *PACKAGES[:-1], *PUBLIC, PACKAGES[-1], "__init__"]
-STUDIES_ORDER = ["common", "comparison", "kinds", "analysis", "stored", "launch"]
+STUDIES_ORDER = ["common", "training", "comparison", "kinds", "analysis", "stored", "launch"]
 NUMBAS_INTERNALS = ("numba.core", "numba.cpython", "numba.np", "llvmlite")
 
 

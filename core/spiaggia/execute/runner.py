@@ -25,7 +25,7 @@ class Runner:
         self.writer, self._execute, self._engine = writer, execute, engine
         self._progress = progress or (lambda done, total: None)
         self.after_play: Callable[[list[int]], None] = lambda numbers: None  # for users' own metrics
-        self.trials_played = self.trials_wanted = 0  # games that are not stored, which count only as progress
+        self.trials_played = self._trials_wanted = 0  # games that are not stored, which count only as progress
 
     @property
     def manifest(self) -> Manifest:
@@ -42,6 +42,10 @@ class Runner:
         self.play_shards(self.writer.lacking(list(dict.fromkeys(numbers))))
         self.after_play(numbers)
         return numbers
+
+    def expect(self, trials: Iterable[int]) -> None:
+        """Count these numbers of games, which `try_out` will play, among those that are wanted."""
+        self._trials_wanted += sum(trials)
 
     def try_out(self, game_sets: Sequence[GameSet], games: int) -> list[Tally]:
         """Play these sets without storing them. The games come from beyond the sample, so they have no details."""
@@ -82,4 +86,4 @@ class Runner:
         self._execute((Task.of(self.manifest, key, self._engine) for key in keys), save)
 
     def _show_progress(self) -> None:
-        self._progress(self.writer.games_stored + self.trials_played, self.writer.games_wanted + self.trials_wanted)
+        self._progress(self.writer.games_stored + self.trials_played, self.writer.games_wanted + self._trials_wanted)

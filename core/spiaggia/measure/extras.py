@@ -6,7 +6,8 @@ from enum import StrEnum
 import numpy as np
 
 from spiaggia.engine.card_sets import HALF, count_among
-from spiaggia.engine.output.round_arrays import BLOCKING_CARDS, BLOCKING_FIGURES, PRIZED
+from spiaggia.engine.output.game_arrays import Source
+from spiaggia.engine.output.round_arrays import BLOCKING_CARDS, BLOCKING_FIGURES, PRIZED, SPENT, TURNS
 from spiaggia.measure.batch import Batch, Values, over_rounds
 from spiaggia.measure.formulas import Counter
 
@@ -68,12 +69,29 @@ FIGURE_HELD_SCORE = Counter("figure_held_score", lambda batch: _scored(batch, _f
 DUELS = Counter("duels", lambda batch: np.sign(batch.totals[:, None] - batch.totals[None, :]) + 1)
 
 
+def _points_moved(batch: Batch) -> Values:
+    """[source, game]: the points that each seat gained or lost in each round, whatever their sign."""
+    return np.array([np.abs(batch.points(source)).sum(axis=(0, 1), dtype=np.int64) for source in Source])
+
+
+POINTS_MOVED = Counter("points_moved", _points_moved)
+FULL_TURNS = Counter("full_turns", lambda batch: batch.course.full_turns, sampled=True)
+TURNS_SEEN = Counter("turns_seen", lambda batch: over_rounds(batch.by_round(TURNS)), sampled=True)
+ROUNDS_SEEN = Counter("rounds_seen", lambda batch: over_rounds(batch.played), sampled=True)
+ROUNDS_WITH_POWER = Counter(
+    "rounds_with_power", lambda batch: over_rounds(batch.rounds.details[:, SPENT] != 0), sampled=True
+)
+
+
 class Extras(StrEnum):
     CARDS = "cards"  # needs the details of every game
     DUELS = "duels"
+    RULES = "rules"  # how much each rule is in use
 
     @property
     def counters(self) -> tuple[Counter, ...]:
         if self is Extras.DUELS:
             return (DUELS,)
+        if self is Extras.RULES:
+            return POINTS_MOVED, FULL_TURNS, TURNS_SEEN, ROUNDS_SEEN, ROUNDS_WITH_POWER
         return CARD_CAPTURED, CARD_BLOCKS, FIGURE_BLOCKS, CARD_HELD, CARD_HELD_SCORE, FIGURE_HELD, FIGURE_HELD_SCORE

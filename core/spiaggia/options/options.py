@@ -11,7 +11,7 @@ from spiaggia.engine.support import Engine
 from spiaggia.errors import InputError
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.game.files.rules import RulesFile
-from spiaggia.game.notation import parse_count
+from spiaggia.game.notation import parse_count, parse_values
 from spiaggia.game.rules import SETTINGS, Value
 from spiaggia.limits import MAX_THREADS
 from spiaggia.mods.mod import Mod
@@ -21,7 +21,7 @@ from spiaggia.store.keep import Keep
 from spiaggia.variants.draft import VariantDraft, added_mods, parse_changes
 from spiaggia.variants.files import Files
 from spiaggia.variants.grid import Axis, GridAxis, read_axes, read_grid
-from spiaggia.variants.names import label
+from spiaggia.variants.names import label, native
 from spiaggia.variants.rivals import ParsedRival, read_rivals
 
 MAX_SEED = 2**63 - 2**16  # leaves room for the further seeds that a study takes
@@ -43,6 +43,16 @@ def _settings(given: Given) -> dict[str, Value]:
     if not isinstance(given.value, Mapping):
         raise InputError("settings must pair each setting with a value, as a dictionary or a TOML table does.")
     return parse_changes(given.value)
+
+
+def _player_counts(given: Given) -> tuple[int, ...]:
+    """One number, or for an audit several, as in `2..6` or `3,5`."""
+    setting, listed = SETTINGS["players"], as_list(given.value)
+    counts: list[Value] = []
+    for one in listed or [given.value]:
+        is_many = isinstance(one, str) and (".." in one or "," in one)
+        counts += parse_values(setting, str(one)) if is_many else [setting.parse(native(one))]
+    return tuple(count for count in dict.fromkeys(counts) if isinstance(count, int))
 
 
 def _cores() -> int:
@@ -88,7 +98,7 @@ class CommonOptions(MachineOptions):
     tolerance: Annotated[float | None, lambda given: given.number(0, 100)] = None
     seconds_per_move: Annotated[float | None, lambda given: given.number(0.01, 3600)] = None
     settings: Annotated[Mapping[str, Value], _settings] = field(default_factory=dict)
-    players: Annotated[int | None, lambda given: SETTINGS["players"].parse(given.value)] = None
+    players: Annotated[tuple[int, ...], _player_counts] = ()
     rounds: Annotated[int | None, lambda given: SETTINGS["rounds"].parse(given.value)] = None
     mods: Annotated[tuple[Mod | None, ...], lambda given: given.files.mods(given.value)] = ()
     rules: Annotated[RulesFile, lambda given: given.files.rules(given.value)] = field(default_factory=RulesFile)
@@ -97,8 +107,10 @@ class CommonOptions(MachineOptions):
 
     def baseline(self, default_bots: str = "greedy") -> VariantDraft:
         """The variant that the options describe, before any --vs or grid changes it."""
+        if len(self.players) > 1:
+            raise InputError("players must be one number here. For several, use audit, or sweep players=2..6.")
         settings = dict(self.settings)
-        for name, value in (("players", self.players), ("rounds", self.rounds)):
+        for name, value in (("players", self.players[0] if self.players else None), ("rounds", self.rounds)):
             if value and settings.setdefault(name, value) != value:
                 raise InputError(f"--{name} {value} and --set {name}={settings[name]} disagree. Keep one.")
         bots = self.bots or Files().bots(default_bots)

@@ -26,6 +26,18 @@ class Advised(str):
         return text
 
 
+class Marked(str):
+    """A cell that says whether a goal is met, and then gives the figure that decides it."""
+
+    good: bool | None  # None where the games cannot tell
+
+    def __new__(cls, good: bool | None, figure: str = "") -> Self:
+        word = {True: "yes", False: "NO", None: "?"}[good]
+        text = super().__new__(cls, f"{word} {figure}")
+        text.good = good
+        return text
+
+
 class Bars(NamedTuple):
     """A win share for each row of a listing, to be drawn against the fair share."""
 
@@ -63,6 +75,7 @@ class Page:
     whereabouts: Sequence[str]  # where the results are, and how to use them; for the terminal alone
     card_facts: CardFacts | None = None
     caveats: Sequence[str] = ()  # the notes that a report puts beside the findings
+    scorecard: Listing | None = None  # to be shown before the findings
 
 
 def ends(estimate: Estimate) -> Row:

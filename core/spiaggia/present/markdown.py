@@ -27,14 +27,19 @@ def listing_markdown(listing: Listing) -> str:
     return "\n".join([_row(listing.header), "|" + "---|" * len(listing.header), *map(_row, listing.rows)])
 
 
+def _listing_blocks(listing: Listing) -> tuple[str, ...]:
+    return f"## {escaped(listing.title)}", listing_markdown(listing), escaped(listing.note)
+
+
 def _blocks(page: Page) -> Iterator[str]:
     yield f"# Tipi da spiaggia: {page.title.lower()}"
     yield escaped(page.heading)
     yield from (f"> {escaped(warning)}" for warning in page.warnings)
+    yield from _listing_blocks(page.scorecard) if page.scorecard else ()
     yield "## Findings"
     yield "\n".join(f"- {escaped(finding)}" for finding in page.findings) or "There are no findings yet."
     for listing in page.listings:
-        yield from (f"## {escaped(listing.title)}", listing_markdown(listing), escaped(listing.note))
+        yield from _listing_blocks(listing)
     if page.notes:
         yield from ("## Notes", *map(escaped, page.notes))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", page.command))])

@@ -48,6 +48,8 @@ def page_lines(page: Page, unicode: bool) -> Iterator[str]:
     yield wrapped(page.heading)
     for warning in page.warnings:
         yield from ("", wrapped(warning))
+    if page.scorecard:
+        yield from _listing_lines(page.scorecard, unicode)
     if page.findings:
         yield ""
     for finding in page.findings:

@@ -25,6 +25,13 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def numbers_in_words(numbers: Sequence[int]) -> str:
+    """As in `3`, `2 and 5` or `2 to 6`."""
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"{numbers[0]} to {numbers[-1]}"
+    return " and ".join(filter(None, (", ".join(map(str, numbers[:-1])), str(numbers[-1]))))
+
+
 def _side_totals(totals: Sequence[int], teams: int) -> list[int]:
     """For each seat, the total that counts: its team's, if it has one."""
     return [sum(totals[seat % teams :: teams]) if teams else total for seat, total in enumerate(totals)]

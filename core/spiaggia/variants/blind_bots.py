@@ -60,7 +60,7 @@ def blindness(variant: Variant) -> Blindness | None:
 def blind_findings(variants: Iterable[Variant]) -> dict[str, str]:
     """One finding for each set of changes, keyed by the name of the last variant that it is about."""
     by_name = {variant.name: variant for variant in variants}
-    names, bots = defaultdict(list), defaultdict(dict[str, None])
+    names, bots = defaultdict[Blindness, list[str]](list), defaultdict[Blindness, dict[str, None]](dict)
     for name, variant in by_name.items():
         if found := blindness(variant):
             alike = found._replace(bots=())

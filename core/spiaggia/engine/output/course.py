@@ -35,13 +35,14 @@ _WORK = np.dtype(
 class Course(NamedTuple):
     waits: Array  # [game]: the longest wait in moves, summed over seats and rounds
     decided: Array  # [game]: the moves gone when the winner took the lead for good; all, with joint winners
+    full_turns: Array  # [game]: the turns that laid as many cards as turn_limit allows
     turn_lengths: Array  # turns by the cards laid in them, from 1
     wait_lengths: Array  # seats' rounds by their longest wait
     ahead: Array  # [stage]: the games in which the winner leads alone at its end
 
 
 @phase
-def _follow_turns(setup: Record, work: Record, trail: Array, turns: int, moves: int, found: Course) -> int:
+def _follow_turns(setup: Record, work: Record, trail: Array, turns: int, moves: int, game: int, found: Course) -> int:
     """Count one round's turns and waits. Returns the sum of each seat's longest wait."""
     for seat in range(SEATS):
         work.last_move[seat] = work.longest_wait[seat] = 0
@@ -49,6 +50,7 @@ def _follow_turns(setup: Record, work: Record, trail: Array, turns: int, moves: 
         seat, before = int64(trail[turn]) & 7, int64(trail[turn]) >> 3
         after = int64(trail[turn + 1]) >> 3 if turn + 1 < turns else moves
         found.turn_lengths[uint64(after - before)] += 1
+        found.full_turns[game] += after - before == setup.turn_limit
         work.longest_wait[seat] = max(work.longest_wait[seat], before - work.last_move[seat])
         work.last_move[seat] = after
     waits = 0
@@ -148,7 +150,7 @@ def _follow_games(
             if not played[round_, game]:
                 break
             trail = rounds.turn_trail[round_, :, game]
-            found.waits[game] += _follow_turns(setup, work, trail, details[TURNS_NOTED], details[MOVES], found)
+            found.waits[game] += _follow_turns(setup, work, trail, details[TURNS_NOTED], details[MOVES], game, found)
             for seat in range(SEATS):
                 work.pile[seat] = NO_CARDS
             for first in range(0, details[GAINS_NOTED], 64):
@@ -173,7 +175,7 @@ def _follow(
 
 def follow_course(arrays: GameArrays) -> Course:
     games, longest = arrays.games, arrays.variant.most_moves + 1
-    found = Course(*(np.zeros(size, np.int64) for size in (games, games, longest, longest, STAGES)))
+    found = Course(*(np.zeros(size, np.int64) for size in (games, games, games, longest, longest, STAGES)))
     winners = standings(arrays.rules, arrays.totals)[:, :games].argmax(axis=0)
     _follow(arrays.setups, np.zeros(1, _WORK), arrays.rounds, arrays.played, arrays.scores, winners, found)
     return found._replace(ahead=found.ahead.cumsum())

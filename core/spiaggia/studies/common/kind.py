@@ -68,6 +68,7 @@ class StudyKind:
     keep: Keep = Keep.GAMES
     extends: bool = True  # whether more games can be added to a stored study
     seats_vary: bool = False  # whether it moves the bots from seat to seat
+    players_vary: bool = False  # whether --players may be several numbers
     products: Callable[[Manifest], Mapping[str, Product]] = lambda manifest: {}  # a finished study's files, by name
     sample_set: Callable[[Manifest], int] = lambda manifest: 0  # the one to replay, unless asked for another
     named_variants: Callable[[Manifest], list[Variant]] = lambda manifest: []  # those that the user set side by side

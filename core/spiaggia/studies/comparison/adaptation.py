@@ -87,9 +87,10 @@ def changed_differences(before: Sequence[MeasuredVariant], after: Sequence[Measu
     found = []
     for name in dict.fromkeys((*named_changes(before[1], before[0]), *named_changes(after[1], after[0]))):
         metric, was, now = METRICS[name], before[1].differences.get(name), after[1].differences.get(name)
-        if was and now and metric.better is not Better.NEITHER and _claim(name, before[1]) != _claim(name, after[1]):
-            if was.high < now.low or now.high < was.low:
-                found.append(f"the change in {metric.phrase} was {metric.change(was)}, and is now {metric.change(now)}")
+        if not was or not now or metric.better is Better.NEITHER:
+            continue
+        if _claim(name, before[1]) != _claim(name, after[1]) and (was.high < now.low or now.high < was.low):
+            found.append(f"the change in {metric.phrase} was {metric.change(was)}, and is now {metric.change(now)}")
     return found[:_MOST_CHANGES]
 
 

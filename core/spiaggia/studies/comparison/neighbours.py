@@ -30,7 +30,7 @@ class Neighbours:
 
     def _place_words(self, place: int) -> str:
         where = {0: "just after", len(self.shares) - 1: "just before"}.get(place, f"{place + 1} places after")
-        return f"{written(self.shares[place], Unit.SHARE)} {where} the {self.weaker} player"
+        return f"{written(self.shares[place], Unit.SHARE)} {where} that player"
 
     @property
     def words(self) -> str:

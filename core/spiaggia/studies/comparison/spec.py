@@ -40,10 +40,9 @@ from spiaggia.studies.comparison.line_ups import (
 from spiaggia.studies.training.adapting import (
     BEFORE,
     adapted_if,
-    adapting_courses,
+    adapting_trainings,
     check_learners,
     gain_probe,
-    take_all,
 )
 from spiaggia.studies.training.coach import Budget, starting_weights
 from spiaggia.variants.variant import Variant
@@ -175,35 +174,43 @@ class VariantsSpec(Spec):
         return self._plan(seed, [starting_weights(variant) if self.adapt else None for variant in self.variants])
 
     def conduct(self, runner: Runner, games: int) -> Json:
-        """With a precision, `games` is the cap."""
         if self.adapt:
-            weights = take_all(adapting_courses(self.variants, _BUDGET), runner)
+            trainings = adapting_trainings(self.variants, _BUDGET)
+            runner.expect(training.games_left(runner.manifest) for training in trainings)
+            weights = [training.take(runner).weights for training in trainings]
             runner.writer.relist(self._plan(runner.manifest.seed, weights).game_sets)
         elif self.tables:  # a folder from an earlier release lacks the probes
             runner.writer.relist(self.plan(runner.manifest.seed).game_sets)
-        precision = runner.manifest.precision
-        if precision is None:
-            return super().conduct(runner, games)
-        for look in looks(runner.manifest.shard_games):
-            if min(look, games) >= runner.manifest.games:
-                runner.play_all(min(look, games))
-                stop = Stop(self._precision_reached(runner), games)
-                if stop.reached <= precision or look >= games:
-                    break
-        return stop.to_json()
+        return play_variants(runner, games)
 
-    def _precision_reached(self, runner: Runner) -> float:
-        manifest, design = runner.manifest, Design.of(runner.manifest)
-        widest, baseline = _UNSEEN / manifest.games, None
-        for number, game_set in enumerate(manifest.game_sets):
-            if game_set.thinned or game_set.probe:
-                continue
-            measured = Measurements(runner.writer.tally(number), game_set.variant, 1)
-            if design.variants > 1 and design.key(number).variant == 0:
-                baseline = measured
-            else:
-                widest = max(widest, *(target.half_width for target in _targets(measured, baseline, manifest)))
-        return 100 * widest
+
+def play_variants(runner: Runner, games: int) -> Json:
+    """With a precision, `games` is the cap."""
+    precision = runner.manifest.precision
+    if precision is None:
+        runner.play_all(games)
+        return {}
+    for look in looks(runner.manifest.shard_games):
+        if min(look, games) >= runner.manifest.games:
+            runner.play_all(min(look, games))
+            stop = Stop(_precision_reached(runner), games)
+            if stop.reached <= precision or look >= games:
+                break
+    return stop.to_json()
+
+
+def _precision_reached(runner: Runner) -> float:
+    manifest, design = runner.manifest, Design.of(runner.manifest)
+    widest, baseline = _UNSEEN / manifest.games, None
+    for number, game_set in enumerate(manifest.game_sets):
+        if game_set.thinned or game_set.probe:
+            continue
+        measured = Measurements(runner.writer.tally(number), game_set.variant, 1)
+        if design.variants > 1 and design.key(number).variant == 0:
+            baseline = measured
+        else:
+            widest = max(widest, *(target.half_width for target in _targets(measured, baseline, manifest)))
+    return 100 * widest
 
 
 def _targets(measured: Measurements, baseline: Measurements | None, manifest: Manifest) -> list[Estimate]:

@@ -33,7 +33,8 @@ class Answer:
         return {"good": self.good, "text": str(self.text)}
 
 
-def _under(estimate: Estimate, limit: float) -> bool | None:
+def is_under(estimate: Estimate, limit: float) -> bool | None:
+    """None if the interval has the limit within it."""
     return True if estimate.high <= limit else False if estimate.low > limit else None
 
 
@@ -68,7 +69,7 @@ def seats_answer(measured: MeasuredVariant) -> Answer:
 
 def _finish_answer(measured: MeasuredVariant) -> Answer:
     locked = measured.metrics["stalemate_rate"]
-    good = _under(locked, RARE)
+    good = is_under(locked, RARE)
     lead = {True: "Rounds finish", False: "Rounds lock up", None: "Rounds may lock up"}[good]
     text = f"{lead}: {written(locked, Unit.SHARE)} end in a stalemate, with every player passing."
     if good is False and measured.variant.rules.stalemate != "redeal_table":
@@ -80,7 +81,7 @@ def _play_answer(measured: MeasuredVariant) -> Answer:
     """Games from an earlier release have only `shut_out_rate` and `turns_each` of these metrics."""
     metrics, shut_out = measured.metrics, measured.metrics["shut_out_rate"]
     wait, never, scoreless = (metrics.get(name) for name in ("longest_wait", "never_played_rate", "zero_score_rate"))
-    included, is_brief = _under(shut_out, RARE), _under(wait, LONG_WAIT) if wait else None
+    included, is_brief = is_under(shut_out, RARE), is_under(wait, LONG_WAIT) if wait else None
     lead = {True: "Everyone gets to play", False: "Not everyone gets to play", None: "Some may be left out"}[included]
     if is_brief is False:
         lead += ", but waits are long" if included else ", and waits are long"
@@ -103,7 +104,7 @@ def _length_answer(measured: MeasuredVariant, seconds_per_move: float) -> Answer
         f"A game takes {written(game)} minutes at {seconds_per_move:g} seconds a move. "
         f"A round takes {written(round_)}, beside the rulebook's ten."
     )
-    return Answer(_under(game, LONG_GAME), f"{game.value:.0f} minutes", text)
+    return Answer(is_under(game, LONG_GAME), f"{game.value:.0f} minutes", text)
 
 
 def goals(views: Sequence[View]) -> dict[str, str]:

@@ -62,7 +62,7 @@ def with_loaded_bots(stored: Manifest, job: Job) -> Manifest:
 def _default_name(job: Job) -> str:
     """The name must come out the same in every release, so that the same command finds the same folder."""
     manifest, variant = job.manifest, job.manifest.first_variant
-    parts = [manifest.kind, f"{variant.rules.players}p"]
+    parts = [manifest.kind, *([] if job.request.kind.players_vary else [f"{variant.rules.players}p"])]
     if not job.request.kind.seats_vary:
         bots = re.sub(r"[^a-z0-9]+", "-", variant.bot_names.lower()).strip("-")
         parts.append("mixed" if variant.has_mixed_bots else bots[-24:])

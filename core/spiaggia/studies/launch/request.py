@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,12 +46,16 @@ def _checked(kind: StudyKind, given: GivenOptions) -> dict[str, object]:
     rules, settings = given.get("rules"), given.get("settings", {})
     if isinstance(rules, Rules) and isinstance(settings, Mapping):
         del given["rules"]
-        shorthands: dict[str, object] = {name: given[name] for name in ("players", "rounds") if name in given}
+        names = ("rounds",) if kind.players_vary else ("players", "rounds")
+        shorthands: dict[str, object] = {name: given[name] for name in names if name in given}
         changes = of_rules(
             {key: one for key, one in {**shorthands, **settings}.items() if not isinstance(one, Mapping)}
         )
         others = {key: one for key, one in settings.items() if key not in changes}
-        given["settings"] = {**rules.changed(changes).differences(), **others}
+        differences = rules.changed(changes).differences()
+        if kind.players_vary and "players" in given and "players" not in changes:
+            differences.pop("players", None)
+        given["settings"] = {**differences, **others}
     return given
 
 
@@ -103,6 +107,8 @@ class Request:
             return [metric.as_typed for metric in self.options.metrics if metric.as_typed]
         if name in ("goal", "mods"):
             return [text for text in map(speller.text, as_list(value)) if text]
+        if name == "players" and isinstance(value, Sequence) and not isinstance(value, str):
+            return ",".join(map(str, self.options.players))
         if name == "bots":
             return ",".join(map(speller.text, as_list(value)))
         if isinstance(value, Mapping):

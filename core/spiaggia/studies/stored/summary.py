@@ -15,7 +15,7 @@ from spiaggia.present.blocks import Advised, Page
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
-from spiaggia.story.phrases import counted
+from spiaggia.story.phrases import counted, numbers_in_words
 from spiaggia.studies.analysis.own_metrics import own_metric_notes
 from spiaggia.studies.common.as_played import value_notes
 from spiaggia.studies.common.blind_answers import blind_answer_warnings
@@ -105,7 +105,9 @@ class Summary:
         variant, rules = manifest.first_variant, manifest.first_variant.rules
         each = f" a {self.kind.games_each}" if self.kind.games_each else ""
         parts = [counted(games, "game") + each if games else "No results yet"]
-        parts += [f"{rules.players} players", counted(rules.rounds, "round")]
+        tables = self.kind.named_variants(manifest) if self.kind.players_vary else [variant]
+        parts.append(f"{numbers_in_words(sorted({one.rules.players for one in tables}))} players")
+        parts += [counted(rules.rounds, "round")] if len({one.rules.rounds for one in tables}) == 1 else []
         changes = rules.differences().items()
         parts += [f"{name}={format_value(value)}" for name, value in changes if name not in ("players", "rounds")]
         parts += [f"mod {mod.name}" for mod in variant.mods]
@@ -123,6 +125,7 @@ class Summary:
             title=self.kind.title,
             heading=self.heading(),
             warnings=list(self.warnings()),
+            scorecard=result.scorecard() if result.games else None,
             findings=self.findings(),
             charts=list(result.charts()) if result.games else [],
             listings=list(result.listings()) if result.games else [],

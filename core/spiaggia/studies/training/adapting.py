@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from spiaggia.bots.weight_files import load_weights, weights_toml
 from spiaggia.bots.weights import Weights
 from spiaggia.errors import InputError
-from spiaggia.execute.runner import Runner
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import Manifest
 from spiaggia.studies.common.kind import Product
 from spiaggia.studies.common.probes import seated_probe
-from spiaggia.studies.training.coach import Budget, Course, Lesson, with_weights
+from spiaggia.studies.training.coach import Budget, Lesson, Training, with_weights
 from spiaggia.variants.variant import Variant
 
 BEFORE, GAIN = "before adapting", "one adapts"  # the probes' questions
@@ -36,13 +35,8 @@ def weights_file(training: str) -> str:
     return f"{training}.toml"
 
 
-def adapting_courses(variants: Sequence[Variant], budget: Budget) -> list[Course]:
-    return [Course(adapting_name(number), variant, budget) for number, variant in enumerate(variants)]
-
-
-def take_all(courses: Sequence[Course], runner: Runner) -> list[Weights]:
-    runner.trials_wanted += sum(course.games_left(runner.manifest) for course in courses)
-    return [course.take(runner).weights for course in courses]
+def adapting_trainings(variants: Sequence[Variant], budget: Budget) -> list[Training]:
+    return [Training(adapting_name(number), variant, budget) for number, variant in enumerate(variants)]
 
 
 def adapted_if(variant: Variant, weights: Weights | None) -> Variant:

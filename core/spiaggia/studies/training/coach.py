@@ -29,9 +29,10 @@ from spiaggia.studies.training.evolution import CANDIDATES, Population
 from spiaggia.variants.variant import Variant
 
 _FIRST_SEED = 40_000  # added to the study's; beyond any that its decks, line-ups and probes take
-_SEEDS_EACH = 100  # of a course
+_SEEDS_EACH = 100  # of a training
 _PLAY_OFF, _REASON = 8, 2  # how many times a candidate's games go to the play-off, and to the test of one weight
-_CLEAR, _MOST_REASONS = 3.0, 3  # standard errors
+_BETTER, _CLEAR = 1.0, 3.0  # standard errors, to win the play-off, and for a weight to be a reason
+_MOST_REASONS = 3
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def learning_sides(variant: Variant) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Course:
+class Training:
     """One training. Candidates play against the current weights, or against `rival` if there is one."""
 
     name: str
@@ -153,7 +154,7 @@ class Course:
         seed = runner.manifest.seed + _FIRST_SEED + _SEEDS_EACH * (self.rival is not None)
         weights, last = self._evolve(runner, seed), seed + _SEEDS_EACH - 1
         lesson = Lesson(self.start, self.start, games=self._games_each * CANDIDATES * self.budget.generations)
-        if self._leads(runner, weights, [self.start], last, _PLAY_OFF * self._games_each // 2)[0] > 0:
+        if self._leads(runner, weights, [self.start], last, _PLAY_OFF * self._games_each // 2)[0] > _BETTER:
             lesson = replace(lesson, weights=weights, reasons=self._reasons(runner, weights, last - 1))
         runner.writer.note_training(self.name, lesson.to_json())
         runner.trials_played = played

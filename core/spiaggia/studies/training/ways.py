@@ -8,24 +8,24 @@ from spiaggia.studies.training.coach import Lesson
 _WAYS = {
     "capture": ("capture at the first chance", "be in less of a hurry to capture"),
     "capture_in_reach": ("go for cards that the hand can finish", "care less whether the hand can finish a card"),
-    "one_short": ("lay more on cards that the hand just fails to finish", "avoid cards that the hand just fails to finish"),
-    "two_short": ("lay more on cards that are far from captured", "avoid cards that are far from captured"),
-    "last_corner_left": ("mind less about leaving a last corner open", "avoid leaving a last corner to the next player"),
+    "one_short": ("lay more on cards that are just out of reach", "avoid cards that are just out of reach"),
+    "two_short": ("lay more on cards that are far out of reach", "avoid cards that are far out of reach"),
+    "last_corner_left": ("leave a last corner open more often", "avoid leaving a last corner to the next player"),
     "joker_spent": ("spend jokers more freely", "hold on to jokers"),
     "power_earned": ("lay jokers on their twins to earn powers", "stop chasing powers"),
     "power_spent": ("spend powers more freely", "hold on to powers"),
     "joker_corner_used": ("cover joker corners sooner", "keep joker corners for last"),
     "joker_on_joker": ("lay jokers on other jokers more freely", "keep jokers off other jokers"),
     "joker_brings_capture": ("use jokers and powers to finish a card", "finish cards without jokers where possible"),
-    "joker_leaves_one_short": ("spend jokers on cards that stay just out of reach", "spend no joker on a card that stays just out of reach"),
-    "joker_leaves_two_short": ("spend jokers on cards that stay far out of reach", "spend no joker on a card that stays far out of reach"),
+    "joker_leaves_one_short": ("spend jokers on cards just out of reach", "keep jokers off cards just out of reach"),
+    "joker_leaves_two_short": ("spend jokers on cards far out of reach", "keep jokers off cards far out of reach"),
     "special": ("pay more heed to what specials score", "pay less heed to what specials score"),
     "series_bonus": ("go for the card that completes a series", "care less about completing a series"),
     "series_near": ("build towards a series", "care less about building a series"),
     "beach": ("go for the other half of a beach", "care less about beaches"),
     "prize_in_reach": ("play for the prize", "care less about the prize"),
     "stop": ("end the turn when no good move is left", "play on for longer"),
-}  # fmt: skip
+}
 
 
 def ways(lesson: Lesson) -> list[str]:

@@ -1,0 +1,126 @@
+"""The questions that an audit asks of a table: the four of every study, and three more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spiaggia.stats.estimates import Estimate
+from spiaggia.stats.units import Unit, amount, written
+from spiaggia.store.manifest import View
+from spiaggia.studies.comparison.adaptation import changed_answers, changed_differences
+from spiaggia.studies.comparison.verdicts import QUESTIONS, RARE, Answer, goals, is_under, verdicts
+from spiaggia.studies.kinds.audit.rule_use import RULES
+from spiaggia.studies.kinds.audit.spec import SKILL
+from spiaggia.studies.kinds.audit.tables import Played, Response, Table
+from spiaggia.studies.training.ways import ways_in_words
+
+SKILL_PAYS, NEIGHBOUR_GAP, EXPLOIT = 0.01, 0.05, 0.02  # of win share
+MORE_QUESTIONS = {
+    "skill": "Does skill pay?",
+    "neighbours": "Is it the same whom you sit after?",
+    "exploit": "Does no way of playing beat the rest?",
+}
+ALL_QUESTIONS = QUESTIONS | MORE_QUESTIONS
+
+
+class Score(NamedTuple):
+    """An answer, with the figure that the scorecard shows for it."""
+
+    answer: Answer
+    figure: str
+    badness: float  # for finding the worst of one question's answers
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        return {True: 0, None: 1, False: 2}[self.answer.good], self.badness
+
+
+def all_goals(view: View) -> dict[str, str]:
+    bars = (
+        f"One {SKILL[0]} among {SKILL[1]} players wins over {100 * SKILL_PAYS:g} pp more than its share",
+        f"The neighbour gap is under {100 * NEIGHBOUR_GAP:g} pp",
+        f"The best response that training finds gains under {100 * EXPLOIT:g} pp",
+    )
+    return goals([view]) | dict(zip(MORE_QUESTIONS.values(), bars, strict=True))
+
+
+def _points(estimate: Estimate) -> str:
+    return f"{100 * estimate.value:.1f} pp".replace("-0.0 ", "0.0 ")
+
+
+def _verdict_scores(played: Played, view: View) -> dict[str, Score]:
+    metrics, answers = played.measured.metrics, verdicts(played.measured, view)
+    spread, locked = metrics.get("team_spread", metrics["seat_spread"]), metrics["stalemate_rate"].value
+    shut_out, wait, length = (metrics[name].value for name in ("shut_out_rate", "longest_wait", "game_minutes"))
+    left_out = is_under(metrics["shut_out_rate"], RARE) is not True
+    figures = {
+        "seats": (_points(spread), spread.value),
+        "finish": (f"{locked:.1%}", locked),
+        "play": (f"{shut_out:.1%}", 1e6 * shut_out) if left_out else (f"{wait:.1f} min", wait),
+        "length": (f"{length:.0f} min", length),
+    }
+    return {name: Score(answers[name], *figures[name]) for name in QUESTIONS}
+
+
+def _skill_score(edge: Estimate) -> Score:
+    small = is_under(edge, SKILL_PAYS)
+    lead = {True: "Skill hardly pays", False: "Skill pays", None: "Skill may pay"}[small]
+    text = (
+        f"{lead}: one {SKILL[0]} among {SKILL[1]} players wins {written(edge, Unit.GAP, signed=True)} beyond its share."
+    )
+    short = amount(edge, Unit.GAP, signed=True)
+    return Score(Answer(None if small is None else not small, short, text), _points(edge), -edge.value)
+
+
+def _exploit_score(response: Response) -> Score:
+    edge, how = response.edge, ways_in_words(response.lesson)
+    good, gain = is_under(edge, EXPLOIT), written(edge, Unit.GAP, signed=True)
+    lead = {
+        True: "Training found no way of playing that beats the rest by much",
+        False: "A way of playing beats the rest",
+        None: "A way of playing may beat the rest",
+    }[good]
+    text = f"{lead}: against adapted players, the best trained bot wins {gain} beyond its share"
+    text += f". Its way is to: {how}." if how and edge.direction > 0 else "."
+    answer = Answer(good, amount(edge, Unit.GAP, signed=True), f"{text} A better one may exist.")
+    return Score(answer, _points(edge), edge.value)
+
+
+def played_scores(played: Played, view: View) -> dict[str, Score]:
+    found = _verdict_scores(played, view)
+    if played.skill_edge:
+        found["skill"] = _skill_score(played.skill_edge)
+    if neighbours := played.neighbours:
+        good = is_under(neighbours.gap, NEIGHBOUR_GAP)
+        lead = {True: "It matters little", False: "It matters", None: "It may matter"}[good]
+        answer = Answer(good, amount(neighbours.gap, Unit.GAP), f"{lead} whom you sit after: {neighbours.words}.")
+        found["neighbours"] = Score(answer, _points(neighbours.gap), neighbours.gap.value)
+    return found
+
+
+def scores(table: Table, view: View) -> dict[str, Score]:
+    return played_scores(table.played, view) | ({"exploit": _exploit_score(table.response)} if table.response else {})
+
+
+def _changed_rules(before: Played, after: Played) -> Iterator[str]:
+    for was, now in zip(before.rules, after.rules, strict=True):
+        if was.is_idle != now.is_idle and (was.share.high < now.share.low or now.share.high < was.share.low):
+            state = "now idle" if now.is_idle else "no longer clearly idle"
+            yield f"{RULES[now.rule].label}: {state} ({amount(was.share, Unit.SHARE)} before; now {now.words})"
+
+
+def changed_conclusions(table: Table, baseline: Table, view: View) -> list[str]:
+    """What --adapt changed. `baseline` has the same number of players."""
+    if not table.before or not baseline.before:
+        return []
+    before, after = (
+        {name: one.answer for name, one in played_scores(played, view).items()}
+        for played in (table.before, table.played)
+    )
+    found = [*changed_answers(ALL_QUESTIONS, before, after), *_changed_rules(table.before, table.played)]
+    if table is not baseline:
+        found += changed_differences(
+            (baseline.before.measured, table.before.measured), (baseline.measured, table.measured)
+        )
+    return found

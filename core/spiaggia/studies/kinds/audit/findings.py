@@ -1,0 +1,83 @@
+"""An audit's findings for one set of rules: a sentence for each question, over all its numbers of players."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from spiaggia.present.blocks import Advised
+from spiaggia.stats.units import Unit, written
+from spiaggia.store.manifest import View
+from spiaggia.story.phrases import numbers_in_words
+from spiaggia.studies.comparison.adaptation import conclusions_words
+from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, changed_conclusions, scores
+from spiaggia.studies.kinds.audit.habits import HABITS
+from spiaggia.studies.kinds.audit.rule_use import RULES
+from spiaggia.studies.kinds.audit.tables import Table
+
+_USUAL_PLAYERS = 4
+
+
+def _usual(tables: Sequence[Table]) -> Table:
+    """The table that stands for the others."""
+    return min(tables, key=lambda table: abs(table.players - _USUAL_PLAYERS))
+
+
+def _with(tables: Sequence[Table]) -> str:
+    return f"with {numbers_in_words([table.players for table in tables])} players"
+
+
+def _answer(question: str, tables: Sequence[Table], view: View) -> Iterator[str]:
+    """The worst table's answer in full, and then which tables meet the goal."""
+    answered = [(table, its[question]) for table in tables if question in (its := scores(table, view))]
+    if not answered:
+        return
+    table, worst = max(answered, key=lambda pair: pair[1].rank)
+    text = worst.answer.text if isinstance(worst.answer.text, Advised) else Advised(worst.answer.text)
+    if len(tables) == 1:
+        yield text
+        return
+    outcomes = {"met": True, "missed": False, "in doubt": None}
+    groups = {word: [one for one, score in answered if score.answer.good is good] for word, good in outcomes.items()}
+    summing_up = ", and ".join(f"{word} {_with(its)}" for word, its in groups.items() if its)
+    told = text.statement[0].lower() + text.statement[1:]
+    yield Advised(f"In the worst case, {_with([table])}, {told} The goal is {summing_up}.", text.advice)
+
+
+def _habits(table: Table) -> str:
+    ranked = sorted(table.habits.items(), key=lambda pair: -pair[1].value)
+    told = f"What habits are worth to an adapted player, {_with([table])}."
+    for direction, lead in ((1, "One who ignores these loses"), (-1, "These are better ignored")):
+        worths = (
+            f"{HABITS[name].phrase} {written(one, Unit.GAP)}" for name, one in ranked if one.direction == direction
+        )
+        told += f" {lead}: {listed}." if (listed := "; ".join(worths)) else ""
+    unclear = "; ".join(HABITS[name].phrase for name, worth in ranked if not worth.direction)
+    return f"{told} These make no clear difference: {unclear}." if unclear else told
+
+
+def _idle_rules(tables: Sequence[Table]) -> str:
+    told = []
+    for rule in RULES:
+        if where := [table for table in tables if any(use.rule == rule for use in table.idle_rules)]:
+            words = next(use.words for use in _usual(where).idle_rules if use.rule == rule)
+            elsewhere = f" (idle {_with(where)})" if len(where) > 1 else ""
+            told.append(f"{words} {_with([_usual(where)])}{elsewhere}" if len(tables) > 1 else words)
+    return f"Rules that have stopped mattering: {'; '.join(told)}." if told else "No rule is clearly idle."
+
+
+def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
+    for question in ALL_QUESTIONS:
+        yield from _answer(question, tables, view)
+    usual = _usual(tables)
+    if usual.learning:
+        yield f"{_with([usual]).capitalize()}, {usual.learning.words}."
+    if any(table.before for table in tables):
+        changes = (
+            f"{_with([table])}, {change}"
+            for table, baseline in zip(tables, baselines, strict=True)
+            for change in changed_conclusions(table, baseline, view)
+        )
+        yield f"These figures are of adapted players. {conclusions_words(list(changes))}"
+    if usual.habits:
+        yield _habits(usual)
+    yield _idle_rules(tables)

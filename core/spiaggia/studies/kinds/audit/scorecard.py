@@ -1,0 +1,119 @@
+"""An audit's scorecard, which fits one screen, and the listings behind it."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterator, Mapping, Sequence
+
+from spiaggia.present.blocks import Listing, Marked
+from spiaggia.stats.estimates import Estimate
+from spiaggia.stats.units import Unit, interval
+from spiaggia.store.manifest import View
+from spiaggia.story.phrases import numbers_in_words
+from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, all_goals, scores
+from spiaggia.studies.kinds.audit.habits import HABITS
+from spiaggia.studies.kinds.audit.rule_use import RULES
+from spiaggia.studies.kinds.audit.tables import Table
+
+_LABELS = {
+    "seats": "Fair seats",
+    "finish": "Rounds finish",
+    "play": "Everyone plays",
+    "length": "Short enough",
+    "skill": "Skill pays",
+    "neighbours": "Fair neighbours",
+    "exploit": "No exploit",
+}
+_SHOWN = {
+    "seats": "the best seat's win share less the worst's",
+    "finish": "the rounds that lock up",
+    "play": "the rounds that leave someone out, or else the longest wait",
+    "length": "minutes a game",
+    "skill": "the skill edge",
+    "neighbours": "the neighbour gap",
+    "exploit": "the best response",
+}
+FIGURES = {
+    "skill_edge": "Skill edge",
+    "neighbour_gap": "Neighbour gap",
+    "best_response": "Best response",
+    "adaptation_gain": "Gain from adapting",
+}
+_WIDTH = 64  # what is left of 80 columns beside the labels
+_NARROWEST = 16  # a column, with its gap
+
+
+def _answer_cell(question: str, tables: Sequence[Table], view: View) -> str:
+    found = [its[question] for table in tables if question in (its := scores(table, view))]
+    if not found:
+        return ""
+    worst = max(found, key=lambda score: score.rank)
+    return Marked(worst.answer.good, worst.figure)
+
+
+def _range_cell(estimates: Sequence[Estimate]) -> str:
+    ends = (f"{100 * end(one.value for one in estimates):.1f}" for end in (min, max) if estimates)
+    return " to ".join(dict.fromkeys(end.replace("-0.0", "0.0") for end in ends)) + (" pp" if estimates else "")
+
+
+def _rows(columns: Sequence[Sequence[Table]], view: View) -> Iterator[list[str]]:
+    for question, label in _LABELS.items():
+        yield [label, *(_answer_cell(question, tables, view) for tables in columns)]
+    gains = ([table.learning.gain for table in tables if table.learning] for tables in columns)
+    yield ["Learning gains", *map(_range_cell, gains)]
+    for name, habit in HABITS.items():
+        worths = ([table.habits[name] for table in tables if name in table.habits] for tables in columns)
+        yield [f"Heed {habit.label}", *map(_range_cell, worths)]
+    yield ["Idle rules", *(str(len({use.rule for table in tables for use in table.idle_rules})) for tables in columns)]
+
+
+def _card(title: str, header: Sequence[str], columns: Sequence[Sequence[Table]], view: View, note: str) -> Listing:
+    return Listing(title, header, [row for row in _rows(columns, view) if any(row[1:])], note)
+
+
+def by_players(title: str, tables: Sequence[Table], view: View, note: str = "") -> Listing:
+    header = ["Players", *(str(table.players) for table in tables)]
+    return _card(title, header, [[table] for table in tables], view, note)
+
+
+def scorecard(by_rules: Mapping[str, Sequence[Table]], view: View) -> Listing:
+    """One set of rules gets a column for each number of players. Several get one each, with their worst answers."""
+    first, *others = by_rules.values()
+    note = "Learning and heeding show the win share that each brings."
+    if not others:
+        idle = dict.fromkeys(RULES[use.rule].label for table in first for use in table.idle_rules)
+        return by_players("Scorecard", first, view, note + (f" Idle: {', '.join(idle)}." if idle else ""))
+    names = list(by_rules)
+    if sum(max(len(name) + 2, _NARROWEST) for name in names) > _WIDTH:
+        letters = [string.ascii_uppercase[n % 26] * (1 + n // 26) for n in range(len(names))]
+        note += " " + "; ".join(f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)) + "."
+        names = letters
+    which = "the worst answers " if len(first) > 1 else ""
+    title = f"Scorecard: {which}with {numbers_in_words([table.players for table in first])} players"
+    return _card(title, ["Rules", *names], list(by_rules.values()), view, note)
+
+
+def intervals_listing(title: str, tables: Sequence[Table]) -> Listing:
+    def row(label: str, estimates: Sequence[Estimate | None]) -> list[str]:
+        return [label, *(interval(one, Unit.GAP) if one else "" for one in estimates)]
+
+    uses = [{use.rule: use.share for use in table.played.rules} for table in tables]
+    rows = [row(label, [table.figures.get(name) for table in tables]) for name, label in FIGURES.items()]
+    rows += [row(f"Heed {habit.label}", [table.habits.get(name) for table in tables]) for name, habit in HABITS.items()]
+    rows += [
+        row(f"{rule.label.capitalize()}, % of {rule.of}", [its.get(name) for its in uses])
+        for name, rule in RULES.items()
+    ]
+    header = ["Players", *(str(table.players) for table in tables)]
+    return Listing(
+        title, header, [one for one in rows if any(one[1:])], "In points of win share, where no unit is given."
+    )
+
+
+def goals_note(view: View) -> str:
+    goals = all_goals(view)
+    each = (
+        f"{_LABELS[name]} shows {_SHOWN[name]}. Goal: {goals[question][0].lower()}{goals[question][1:]}."
+        for name, question in ALL_QUESTIONS.items()
+    )
+    return f"The scorecard says yes or NO only if the whole 95% interval does. {' '.join(each)}"
