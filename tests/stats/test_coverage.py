@@ -1,21 +1,30 @@
 """Where intervals are hardest to get right, they still hold the truth nine times in ten. Run with `pytest -m slow`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import spiaggia
 from helpers import variant
+from spiaggia.bots.weight_files import trained_weights
 from spiaggia.engine.dealer import Dealer
 from spiaggia.engine.support import Engine
 from spiaggia.measure.batch import Batch
 from spiaggia.measure.counting import count_batch
 from spiaggia.measure.extras import Extras
-from spiaggia.measure.measurements import Measurements
+from spiaggia.measure.measurements import Measurements, estimate_of
 from spiaggia.stats.estimates import Confidence
 from spiaggia.stats.seats import Spread
 from spiaggia.stats.tally import GROUPS, WIN, Tally, fold
 from spiaggia.stats.win_sources import win_sources
+from spiaggia.store.game_set import GameSet
+from spiaggia.studies.common.probes import Places, seated_probe
+from spiaggia.studies.common.sides import Sides
+from spiaggia.studies.kinds.audit.habits import ignoring
+from spiaggia.studies.kinds.audit.rule_use import rules_in_use
 from spiaggia.studies.kinds.cards import _Estimator
+from spiaggia.studies.training.coach import with_weights
 
 pytestmark = pytest.mark.slow
 SEEDS = range(1, 151)
@@ -104,3 +113,47 @@ def test_a_ladders_deal_share_keeps_narrowing(scratch):
         return deal["high"] - deal["low"]
 
     assert width(64 * GROUPS) < width(GROUPS) / 5
+
+
+def places(challengers, table, seed, games):
+    own, sides = GameSet(table, seed), Sides.of(table.rules)
+    probes = seated_probe(own, "", challengers, table)
+    return Places.of([tally_of(one.variant, one.seed, games // sides.count) for one in probes], sides)
+
+
+@pytest.mark.parametrize("games", [120, 2000])
+@pytest.mark.parametrize(
+    "settings", ["rounds=1,hand_size=5,turn_limit=5", "rounds=1,table_size=6,wave_limit=1,players=6"]
+)
+def test_an_audits_edges_gaps_and_habits(settings, games):
+    """A best response and a gain from adapting are edges too: of one trained bot, on deals that it has not seen."""
+    table = variant(settings, "casual")
+    adapted, weights = with_weights(table), trained_weights()
+    probes = {
+        "skill_edge": (variant(settings, "sharp"), table),
+        "neighbour_gap": (variant(settings, "child"), table),
+        "best_response": (with_weights(table, replace(weights, joker_corner_used=0)), adapted),
+        "a habit that seldom changes a game": (with_weights(table, ignoring("series", weights)), adapted),
+    }
+    for name, probe in probes.items():
+
+        def estimate(seed, games, name=name, probe=probe):
+            found = places(*probe, seed, games)
+            return estimate_of(found.neighbour_gap if name == "neighbour_gap" else found.edge, Confidence())
+
+        assert_covers([estimate(seed, games) for seed in SEEDS], estimate(0, 400_000).value, name)
+
+
+@pytest.mark.parametrize("games", [50, 1000])
+def test_the_use_of_each_rule(games):
+    played = variant("rounds=2,hand_size=5,turn_limit=5,players=5", "casual")
+
+    def shares(seed, games):
+        return {
+            use.rule: use.share
+            for use in rules_in_use(tally_of(played, seed, games, Extras.RULES), played, Confidence())
+        }
+
+    truths, samples = [shares(seed, 2048) for seed in range(1000, 1060)], [shares(seed, games) for seed in SEEDS]
+    for rule in truths[0]:
+        assert_covers([sample[rule] for sample in samples], np.mean([one[rule].value for one in truths]), rule)
