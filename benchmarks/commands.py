@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import spiaggia
 from benchmarks.c_programs import c_games_a_second, c_speed
-from benchmarks.measuring import Figure, figure, fresh_folder, interleaved, one_core, play, ratios, usage
+from benchmarks.measuring import COSTLY, Figure, figure, fresh_folder, interleaved, one_core, play, ratios, usage
 
 _LAPS = 11
 _RANDOM = "run --bots random"
@@ -103,6 +103,17 @@ def sweep() -> Iterator[Figure]:
     yield figure("A sweep of 100 variants × 100,000 games", shares, "% of plain runs", 80)
     small, large = (play(f"sweep prize_at=1..10 {more}").megabytes for more in ("", "series_points=0..9"))
     yield figure("Peak memory of a sweep, 100 variants against 10", [large / small], "×", most=1.2)
+
+
+def training() -> Iterator[Figure]:
+    """Each is timed once, from start to end, since each takes minutes."""
+    cases = {"As printed": ("", 60), "Specials cost 7 points": (f"--mod {COSTLY}", 180)}
+    cases |= {f"`{mod}`": (f"--mod {mod}", 180) for mod in ("thief", "hand_penalty")}
+    for what, (flags, limit) in cases.items():
+        adapted, plain = (play(f"run --bots casual --games 100k {flags} {adapt}").seconds for adapt in ("--adapt", ""))
+        yield figure(f"{what}: what `--adapt` adds to 100,000 games", [adapted - plain], "s", most=limit)
+    yield figure("`audit`", [play("audit").seconds], "s", most=300)
+    yield figure("`audit` where specials cost 7 points", [play(f"audit --mod {COSTLY}").seconds], "s")
 
 
 def race() -> Iterator[Figure]:

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from benchmarks.c_programs import c_games_a_second, c_speed
-from benchmarks.measuring import ROOT, Figure, figure, interleaved, one_core, play, ratios, scratch_file
+from benchmarks.measuring import COSTLY, ROOT, Figure, figure, interleaved, one_core, play, ratios, scratch_file
 from benchmarks.playing import LAP_SECONDS, dealer, lap, timed
 from spiaggia.commands.bench import speed
 from spiaggia.engine.output.round_arrays import PLAYS, TURNS
@@ -139,6 +139,17 @@ def expansions() -> Iterator[Figure]:
         with one_core():
             laps = interleaved({"changed": changed, "plain": plain}, 2 * _LAPS)
         yield figure(what, [100 * ratio for ratio in ratios(laps["changed"], laps["plain"])], "% of plain", target)
+
+
+def aware() -> Iterator[Figure]:
+    """In games a second, with the same mod on both sides."""
+    cases: dict[str, tuple[str, float | None]] = {"No mod": ("none", 33), "Specials cost 7 points": (str(COSTLY), 33)}
+    cases |= {f"`{name}`": (name, None) for name in ("thief", "secret_series", "hand_penalty")}
+    for what, (mod, target) in cases.items():
+        ours, plain = (_games_a_second(f"bots={bot},mod={mod}", "scalar") for bot in ("careful+aware", "careful"))
+        with one_core():
+            laps = interleaved({"aware": ours, "plain": plain}, _LAPS)
+        yield figure(what, [100 * ratio for ratio in ratios(laps["aware"], laps["plain"])], "% of `careful`", target)
 
 
 def one_slot() -> Iterator[Figure]:

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 T = TypeVar("T")
 Figure = dict[str, Any]
 ROOT = Path(__file__).parents[1]
+COSTLY = ROOT / "tests/data/costly_specials.py"  # a mod that bots gain much by knowing
 SPIAGGIA = [sys.executable, "-m", "spiaggia_cli"]
 MEASURED, AGAINST_RELEASE = "Measured", "Against the release"  # columns
 

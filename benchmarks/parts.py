@@ -29,6 +29,8 @@ PARTS = MAIN | {
     "one_slot": Part("kernels", "A table of one card"),
     "mods": Part("kernels", "The shipped mods, with `greedy` bots on the scalar engine"),
     "expansions": Part("kernels", "Questions and large decks, with `careful` bots on the scalar engine"),
+    "aware": Part("kernels", "`careful+aware` against `careful`, on the scalar engine"),
+    "training": Part("commands", "`--adapt` and `audit`, on all the cores"),
     "threads": Part("commands", "Threads"),
     "dask": Part("cluster", "Dask workers against threads"),
     "sweep": Part("commands", "A sweep of large variants"),

@@ -125,6 +125,8 @@ def test_a_folder_is_not_shared_with_unadapted_games():
         (variant("special_points=9", "sharp"), "special_points"),
         (variant("series_size=2", "greedy"), "series_size"),
         (variant("series_size=2", "careful"), None),
+        (variant("prize_to=pile", "careful"), "prize_to"),
+        (variant("prize_to=pile,prize_at=0", "careful"), None),
         (variant("hand_size=5,order_bonus=[0,1,2,3]", "greedy", mods=["own_series"]), None),
         (variant("special_points=9", "careful+aware", mods=[COSTLY]), None),
         (variant("special_points=9", "random,random,search:4,search:4", mods=[COSTLY]), None),

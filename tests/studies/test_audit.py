@@ -15,6 +15,7 @@ from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.training.coach import Budget, Training
 
 pytestmark = pytest.mark.usefixtures("scratch")
+MANY_CHOICES = {"table_size": 6, "wave_limit": 1}  # of which card to capture
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +61,7 @@ def test_rules_that_are_worth_no_points_are_idle_and_so_are_their_habits():
 
 
 def test_a_rule_that_is_worth_many_points_makes_its_habit_pay():
-    table = table_of(rules="family", settings={"photo_points": 20}, games=8000)
+    table = table_of(settings=MANY_CHOICES | {"photo_points": 20}, games=8000)
     assert table["habits"]["beaches"]["low"] > 0.02 and "beaches" not in idle(table)
 
 
@@ -87,7 +88,7 @@ def test_the_best_response_finds_a_planted_exploit_and_tells_it(monkeypatch):
         return replace(take(training, runner), weights=careless)
 
     monkeypatch.setattr(Training, "take", taught_badly)
-    table = table_of(rules="family", settings={"special_points": 20}, games=8000)
+    table = table_of(settings=MANY_CHOICES | {"special_points": 20}, games=8000)
     assert table["metrics"]["best_response"]["low"] > 0.02 and table["answers"]["exploit"]["good"] is False
     assert "pay more heed to what specials score" in table["answers"]["exploit"]["text"]
 

@@ -36,6 +36,10 @@ class Blindness(NamedTuple):
         )
 
 
+def _scoring_prize(variant: Variant) -> list[str]:
+    return ["prize_to"] if variant.rules.prize_at and variant.rules.prize_to == "pile" else []
+
+
 def _scoring_changes(variant: Variant, bots: Iterable[Bot]) -> Iterator[str]:
     yield from (f"the mod {mod.name}" for mod in variant.scoring_mods)
     if variant.deck.has_own_points:
@@ -44,6 +48,7 @@ def _scoring_changes(variant: Variant, bots: Iterable[Bot]) -> Iterator[str]:
     for name in variant.rules.differences():
         if name in CAPTURE_SCORING and not (name == "series_size" and heeds_series):
             yield name
+    yield from _scoring_prize(variant)
 
 
 def blindness(variant: Variant) -> Blindness | None:
@@ -53,6 +58,7 @@ def blindness(variant: Variant) -> Blindness | None:
     if blind and (changes := tuple(_scoring_changes(variant, blind))):
         return Blindness(changes, tuple(bot.name for bot in blind), are_aware=False)
     unseen = tuple(f"the mod {mod.name}" for mod in variant.scoring_mods if mod.calls.defined & _BETWEEN_MOVES)
+    unseen += tuple(_scoring_prize(variant))
     untrained = tuple(bot.name for bot in learners if not bot.is_adapted)
     return Blindness(unseen, untrained, are_aware=True) if unseen and untrained else None
 
