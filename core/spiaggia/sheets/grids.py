@@ -116,7 +116,7 @@ def _cells(sheet: Any, survey: Survey) -> list[list[str]]:
     for ((top, left), (bottom, right)), text in survey.texts.items():
         for row in rows[top : bottom + 1]:
             row[left : right + 1] = [text] * (right + 1 - left)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or survey.merged:
+    for (top, left), (bottom, right) in (sheet.merged_cell_ranges or []) if survey.merged is None else survey.merged:
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]

@@ -30,7 +30,7 @@ class Survey:
     rows: int = 0
     columns: int = 0
     texts: dict[Block, str] = field(default_factory=dict)  # these replace Calamine's
-    merged: list[Block] = field(default_factory=list)
+    merged: list[Block] | None = None  # None where Calamine can be asked
 
     def reach(self, rows: int, columns: int) -> None:
         self.rows, self.columns = max(self.rows, rows), max(self.columns, columns)
@@ -148,8 +148,8 @@ def _ods_text(element: Element) -> str | None:
 
 def _survey_ods_sheet(sheet: Element) -> Survey:
     """Repeated rows and cells are stored once, with a count."""
-    survey = Survey()
-    row = 0
+    merged: list[Block] = []
+    survey, row = Survey(merged=merged), 0
     for cells in _within(sheet, "table-row"):
         height, column = int(_attributes(cells).get("number-rows-repeated", 1)), 0
         for element in cells:
@@ -161,7 +161,7 @@ def _survey_ods_sheet(sheet: Element) -> Survey:
                     survey.texts[(row, column), (row + height - 1, column + width - 1)] = text
             down, across = int(cell.get("number-rows-spanned", 1)), int(cell.get("number-columns-spanned", 1))
             if down > 1:
-                survey.merged.append(((row, column), (row + down - 1, column + across - 1)))
+                merged.append(((row, column), (row + down - 1, column + across - 1)))
             column += width
         row += height
     return survey
