@@ -36,6 +36,14 @@ def test_every_kind_gains_by_knowing_the_mod(bot):
     assert win_share(f"{bot}+aware", bot, 400, mods=[COSTLY]) > 0.3
 
 
+def test_it_does_not_put_off_a_cost_that_forced_play_makes_it_pay(tmp_path):
+    mod = tmp_path / "toll.py"
+    mod.write_text(
+        "def after_move(game, card, slot, corner):\n    game.add_points(game.seat, -2 * game.is_special(card))\n"
+    )
+    assert win_share("careful+aware", "careful", 600, mods=[str(mod)]) > 0.23
+
+
 def test_it_reads_the_cards_own_points():
     cards = [replace(card, points=-7) if card.special else card for card in default_deck().cards]
     assert win_share("careful+aware", "careful", 500, deck=Deck("costly", cards)) > 0.6

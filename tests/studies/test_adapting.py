@@ -9,11 +9,13 @@ import pytest
 import spiaggia
 from folders import findings
 from helpers import DATA, lifeguard_deck, variant
-from spiaggia.bots.weight_files import load_weights
+from spiaggia.bots.weight_files import load_weights, trained_weights
+from spiaggia.stats.estimates import Estimate
 from spiaggia.store import writer
 from spiaggia.store.manifest_file import manifest_text, read_manifest
 from spiaggia.studies.comparison import spec
-from spiaggia.studies.training.coach import Budget
+from spiaggia.studies.comparison.adaptation import Learning
+from spiaggia.studies.training.coach import Budget, Lesson, with_weights
 from spiaggia.variants.blind_bots import blind_findings
 
 pytestmark = [pytest.mark.usefixtures("scratch"), pytest.mark.xdist_group("aware")]
@@ -147,12 +149,37 @@ def test_each_command_says_so_once(command, words):
     assert sum("blind" in finding and "--adapt" in finding for finding in told) == 1
 
 
+def test_adapted_players_are_still_partly_blind_to_points_between_moves():
+    (found,) = blind_findings(
+        [with_weights(variant("prize_to=pile", "casual", mods=[str(DATA / "pickpocket.py")]))]
+    ).values()
+    assert "partly blind" in found and "prize_to" not in found
+    assert not blind_findings([with_weights(variant("prize_to=pile", "casual"))])
+
+
+def test_the_line_ups_of_aware_bots_are_aware():
+    path = spiaggia.run(bots="casual+aware", tables=True, games=2, players=3, rounds=1).path
+    assert {bot.name for one in read_manifest(path).variants for bot in one.bots if not bot.aware} == {"search:64"}
+
+
+def test_a_mods_fault_in_training_is_told_as_that():
+    Path("faulty.py").write_text("def score(game, seat):\n    return 1 // (seat - 1)\n")
+    with pytest.raises(spiaggia.ModError, match=r"While the bots trained.*faulty"):
+        spiaggia.run(mods="faulty.py", adapt=True, games=10)
+
+
+def test_a_loss_from_adapting_is_not_passed_off_as_better_play():
+    lesson = Lesson(trained_weights(), trained_weights())
+    assert "adapting failed" in Learning("", lesson, Estimate(-0.06, -0.07, -0.05)).words
+    assert "no clear gain" in Learning("", lesson, Estimate(0.01, -0.01, 0.03)).words
+
+
 def test_tables_find_whom_it_pays_to_sit_after():
     found = spiaggia.run(rules="second-edition", tables=True, games=2000, keep="none").summary()
     family, friends = found["tables"]["neighbour_gaps"]
     assert (family["weaker"], family["others"], friends["weaker"]) == ("child", "sharp", "casual")
     assert family["neighbour_gap"]["low"] > 0.1 and family["by_place"][0]["low"] > 0.4 > family["by_place"][2]["high"]
-    assert "Among a family, with one child among sharp players, the neighbour gap" in found["findings"][-2]
+    assert "For a family, with one child among sharp players, the neighbour gap" in found["findings"][-2]
 
 
 def test_a_folder_of_tables_from_before_the_neighbour_gap_opens_and_gains_it():

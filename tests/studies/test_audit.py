@@ -1,5 +1,6 @@
 """audit: each new figure on a case with a known answer, and against a twin that reads the games' rows."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -76,6 +77,26 @@ def test_skill_and_neighbours_count_for_nothing_where_no_card_scores():
     table = table_of(settings=points, games=4000)
     assert [table["metrics"][name]["value"] for name in ("skill_edge", "neighbour_gap")] == pytest.approx([0, 0])
     assert [table["answers"][name]["good"] for name in ("skill", "neighbours")] == [False, True]
+    assert idle(table) == {"tipi", "specials", "series", "beaches"}
+
+
+def test_the_scorecard_shows_the_figure_that_decides_and_marks_rough_ones(command):
+    rows = command("audit --players 3 --rounds 1 --games 300").out
+    assert re.search(r"Everyone plays +NO 3.\d min", rows) and re.search(r"Heed specials +\? ", rows)
+
+
+def test_with_teams_the_sentences_speak_of_teams():
+    answers = table_of(players=6, settings={"teams": 3}, games=30)["answers"]
+    assert "one sharp team" in answers["skill"]["text"] and "one child team" in answers["neighbours"]["text"]
+
+
+@pytest.mark.parametrize(("more", "cause"), [({"adapt": True}, "--adapt"), ({"players": "3,4"}, "players is")])
+def test_another_audits_folder_is_refused_for_its_real_difference(more, cause):
+    options = {"players": 3, "rounds": 1, "games": 4, "out": "a"}
+    spiaggia.audit(**options)
+    with pytest.raises(spiaggia.InputError, match=cause) as refusal:
+        spiaggia.audit(**options | more)
+    assert "sharp" not in str(refusal.value)
 
 
 def test_the_best_response_finds_a_planted_exploit_and_tells_it(monkeypatch):

@@ -49,6 +49,9 @@ class Estimate(NamedTuple):
         """1 or -1 if the interval lies wholly above or below zero, else 0."""
         return (self.low > 0) - (self.high < 0)
 
+    def is_apart_from(self, other: Estimate) -> bool:
+        return self.high < other.low or other.high < self.low
+
     def to_json(self) -> Json:
         return {"value": self.value, "low": self.low, "high": self.high}
 

@@ -184,7 +184,8 @@ class Manifest:
         for name in ("kind", "rules_version", "seed", "keep", "precision"):
             yield from _differing(name.replace("_", " "), getattr(self, name), getattr(wanted, name))
         for ours, theirs in zip(self.game_sets, wanted.game_sets, strict=False):
-            yield from _variant_differences(ours.variant, theirs.variant)
+            if not ours.probe and not theirs.probe:  # which follow from the other sets and the design
+                yield from _variant_differences(ours.variant, theirs.variant)
         design = json.loads(json.dumps(wanted.design))
         for name in self.design | design:
             for words in _differing(name, self.design.get(name), design.get(name)):

@@ -27,17 +27,18 @@ class Blindness(NamedTuple):
         changes, bots = " and ".join(self.changes), " and ".join(self.bots)
         if self.are_aware:
             return (
-                f"The bots may be partly blind{where}: {changes} may score between moves, and {bots} players look "
-                "only at what moves and captures score. --adapt trains their weights, which may make up for some of it."
+                f"The bots may be partly blind{where}: {bots} players look only at what moves and captures score, and "
+                f"not at any points that come between moves from {changes}. The training of --adapt makes up for "
+                "some of that at most; search bots see it all."
             )
         return (
             f"The bots are blind{where}: what scores is changed by {changes}, and {bots} players do not play for "
-            "that, as people would. With --adapt, run, compare and audit measure players who have learnt the rule."
+            "that. With --adapt, run, compare and audit measure players who have learnt the rule."
         )
 
 
 def _scoring_prize(variant: Variant) -> list[str]:
-    return ["prize_to"] if variant.rules.prize_at and variant.rules.prize_to == "pile" else []
+    return ["the setting prize_to"] if variant.rules.prize_at and variant.rules.prize_to == "pile" else []
 
 
 def _scoring_changes(variant: Variant, bots: Iterable[Bot]) -> Iterator[str]:
@@ -47,7 +48,7 @@ def _scoring_changes(variant: Variant, bots: Iterable[Bot]) -> Iterator[str]:
     heeds_series = all(bot.keyword == "careful" for bot in bots)  # which follows series_size, but no setting of points
     for name in variant.rules.differences():
         if name in CAPTURE_SCORING and not (name == "series_size" and heeds_series):
-            yield name
+            yield f"the setting {name}"
     yield from _scoring_prize(variant)
 
 
@@ -58,9 +59,9 @@ def blindness(variant: Variant) -> Blindness | None:
     if blind and (changes := tuple(_scoring_changes(variant, blind))):
         return Blindness(changes, tuple(bot.name for bot in blind), are_aware=False)
     unseen = tuple(f"the mod {mod.name}" for mod in variant.scoring_mods if mod.calls.defined & _BETWEEN_MOVES)
-    unseen += tuple(_scoring_prize(variant))
-    untrained = tuple(bot.name for bot in learners if not bot.is_adapted)
-    return Blindness(unseen, untrained, are_aware=True) if unseen and untrained else None
+    if not all(bot.is_adapted for bot in learners):  # whose weights have one for the prize
+        unseen += tuple(_scoring_prize(variant))
+    return Blindness(unseen, tuple(bot.name for bot in learners), are_aware=True) if unseen and learners else None
 
 
 def blind_findings(variants: Iterable[Variant]) -> dict[str, str]:

@@ -4,6 +4,7 @@ A *gain* is what something adds to the mover's lead, in the parts of `gain_a_poi
 of a move's value. A card is *costly* if its capture's gain is negative.
 """
 
+from spiaggia.engine.aware.sketch import sketch_of
 from spiaggia.engine.aware.trying import gain_a_point, tried_gain
 from spiaggia.engine.card_sets import card_number
 from spiaggia.engine.jit.bits import EVERY_BYTE, bit, count, each_member, either, has, lowest, without_lowest
@@ -11,7 +12,7 @@ from spiaggia.engine.jit.compiling import Record, large_routine, phase
 from spiaggia.engine.jit.simd.loops import upto
 from spiaggia.engine.output.round_arrays import TURNS, pile_worth
 from spiaggia.engine.scalar.hooks import AFTER_MOVE
-from spiaggia.engine.scalar.position import corner_of, free_corners, move_on, noticed
+from spiaggia.engine.scalar.position import corner_of, free_corners, move_on, noticed, place_of
 from spiaggia.engine.scalar.scoring import points_added
 from spiaggia.engine.setup import EMPTY, OPTIONAL, SLOTS
 
@@ -65,13 +66,30 @@ def appraise_table(setup: Record, at: Record, bot: int) -> None:
             _appraise(setup, at, bot, slot)
 
 
+@large_routine
+def _sunk_cost(setup: Record, at: Record, place: int) -> int:
+    """The least that it can cost to lay the card at this place in the hand, as a gain of 0 or less.
+
+    Under forced play the card must be laid anyway, so putting that cost off would only spoil the turn.
+    """
+    sketch, best = sketch_of(setup), LAST_RESORT
+    if not has(sketch.sunk_known, place):
+        for slot in range(setup.table_size):
+            for index in each_member(moves_on(at, slot) & 255 << 8 * place):
+                if best < 0:
+                    best = max(best, tried_gain(setup, at, move_on(slot >> 1, index), False))
+        sketch.sunk[place], sketch.sunk_known = min(best, 0), sketch.sunk_known | bit(place)
+    return sketch.sunk[place]
+
+
 @phase
 def _own_worth(setup: Record, at: Record, bot: int, move: int) -> int:
     """What to add to a move's value for its own points. The worth of a capture is already in that value."""
     slot = corner_of(move) >> 2
+    sunk = 0 if setup.play == OPTIONAL else _sunk_cost(setup, at, place_of(move))
     if count(free_corners(at, slot)) > 1:
-        return _worth_of(setup, bot, tried_gain(setup, at, move, False))
-    gain = tried_gain(setup, at, move, True)
+        return _worth_of(setup, bot, tried_gain(setup, at, move, False) - sunk)
+    gain = tried_gain(setup, at, move, True) - sunk
     return _worth_of(setup, bot, gain - at.gains[slot]) + LAST_RESORT * (gain < 0)
 
 

@@ -21,6 +21,8 @@ SKETCH = np.dtype(
         ("is_hidden", np.int64),  # whether they or its scoring did
         ("key", np.int64),  # of the decision's luck
         ("stream", np.uint16, 4),
+        ("sunk", np.int64, 8),  # by place in the hand: see `_sunk_cost`
+        ("sunk_known", np.int64),  # the places for which this decision has worked that out
         ("trying", np.int64),  # so that a fault's message can say so
     ],
     align=True,

@@ -115,7 +115,8 @@ def _deal_world(setup: Record, sketch: Record, at: Record) -> None:
 @phase
 def begin_trials(setup: Record) -> None:
     """Call this at each decision."""
-    sketch_of(setup).dealt = -1
+    sketch = sketch_of(setup)
+    sketch.dealt, sketch.sunk_known = -1, 0
 
 
 @phase

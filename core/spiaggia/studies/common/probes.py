@@ -45,6 +45,10 @@ def seated_probe(own: GameSet, question: str, challengers: Variant, table: Varia
     ]
 
 
+def one_among_words(challenger: str, others: str, are_teams: bool) -> str:
+    return f"one {challenger} team among {others} teams" if are_teams else f"one {challenger} among {others} players"
+
+
 def all_played_by(variant: Variant, bot: Bot) -> Variant:
     return replace(variant, bots=(bot,) * variant.rules.players)
 
@@ -54,13 +58,14 @@ class Places:
     """Win shares by how many places after the challenger a side sits. The challenger's own comes first."""
 
     shares: Sequence[Measure]
+    sides: Sides
 
     @classmethod
     def of(cls, tallies: Sequence[Tally], sides: Sides) -> Places:
         """`tallies` go by the challenger's side. A deal counts as one game, since its seatings are not independent."""
         by_seating = [np.roll(one[WINS.name][: sides.count], -side, axis=0) for side, one in enumerate(tallies)]
         wins, games = np.sum(by_seating, axis=0) * sides.seats_each / WIN, tallies[0][GAMES] * sides.count
-        return cls([ratio(its, games, tallies[0].games, 1, is_share=True) for its in wins])
+        return cls([ratio(its, games, tallies[0].games, 1, is_share=True) for its in wins], sides)
 
     @classmethod
     def read(cls, reader: StudyReader, of: str, question: str) -> Places | None:

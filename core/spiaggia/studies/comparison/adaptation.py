@@ -55,8 +55,10 @@ class Learning:
             return f"one who has adapted gains {gain} of win share among those who have not" + (
                 f", and has learnt to: {how}" if how else ""
             )
-        lead = "adapting does harm" if self.gain.direction else "adapting brings no clear gain"
-        return f"{lead}: one who has adapted gets {gain} of win share among those who have not"
+        told = f"one who has adapted gets {gain} of win share among those who have not"
+        if self.gain.direction:
+            return f"adapting failed: {told}, so the figures of adapted players are not those of better ones"
+        return f"adapting brings no clear gain: {told}"
 
     def to_json(self) -> Json:
         return {
@@ -89,7 +91,7 @@ def changed_differences(before: Sequence[MeasuredVariant], after: Sequence[Measu
         metric, was, now = METRICS[name], before[1].differences.get(name), after[1].differences.get(name)
         if not was or not now or metric.better is Better.NEITHER:
             continue
-        if _claim(name, before[1]) != _claim(name, after[1]) and (was.high < now.low or now.high < was.low):
+        if _claim(name, before[1]) != _claim(name, after[1]) and was.is_apart_from(now):
             found.append(f"the change in {metric.phrase} was {metric.change(was)}, and is now {metric.change(now)}")
     return found[:_MOST_CHANGES]
 

@@ -10,7 +10,7 @@ from spiaggia.present.blocks import Row
 from spiaggia.stats.estimates import Confidence, Estimate
 from spiaggia.stats.units import Unit, written
 from spiaggia.store.reader import StudyReader
-from spiaggia.studies.common.probes import Places
+from spiaggia.studies.common.probes import Places, one_among_words
 from spiaggia.studies.common.result import estimate_rows
 from spiaggia.studies.comparison.line_ups import MIXED_LINE_UPS, one_among
 from spiaggia.studies.comparison.spec import confidences
@@ -22,20 +22,22 @@ class Neighbours:
     others: str
     gap: Estimate
     shares: Sequence[Estimate]  # from the place after the weaker player on; their intervals hold together
+    are_teams: bool
 
     @classmethod
     def of(cls, places: Places, weaker: str, others: str, confidence: Confidence) -> Neighbours:
         shares = list(map(confidence.among(len(places.shares) - 1).estimate, places.shares[1:]))
-        return cls(weaker, others, places.neighbour_gap.estimate(confidence), shares)
+        return cls(weaker, others, places.neighbour_gap.estimate(confidence), shares, places.sides.are_teams)
 
     def _place_words(self, place: int) -> str:
         where = {0: "just after", len(self.shares) - 1: "just before"}.get(place, f"{place + 1} places after")
-        return f"{written(self.shares[place], Unit.SHARE)} {where} that player"
+        return f"{written(self.shares[place], Unit.SHARE)} {where} that {'team' if self.are_teams else 'player'}"
 
     @property
     def words(self) -> str:
         """The best and the worst place are named only if there is a clear gap."""
-        told = f"with one {self.weaker} among {self.others} players, the neighbour gap is {written(self.gap, Unit.GAP)}"
+        who = one_among_words(self.weaker, self.others, self.are_teams)
+        told = f"with {who}, the neighbour gap is {written(self.gap, Unit.GAP)}"
         worst, *_, best = sorted(range(len(self.shares)), key=lambda place: self.shares[place].value)
         return f"{told}: they win {self._place_words(best)}, and {self._place_words(worst)}" if self.gap.low else told
 
@@ -53,7 +55,7 @@ class LineUpNeighbours:
     neighbours: Neighbours
 
     def sentence(self, is_named: bool) -> str:
-        return f"Among {self.line_up}{f' under {self.variant}' if is_named else ''}, {self.neighbours.words}."
+        return f"For {self.line_up}{f' under {self.variant}' if is_named else ''}, {self.neighbours.words}."
 
     def to_json(self) -> Json:
         return {"variant": self.variant, "table": self.line_up, **self.neighbours.to_json()}

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from spiaggia.bots.roster import make_bot
 from spiaggia.bots.weights import Weights
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
@@ -33,6 +32,7 @@ from spiaggia.studies.comparison.line_ups import (
     LINE_UP_GAMES,
     LINE_UPS,
     MIXED_LINE_UPS,
+    named_player,
     one_among,
     seating_count,
     seatings,
@@ -167,7 +167,9 @@ class VariantsSpec(Spec):
         for own, variant, its_weights in each:
             yield from gain_probe(own, variant, its_weights) if its_weights else ()
             for names in MIXED_LINE_UPS.values() if self.tables and variant.rules.sides >= FEWEST_NEIGHBOURS else ():
-                weaker, others = (adapted_if(all_played_by(variant, make_bot(one)), its_weights) for one in names)
+                weaker, others = (
+                    adapted_if(all_played_by(variant, named_player(one, variant)), its_weights) for one in names
+                )
                 yield from seated_probe(own, one_among(*names), weaker, others)
 
     def plan(self, seed: int) -> Plan:

@@ -25,6 +25,16 @@ _TERMS = {
     "pp": "Percentage points: from 25% to 30% is 5 pp.",
     "Sampled": "Measured on the first 2,048 games only.",
 }
+_OF_PLAYERS = {
+    "Adapted": "Said of a bot that was trained under the rules that it plays. It keeps its mistakes.",
+    "Neighbour gap": "With one weak player, the win share in the best place after that player, less that in the worst.",
+}
+_OF_AN_AUDIT = {
+    "Skill edge": "What one sharp player wins beyond a fair share, among casual ones.",
+    "Best response": "What the best bot that training found wins beyond a fair share, among adapted players.",
+    "Habit, heed": "Something that a player could ignore. Its worth is the win share lost by ignoring it.",
+    "Idle rule": "A rule that hardly ever matters, or that applies on nearly every turn.",
+}
 _BOTS = {
     "random": "makes any legal move",
     "greedy": "captures whenever it can",
@@ -43,4 +53,6 @@ def glossary(pages: Sequence[Page], bot_names: Iterable[str]) -> dict[str, str]:
     said = " ".join([*(finding for page in pages for finding in page.findings), *headers]).lower()
     bots = {name: f"A bot that {does}." for name, does in _BOTS.items() if name in kinds}
     named = (m for m in METRICS if m.topic is Topic.PLAY and m.phrase in said and m.label not in _TERMS)
-    return _TERMS | bots | {metric.label: metric.meaning for metric in named}
+    occasional = {term: meaning for term, meaning in _OF_PLAYERS.items() if term.lower() in said}
+    occasional |= _OF_AN_AUDIT if any(page.scorecard for page in pages) else {}
+    return _TERMS | occasional | bots | {metric.label: metric.meaning for metric in named}

@@ -17,6 +17,7 @@ from spiaggia.bots.careful import CarefulBot
 from spiaggia.bots.roster import adapted
 from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.engine.support import lanes_obstacle
+from spiaggia.errors import ModError
 from spiaggia.execute.runner import Runner
 from spiaggia.json_types import Json
 from spiaggia.measure.metrics import WINS
@@ -115,7 +116,12 @@ class Training:
         """[seating, group]: the wins of some weights on one side against `rival`, all on the same deals."""
         table, seats_each = with_weights(self.variant, rival), Sides.of(self.variant.rules).seats_each
         variants = (one_side_from(with_weights(table, weights), side, table) for weights, side in seatings)
-        tallies = runner.try_out([GameSet(variant, seed) for variant in variants], games)
+        try:
+            tallies = runner.try_out([GameSet(variant, seed) for variant in variants], games)
+        except ModError as error:
+            raise ModError(
+                f"While the bots trained, in games that are not stored and cannot be replayed: {error}"
+            ) from error.__cause__
         wins = [tally[WINS.name][side] for tally, (_, side) in zip(tallies, seatings, strict=True)]
         return np.array(wins) * seats_each / WIN
 

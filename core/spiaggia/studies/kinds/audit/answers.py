@@ -8,8 +8,10 @@ from typing import NamedTuple
 from spiaggia.stats.estimates import Estimate
 from spiaggia.stats.units import Unit, amount, written
 from spiaggia.store.manifest import View
-from spiaggia.studies.comparison.adaptation import changed_answers, changed_differences
-from spiaggia.studies.comparison.verdicts import QUESTIONS, RARE, Answer, goals, is_under, verdicts
+from spiaggia.studies.common.probes import one_among_words
+from spiaggia.studies.common.sides import Sides
+from spiaggia.studies.comparison.adaptation import Learning, changed_answers, changed_differences
+from spiaggia.studies.comparison.verdicts import LONG_WAIT, QUESTIONS, RARE, Answer, goals, is_under, verdicts
 from spiaggia.studies.kinds.audit.rule_use import RULES
 from spiaggia.studies.kinds.audit.spec import SKILL
 from spiaggia.studies.kinds.audit.tables import Played, Response, Table
@@ -53,7 +55,8 @@ def _verdict_scores(played: Played, view: View) -> dict[str, Score]:
     metrics, answers = played.measured.metrics, verdicts(played.measured, view)
     spread, locked = metrics.get("team_spread", metrics["seat_spread"]), metrics["stalemate_rate"].value
     shut_out, wait, length = (metrics[name].value for name in ("shut_out_rate", "longest_wait", "game_minutes"))
-    left_out = is_under(metrics["shut_out_rate"], RARE) is not True
+    included, is_brief = is_under(metrics["shut_out_rate"], RARE), is_under(metrics["longest_wait"], LONG_WAIT)
+    left_out = included is False or (included is None and is_brief is not False)  # whether that decides the answer
     figures = {
         "seats": (_points(spread), spread.value),
         "finish": (f"{locked:.1%}", locked),
@@ -63,17 +66,15 @@ def _verdict_scores(played: Played, view: View) -> dict[str, Score]:
     return {name: Score(answers[name], *figures[name]) for name in QUESTIONS}
 
 
-def _skill_score(edge: Estimate) -> Score:
+def _skill_score(edge: Estimate, are_teams: bool) -> Score:
     small = is_under(edge, SKILL_PAYS)
     lead = {True: "Skill hardly pays", False: "Skill pays", None: "Skill may pay"}[small]
-    text = (
-        f"{lead}: one {SKILL[0]} among {SKILL[1]} players wins {written(edge, Unit.GAP, signed=True)} beyond its share."
-    )
+    text = f"{lead}: {one_among_words(*SKILL, are_teams)} wins {written(edge, Unit.GAP, signed=True)} beyond its share."
     short = amount(edge, Unit.GAP, signed=True)
     return Score(Answer(None if small is None else not small, short, text), _points(edge), -edge.value)
 
 
-def _exploit_score(response: Response) -> Score:
+def _exploit_score(response: Response, learning: Learning | None) -> Score:
     edge, how = response.edge, ways_in_words(response.lesson)
     good, gain = is_under(edge, EXPLOIT), written(edge, Unit.GAP, signed=True)
     lead = {
@@ -83,14 +84,18 @@ def _exploit_score(response: Response) -> Score:
     }[good]
     text = f"{lead}: against adapted players, the best trained bot wins {gain} beyond its share"
     text += f". Its way is to: {how}." if how and edge.direction > 0 else "."
-    answer = Answer(good, amount(edge, Unit.GAP, signed=True), f"{text} A better one may exist.")
+    if response.lesson.weights == response.lesson.start:
+        text = "Training found no way of playing that beats adapted players."
+    if good and learning and learning.gain.direction < 0:
+        good, text = None, "Whether a way of playing beats the rest is unknown, since adapting failed."
+    answer = Answer(good, amount(edge, Unit.GAP, signed=True), f"{text} A person may find a better way.")
     return Score(answer, _points(edge), edge.value)
 
 
 def played_scores(played: Played, view: View) -> dict[str, Score]:
     found = _verdict_scores(played, view)
     if played.skill_edge:
-        found["skill"] = _skill_score(played.skill_edge)
+        found["skill"] = _skill_score(played.skill_edge, Sides.of(played.measured.variant.rules).are_teams)
     if neighbours := played.neighbours:
         good = is_under(neighbours.gap, NEIGHBOUR_GAP)
         lead = {True: "It matters little", False: "It matters", None: "It may matter"}[good]
@@ -100,14 +105,27 @@ def played_scores(played: Played, view: View) -> dict[str, Score]:
 
 
 def scores(table: Table, view: View) -> dict[str, Score]:
-    return played_scores(table.played, view) | ({"exploit": _exploit_score(table.response)} if table.response else {})
+    return played_scores(table.played, view) | (
+        {"exploit": _exploit_score(table.response, table.learning)} if table.response else {}
+    )
 
 
 def _changed_rules(before: Played, after: Played) -> Iterator[str]:
     for was, now in zip(before.rules, after.rules, strict=True):
-        if was.is_idle != now.is_idle and (was.share.high < now.share.low or now.share.high < was.share.low):
+        if was.is_idle != now.is_idle and was.share.is_apart_from(now.share):
             state = "now idle" if now.is_idle else "no longer clearly idle"
             yield f"{RULES[now.rule].label}: {state} ({amount(was.share, Unit.SHARE)} before; now {now.words})"
+
+
+def _doubts_settled(before: Played, after: Played, view: View) -> Iterator[str]:
+    """An answer that was in doubt, or now is, has changed if its figure has clearly moved."""
+    was, now = (played_scores(played, view) for played in (before, after))
+    for name, phrase, old, new in (
+        ("skill", "skill edge", before.skill_edge, after.skill_edge),
+        ("neighbours", "neighbour gap", before.neighbour_gap, after.neighbour_gap),
+    ):
+        if old and new and old.is_apart_from(new) and [was[name].answer.good, now[name].answer.good].count(None) == 1:
+            yield f"the {phrase} was {written(old, Unit.GAP)}, and is now {written(new, Unit.GAP)}"
 
 
 def changed_conclusions(table: Table, baseline: Table, view: View) -> list[str]:
@@ -119,6 +137,7 @@ def changed_conclusions(table: Table, baseline: Table, view: View) -> list[str]:
         for played in (table.before, table.played)
     )
     found = [*changed_answers(ALL_QUESTIONS, before, after), *_changed_rules(table.before, table.played)]
+    found += _doubts_settled(table.before, table.played, view)
     if table is not baseline:
         found += changed_differences(
             (baseline.before.measured, table.before.measured), (baseline.measured, table.measured)

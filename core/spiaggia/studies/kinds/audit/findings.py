@@ -39,8 +39,11 @@ def _answer(question: str, tables: Sequence[Table], view: View) -> Iterator[str]
     outcomes = {"met": True, "missed": False, "in doubt": None}
     groups = {word: [one for one, score in answered if score.answer.good is good] for word, good in outcomes.items()}
     summing_up = ", and ".join(f"{word} {_with(its)}" for word, its in groups.items() if its)
-    told = text.statement[0].lower() + text.statement[1:]
-    yield Advised(f"In the worst case, {_with([table])}, {told} The goal is {summing_up}.", text.advice)
+    lead, told = "Even in" if worst.answer.good else "In", text.statement[0].lower() + text.statement[1:]
+    yield Advised(
+        f"{lead} the worst case, {_with([table])}, {told} The goal is {summing_up}.",
+        text.advice,
+    )
 
 
 def _habits(table: Table) -> str:

@@ -45,7 +45,7 @@ def _answers_json(found: Mapping[str, Score]) -> Json:
 
 
 def _metrics(played: Played) -> dict[str, Estimate]:
-    own = {"skill_edge": played.skill_edge, "neighbour_gap": played.neighbours and played.neighbours.gap}
+    own = {"skill_edge": played.skill_edge, "neighbour_gap": played.neighbour_gap}
     return {**played.measured.metrics, **{name: estimate for name, estimate in own.items() if estimate}}
 
 
@@ -148,9 +148,10 @@ class AuditResult(Result):
             if complete := [table for table in tables if len(table.habits) == len(HABITS)]:
                 yield Strips(
                     title=self._titled("What habits are worth", name),
-                    caption="A dot for each number of players, the fewest at the top. Its line is a 95% interval.",
+                    caption="What one player loses by ignoring it. A dot for each number of players, the fewest at the "
+                    "top. Its line is a 95% interval.",
                     groups={habit.label: [one.habits[key] for one in complete] for key, habit in HABITS.items()},
-                    axis="Points of win share lost by ignoring it",
+                    axis="Points of win share",
                     unit=Unit.GAP,
                     line=Line(0, "nothing"),
                 )

@@ -11,7 +11,7 @@ from spiaggia.json_types import Json
 from spiaggia.measure.extras import FULL_TURNS, POINTS_MOVED, ROUNDS_SEEN, ROUNDS_WITH_POWER, TURNS_SEEN
 from spiaggia.measure.metrics import PRIZES, TURNS
 from spiaggia.stats.estimates import Confidence, Estimate, Measure, ratio
-from spiaggia.stats.tally import SAMPLED, Tally
+from spiaggia.stats.tally import GAMES, SAMPLED, Tally
 from spiaggia.stats.units import Unit, written
 from spiaggia.variants.variant import Variant
 
@@ -71,8 +71,9 @@ def _sources(variant: Variant) -> list[Source]:
 def rule_shares(tally: Tally, variant: Variant) -> Iterator[tuple[str, Measure]]:
     rules, games, sampled = variant.rules, tally.games, int(tally[SAMPLED].sum())
     points = dict(zip(Source, tally[POINTS_MOVED.name], strict=True))
-    for source in _sources(variant):
-        yield _SOURCES[source], ratio(points[source], tally[POINTS_MOVED.name].sum(axis=0), games, 1, is_share=True)
+    total = tally[POINTS_MOVED.name].sum(axis=0)
+    for source in _sources(variant):  # where nothing scores, each gives none of the points
+        yield _SOURCES[source], ratio(points[source], total if total.any() else tally[GAMES], games, 1, is_share=True)
     if rules.prize_at:
         yield "prize", ratio(tally[PRIZES.name], tally[TURNS.name], games, 1, is_share=True)
     if rules.turn_limit:

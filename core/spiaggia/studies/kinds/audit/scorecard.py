@@ -39,6 +39,7 @@ FIGURES = {
     "best_response": "Best response",
     "adaptation_gain": "Gain from adapting",
 }
+_ROUGH = 0.01  # of win share: a figure that is known less well than this gets a question mark
 _WIDTH = 64  # what is left of 80 columns beside the labels
 _NARROWEST = 16  # a column, with its gap
 
@@ -53,7 +54,8 @@ def _answer_cell(question: str, tables: Sequence[Table], view: View) -> str:
 
 def _range_cell(estimates: Sequence[Estimate]) -> str:
     ends = (f"{100 * end(one.value for one in estimates):.1f}" for end in (min, max) if estimates)
-    return " to ".join(dict.fromkeys(end.replace("-0.0", "0.0") for end in ends)) + (" pp" if estimates else "")
+    figures = " to ".join(dict.fromkeys(end.replace("-0.0", "0.0") for end in ends))
+    return figures and f"{'? ' * any(one.half_width > _ROUGH for one in estimates)}{figures} pp"
 
 
 def _rows(columns: Sequence[Sequence[Table]], view: View) -> Iterator[list[str]]:
@@ -79,7 +81,7 @@ def by_players(title: str, tables: Sequence[Table], view: View, note: str = "") 
 def scorecard(by_rules: Mapping[str, Sequence[Table]], view: View) -> Listing:
     """One set of rules gets a column for each number of players. Several get one each, with their worst answers."""
     first, *others = by_rules.values()
-    note = "Learning and heeding show the win share that each brings."
+    note = "Learning gains and Heed give the win share won by learning the rules, and by not ignoring that one thing."
     if not others:
         idle = dict.fromkeys(RULES[use.rule].label for table in first for use in table.idle_rules)
         return by_players("Scorecard", first, view, note + (f" Idle: {', '.join(idle)}." if idle else ""))

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from spiaggia.bots.roster import made_aware, make_bot
 from spiaggia.bots.weights import Weights
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.errors import InputError, quoted
@@ -23,7 +22,7 @@ from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import Manifest
 from spiaggia.studies.common.kind import Plan, Spec, check_size
 from spiaggia.studies.common.probes import all_played_by, seated_probe, whole_table_probe
-from spiaggia.studies.comparison.line_ups import FEWEST_NEIGHBOURS, one_among
+from spiaggia.studies.comparison.line_ups import FEWEST_NEIGHBOURS, named_player, one_among
 from spiaggia.studies.comparison.spec import Design, play_variants
 from spiaggia.studies.kinds.audit.habits import HABITS, habit_question, ignoring
 from spiaggia.studies.training.adapting import BEFORE, adapted_if, adapting_trainings, gain_probe
@@ -114,10 +113,9 @@ class AuditSpec(Spec):
         )
 
     def _player_probes(self, own: GameSet, table: Variant, adapted: Weights) -> Iterator[GameSet]:
-        """These seat the named players, whoever sits at the table. They are aware if its players are."""
+        """These seat the named players, whoever sits at the table."""
         for names in (SKILL, NEIGHBOUR) if table.rules.sides >= FEWEST_NEIGHBOURS else (SKILL,):
-            bots = (made_aware(make_bot(name)) if table.has_aware_bots else make_bot(name) for name in names)
-            one, others = (all_played_by(table, bot) for bot in bots)
+            one, others = (all_played_by(table, named_player(name, table)) for name in names)
             question = one_among(*names)
             yield from seated_probe(own, as_given(question) if self.adapt else question, one, others)
             if self.adapt:

@@ -29,6 +29,10 @@ class Played:
     neighbours: Neighbours | None
     rules: Sequence[RuleUse]
 
+    @property
+    def neighbour_gap(self) -> Estimate | None:
+        return self.neighbours.gap if self.neighbours else None
+
 
 @dataclass(frozen=True)
 class Response:
@@ -62,7 +66,7 @@ class Table:
         """The metrics that only an audit has."""
         found = {
             "skill_edge": self.played.skill_edge,
-            "neighbour_gap": self.played.neighbours and self.played.neighbours.gap,
+            "neighbour_gap": self.played.neighbour_gap,
             "best_response": self.response and self.response.edge,
             "adaptation_gain": self.learning and self.learning.gain,
         }
