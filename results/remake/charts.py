@@ -17,7 +17,7 @@ def _share(entry: Summary, seat: int) -> Estimate:
 
 
 def page_charts() -> Iterator[tuple[str, Chart]]:
-    tables = {"As printed": edition("printed", 4), "Second edition": edition("second-edition", 4)}
+    tables = {"As printed": edition("printed", 4), "Family edition": edition("family", 4)}
     seats = [(f"{name}: seat {seat}", _share(entry, seat)) for name, entry in tables.items() for seat in range(1, 5)]
     yield "seats", win_shares("Who wins, of four casual players", seats, 1 / 4)
     waits = {

@@ -1,66 +1,83 @@
-"""The second edition's goals, put to each family of decks and each line-up of players."""
+"""The goals, put to each edition, each change, each drawn deck and each line-up of players."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from results.remake.lookups import EDITIONS
-from results.remake.playing import PLAYERS, play
+from results.remake.playing import FAMILY_PLAYERS, play
 
-from spiaggia.game.families import FAMILIES
-from spiaggia.measure.metrics import METRICS
-from spiaggia.stats.seats import Verdict
+from spiaggia.present.markdown import listing_markdown
+from spiaggia.store.manifest import View
+from spiaggia.studies.common.probes import all_played_by
 from spiaggia.studies.comparison.line_ups import LINE_UPS
-from spiaggia.studies.comparison.measured import MeasuredVariant, measure_variants
+from spiaggia.studies.comparison.measured import measure_variants
+from spiaggia.studies.comparison.neighbours import read_line_up_neighbours
 from spiaggia.studies.comparison.spec import Design
+from spiaggia.studies.kinds.audit.answers import played_scores
+from spiaggia.studies.kinds.audit.scorecard import scorecard
+from spiaggia.studies.kinds.audit.tables import Played, Table, read_tables
 
-_LIMITS = {"stalemate_rate": 0.001, "shut_out_rate": 0.001, "longest_wait": 2.5, "game_minutes": 40}
-GOALS = ("Seats within 1 pp", "Lock-ups under 0.1%", "Left out under 0.1%", "Wait under 2.5 min", "Game up to 40 min")
-
-
-def _word(holds: bool, fails: bool) -> str:
-    return "yes" if holds else "**no**" if fails else "unclear"
-
-
-def _cells(variants: Sequence[MeasuredVariant]) -> Iterator[str]:
-    """Each verdict, and the worst figure."""
-    verdicts = {measured.fairness.verdict for measured in variants}
-    worst = max(abs(share.value - one.fairness.fair_share) for one in variants for share in one.side_shares.values())
-    yield f"{_word(verdicts == {Verdict.FAIR}, Verdict.UNFAIR in verdicts)}, {100 * worst:.1f} pp"
-    for name, limit in _LIMITS.items():
-        found = [measured.metrics[name] for measured in variants]
-        word = _word(all(one.high < limit for one in found), any(one.low > limit for one in found))
-        yield f"{word}, {METRICS[name].amount(max(found))}"
+GOALS = {
+    "seats": "Fair seats",
+    "finish": "Rounds finish",
+    "play": "Everyone plays",
+    "length": "Short enough",
+    "neighbours": "Fair neighbours",
+}
+_WORDS = {True: "yes", False: "**no**", None: "unclear"}
 
 
-def _variants(study: str, blocks: Sequence[int] = (0,)) -> tuple[MeasuredVariant, ...]:
-    summary = play(study)._opened.summary()
-    return measure_variants(summary.reader, summary.view, blocks)
+def _row(name: str, cases: Iterable[Played]) -> list[str]:
+    """Each goal's worst answer, with its figure."""
+    found = [played_scores(played, View()) for played in cases]
+    worst = (max((its[goal] for its in found if goal in its), key=lambda one: one.rank, default=None) for goal in GOALS)
+    return [name, *(f"{_WORDS[score.answer.good]}, {score.figure}" if score else "" for score in worst)]
 
 
-def _design(study: str) -> Design:
-    return Design.of(play(study)._opened.reader.manifest)
+def _by_rules(study: str, baseline: str) -> dict[str, list[Table]]:
+    found: dict[str, list[Table]] = {}
+    for table in read_tables(play(study)._opened.reader, View()):
+        found.setdefault(table.name.replace("baseline", baseline), []).append(table)
+    return found
 
 
-def edition_rows() -> Iterator[list[str]]:
-    for rules in EDITIONS:
-        yield [f"`{rules}`", *_cells([one for one in _variants("editions") if f"rules={rules}," in one.name])]
+def _played(study: str, blocks: Sequence[int]) -> list[Played]:
+    return [Played(one, None, None, ()) for one in measure_variants(play(study)._opened.reader, View(), blocks)]
+
+
+def editions_scorecard() -> str:
+    return listing_markdown(scorecard(_by_rules("editions", "printed"), View()))
+
+
+def adapted_rows() -> Iterator[list[str]]:
+    for name, tables in _by_rules("adapted", "second-edition").items():
+        yield _row(f"{name}, at first", (table.before for table in tables if table.before))
+        yield _row(f"{name}, once learnt", (table.played for table in tables))
 
 
 def change_rows() -> Iterator[list[str]]:
-    for measured in _variants("each-change"):
-        yield [measured.name if measured.comparison else "The second edition", *_cells([measured])]
+    _, *changed = _by_rules("each-change", "family").items()
+    for name, tables in changed:
+        yield _row(name, (table.played for table in tables))
 
 
-def family_rows() -> Iterator[list[str]]:
-    decks = [(family, _variants("decks", [block])) for block, family in enumerate(_design("decks").families, 1)]
+def deck_rows() -> Iterator[list[str]]:
+    decks = Design.of(play("decks")._opened.reader.manifest).families
+    found = [played for block in range(1, len(decks) + 1) for played in _played("decks", [block])]
     for rules in EDITIONS:
-        for family in FAMILIES:
-            found = [one for its, some in decks if its == family for one in some if f"rules={rules}," in one.name]
-            yield [f"`{rules}`, {family}", *_cells(found)]
+        yield _row(f"{rules}: drawn decks", (one for one in found if f"rules={rules}," in one.measured.name))
 
 
 def line_up_rows() -> Iterator[list[str]]:
-    studies = [f"tables-{players}" for players in PLAYERS]
     for name in LINE_UPS:
-        yield [name.capitalize(), *_cells([_variants(study, _design(study).line_ups[name])[0] for study in studies])]
+        cases = []
+        for study in (f"tables-{players}" for players in FAMILY_PLAYERS):
+            reader = play(study)._opened.reader
+            (played,) = _played(study, Design.of(reader.manifest).line_ups[name])
+            gaps = {one.line_up: one.neighbours for one in read_line_up_neighbours(reader, ["baseline"])}
+            variant = played.measured.variant  # its seatings are pooled, so every seat has had the same players
+            pooled = replace(played.measured, variant=all_played_by(variant, variant.bots[0]))
+            cases.append(Played(pooled, None, gaps.get(name), ()))
+        yield _row(f"family: {name}", cases)

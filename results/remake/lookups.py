@@ -12,7 +12,7 @@ from spiaggia.stats import units
 from spiaggia.stats.estimates import Estimate
 
 Summary = dict[str, Any]
-EDITIONS = ("printed", "house", "second-edition")
+EDITIONS = ("printed", "second-edition", "family")
 MEMORIES = ("0", "8", "16", "32", "all")
 
 
@@ -32,17 +32,22 @@ def variant(study: str, **cell: object) -> Summary:
     return only
 
 
+def audited(study: str, name: str, players: int) -> Summary:
+    (only,) = (one for one in summary(study)["variants"] if (one["name"], one["players"]) == (name, players))
+    return only
+
+
 def edition(rules: str, players: int) -> Summary:
-    return variant("editions", rules=rules, players=players)
-
-
-def step(ladder: str, bot: str) -> Summary:
-    (steps,) = (one["steps"] for one in summary("skill")["ladders"] if one["name"] == ladder)
-    return next(one for one in steps if one["bot"] == bot)
+    return audited("editions", rules.replace("printed", "baseline"), players)
 
 
 def written(estimate: Summary, unit: str = "") -> str:
     return units.written(Estimate(**estimate), units.Unit(unit))
+
+
+def points(entry: Summary, name: str) -> str:
+    """One of an audit's own metrics."""
+    return written(entry["metrics"][name], "pp")
 
 
 def level(entry: Summary, name: str) -> str:

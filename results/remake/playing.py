@@ -9,7 +9,7 @@ import spiaggia
 
 RESULTS = Path(__file__).parents[1]
 STUDIES = RESULTS / "studies"
-PLAYERS = range(2, 7)
+PLAYERS, FAMILY_PLAYERS = range(2, 7), range(3, 7)
 
 
 @functools.cache
