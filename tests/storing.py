@@ -1,4 +1,7 @@
-"""Stores a folder of each kind in the current format, for every later release to open. Run it once for a format."""
+"""Stores a folder of each kind in the current format, for every later release to open. Run it once for a format.
+
+With names, it stores only those, in `format-N-added`: for a kind of folder that came after its format was released.
+"""
 
 import json
 import os
@@ -36,6 +39,8 @@ COMMANDS = {
     "partly-known": "run --games 6 --players 2 --deck partly.csv --bots child,casual+memory=3",
     "tables": "run --tables --games 2 --players 2 --rounds 1",
     "train": "train --generations 1 --games 2 --players 2",
+    "audit": "audit --games 6 --players 3 --rounds 1",
+    "adapted": "run --adapt --games 6 --players 2 --rounds 1 --bots child",
 }
 
 
@@ -52,14 +57,15 @@ def store(name, words):
 
 
 if __name__ == "__main__":
-    home = DATA / f"format-{FORMAT_VERSION}"
-    if home.exists():
-        sys.exit(f"{home} exists. A format's folders are never made again.")
-    home.mkdir()
+    names = sys.argv[1:] or list(COMMANDS)
+    home = DATA / f"format-{FORMAT_VERSION}{'-added' if sys.argv[1:] else ''}"
+    if any((home / name).exists() for name in names):
+        sys.exit(f"{home} has such a folder. A format's folders are never made again.")
+    home.mkdir(exist_ok=True)
     os.chdir(home)
     for file, text in INPUTS.items():
         Path(file).write_text(text)
-    for kind, command in COMMANDS.items():
-        store(kind, command)
+    for name in names:
+        store(name, COMMANDS[name])
     for file in INPUTS:
         Path(file).unlink()

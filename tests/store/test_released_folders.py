@@ -48,7 +48,7 @@ def assert_holds(found, recorded, place="summary"):
 
 
 def test_every_kind_is_kept_in_the_current_format():
-    kept = {json.loads(path.read_bytes())["kind"] for path in DATA.glob(f"format-{FORMAT_VERSION}/*/manifest.json")}
+    kept = {json.loads(path.read_bytes())["kind"] for path in DATA.glob(f"format-{FORMAT_VERSION}*/*/manifest.json")}
     assert kept == set(kind_names())
 
 
@@ -71,6 +71,15 @@ def test_a_stored_run_is_repaired_and_extended_from_its_own_study_file(folder, s
     extended, fresh = (spiaggia.run_study("old/study.toml", games=20, out=out) for out in ("old", "new"))
     released_columns = pq.read_schema(next((folder / "rounds").iterdir())).names
     assert extended.table("rounds").equals(fresh.table("rounds").select(released_columns))
+
+
+@pytest.mark.parametrize("name", ["audit", "adapted"])
+def test_a_stored_study_that_trained_is_extended_with_the_weights_that_it_has(name, scratch):
+    shutil.copytree(DATA / "format-2-added" / name, "old")
+    weights = Path("old/adapted-1.toml").read_text(encoding="utf-8")
+    extended = spiaggia.run_study("old/study.toml", games=12, out="old")
+    assert extended.summary()["games"] == 12 and extended.verify() == []
+    assert Path("old/adapted-1.toml").read_text(encoding="utf-8") == weights
 
 
 def test_a_stored_tunes_rules_and_deck_and_trained_weights_are_still_read(scratch):
