@@ -13,7 +13,7 @@ from spiaggia.store.reader import StudyReader
 from spiaggia.studies.common.probes import Places, one_among_words
 from spiaggia.studies.common.result import estimate_rows
 from spiaggia.studies.comparison.line_ups import MIXED_LINE_UPS, one_among
-from spiaggia.studies.comparison.spec import confidences
+from spiaggia.studies.comparison.spec import Design, confidences
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ class LineUpNeighbours:
 
 
 def read_line_up_neighbours(reader: StudyReader, variants: Sequence[str]) -> Iterator[LineUpNeighbours]:
+    if not Design.of(reader.manifest).line_ups:
+        return
     confidence = confidences(reader.manifest).single
     for variant in variants:
         for line_up, (weaker, others) in MIXED_LINE_UPS.items():
