@@ -63,6 +63,21 @@ def decisions(table):
         table.make(bot_move(table))
 
 
+def disguise(positions, hidden, seat, players, dice):
+    """Shuffle the hidden cards alike in each position, and change the other seats' secrets and the coming luck."""
+    renamed = np.arange(256, dtype=np.uint8)
+    renamed[hidden] = dice.sample(hidden, len(hidden))
+    for at in positions:
+        hands = at["hands"].view(np.uint8).reshape(8, 8)
+        for other in range(players):
+            hands[other, : at["sizes"][other]] = renamed[hands[other, : at["sizes"][other]]]
+        at["deck"][:] = renamed[at["deck"]]
+        at["mod_streams"][:, :3] += np.uint16(12345)
+        at["reshuffle_stream"][:] = 7
+        others = (np.arange(8) != seat - 1) & (at["secrets"] >= 0)
+        at["secrets"][others] = (at["secrets"][others] + 1) % 3
+
+
 def rows(arrays):
     """Every array by name, without its padding."""
     named = {**arrays.rounds._asdict(), "bonuses": arrays.bonuses, "scores": arrays.scores, "totals": arrays.totals}

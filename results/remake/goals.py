@@ -15,32 +15,27 @@ from spiaggia.studies.comparison.line_ups import LINE_UPS
 from spiaggia.studies.comparison.measured import measure_variants
 from spiaggia.studies.comparison.neighbours import read_line_up_neighbours
 from spiaggia.studies.comparison.spec import Design
-from spiaggia.studies.kinds.audit.answers import played_scores
-from spiaggia.studies.kinds.audit.scorecard import scorecard
-from spiaggia.studies.kinds.audit.tables import Played, Table, read_tables
+from spiaggia.studies.kinds.audit.answers import played_scores, worst_score
+from spiaggia.studies.kinds.audit.result import AuditResult
+from spiaggia.studies.kinds.audit.scorecard import LABELS, scorecard
+from spiaggia.studies.kinds.audit.tables import Played, Table
 
-GOALS = {
-    "seats": "Fair seats",
-    "finish": "Rounds finish",
-    "play": "Everyone plays",
-    "length": "Short enough",
-    "neighbours": "Fair neighbours",
-}
+GOALS = {goal: LABELS[goal] for goal in ("seats", "finish", "play", "length", "neighbours")}
 _WORDS = {True: "yes", False: "**no**", None: "unclear"}
 
 
 def _row(name: str, cases: Iterable[Played]) -> list[str]:
     """Each goal's worst answer, with its figure."""
     found = [played_scores(played, View()) for played in cases]
-    worst = (max((its[goal] for its in found if goal in its), key=lambda one: one.rank, default=None) for goal in GOALS)
+    worst = (worst_score(goal, found) for goal in GOALS)
     return [name, *(f"{_WORDS[score.answer.good]}, {score.figure}" if score else "" for score in worst)]
 
 
 def _by_rules(study: str, baseline: str) -> dict[str, list[Table]]:
-    found: dict[str, list[Table]] = {}
-    for table in read_tables(play(study)._opened.reader, View()):
-        found.setdefault(table.name.replace("baseline", baseline), []).append(table)
-    return found
+    """An audit's tables by the name of their rules, with this name for the baseline."""
+    result = play(study)._opened.summary().result
+    assert isinstance(result, AuditResult)
+    return {name.replace("baseline", baseline): tables for name, tables in result.by_rules.items()}
 
 
 def _played(study: str, blocks: Sequence[int]) -> list[Played]:

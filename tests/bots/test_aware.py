@@ -7,7 +7,18 @@ import numpy as np
 import pytest
 
 import spiaggia
-from helpers import DATA, ENGINES, assert_same_rows, bot_move, dealt_game, decisions, generated_variant, play, variant
+from helpers import (
+    DATA,
+    ENGINES,
+    assert_same_rows,
+    bot_move,
+    dealt_game,
+    decisions,
+    disguise,
+    generated_variant,
+    play,
+    variant,
+)
 from spiaggia.bots.roster import make_bot, stored_bot
 from spiaggia.game.deck import Deck, default_deck
 from spiaggia.story.replay import tell_game
@@ -71,19 +82,10 @@ def test_a_game_told_move_by_move_is_the_game_that_was_played(bot, mod):
 
 
 def shuffle_hidden_cards(live, dice):
-    """And change the others' secrets, and the luck that the mods have to come."""
     seen, at = live.observe(live.mover), live.positions[0]
     known = set(sum(seen.hands, seen.draw_pile))
     hidden = [card for card in sum(map(live.hand, range(1, 5)), tuple(live.draw_pile())) if card not in known]
-    renamed = np.arange(256, dtype=np.uint8)
-    renamed[hidden] = dice.sample(hidden, len(hidden))
-    hands = at["hands"].view(np.uint8).reshape(8, 8)
-    for seat in range(4):
-        hands[seat, : at["sizes"][seat]] = renamed[hands[seat, : at["sizes"][seat]]]
-    at["deck"][:] = renamed[at["deck"]]
-    at["mod_streams"][:, :3] += np.uint16(12345)
-    others = (np.arange(8) != live.mover - 1) & (at["secrets"] >= 0)
-    at["secrets"][others] = (at["secrets"][others] + 1) % 3
+    disguise([at], hidden, live.mover, 4, dice)
 
 
 @pytest.mark.parametrize("bot", ["greedy+aware", "careful+aware"])

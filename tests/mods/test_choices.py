@@ -13,7 +13,7 @@ import pytest
 import naive
 import spiaggia
 from agreement import WHIMS
-from helpers import bot_move, dealt_game, generated_variant, play, variant
+from helpers import bot_move, dealt_game, disguise, generated_variant, play, variant
 from spiaggia.bots.person import Person
 from spiaggia.bots.roster import make_bot
 from spiaggia.engine.card_sets import cards_in
@@ -132,17 +132,7 @@ def permute_hidden(live, dice):
     hidden = [card for card in (*live.draw_pile(), *sum(map(live.hand, range(1, 9)), ())) if card not in in_sight]
     in_sight |= {card for slot in earlier.table for card in (slot.card, *slot.attached)}
     hidden = [card for card in hidden if card not in in_sight]
-    renamed = np.arange(256, dtype=np.uint8)
-    renamed[hidden] = dice.sample(hidden, len(hidden))
-    for at in (desk["before"], desk["paused"]):
-        hands = at["hands"].view(np.uint8).reshape(8, 8)
-        for other in range(live.rules.players):
-            hands[other, : at["sizes"][other]] = renamed[hands[other, : at["sizes"][other]]]
-        at["deck"][:] = renamed[at["deck"]]
-        at["mod_streams"][:, :3] += np.uint16(12345)
-        at["reshuffle_stream"][:] = 7
-        others = (np.arange(8) != seat - 1) & (at["secrets"] >= 0)
-        at["secrets"][others] = (at["secrets"][others] + 1) % 3
+    disguise((desk["before"], desk["paused"]), hidden, seat, live.rules.players, dice)
     return len(hidden)
 
 

@@ -25,6 +25,11 @@ class Advised(str):
         text.statement, text.advice = statement, advice
         return text
 
+    @classmethod
+    def of(cls, text: str) -> Advised:
+        """Plain text becomes a statement with no advice."""
+        return text if isinstance(text, Advised) else cls(text)
+
 
 class Marked(str):
     """A cell that says whether a goal is met, and then gives the figure that decides it."""

@@ -97,7 +97,7 @@ class Report:
 
 
 def _statements(texts: Iterable[str]) -> list[str]:
-    return list(filter(None, (text.statement if isinstance(text, Advised) else text for text in texts)))
+    return list(filter(None, (Advised.of(text).statement for text in texts)))
 
 
 def _advice(texts: Iterable[str]) -> list[str]:

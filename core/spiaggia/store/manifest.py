@@ -213,5 +213,5 @@ def _variant_differences(stored: Variant, wanted: Variant) -> Iterator[str]:
             yield from _differing(key, value, other.settings.get(key))
     yield from _differing("bots", stored.bot_names, wanted.bot_names)
     for ours, theirs in zip(stored.bots, wanted.bots, strict=False):
-        if ours.name == theirs.name and ours != theirs and not ours.is_adapted:  # whose weights are the study's work
+        if ours.name == theirs.name and ours != theirs and not ours.is_adapted:  # the study itself changes those
             yield f"the code or weights of the bot '{ours.name}' have changed"

@@ -45,7 +45,7 @@ def _scoring_changes(variant: Variant, bots: Iterable[Bot]) -> Iterator[str]:
     yield from (f"the mod {mod.name}" for mod in variant.scoring_mods)
     if variant.deck.has_own_points:
         yield "the cards' own points"
-    heeds_series = all(bot.keyword == "careful" for bot in bots)  # which follows series_size, but no setting of points
+    heeds_series = all(bot.keyword == "careful" for bot in bots)  # `careful` follows series_size, and `greedy` does not
     for name in variant.rules.differences():
         if name in CAPTURE_SCORING and not (name == "series_size" and heeds_series):
             yield f"the setting {name}"
@@ -59,7 +59,7 @@ def blindness(variant: Variant) -> Blindness | None:
     if blind and (changes := tuple(_scoring_changes(variant, blind))):
         return Blindness(changes, tuple(bot.name for bot in blind), are_aware=False)
     unseen = tuple(f"the mod {mod.name}" for mod in variant.scoring_mods if mod.calls.defined & _BETWEEN_MOVES)
-    if not all(bot.is_adapted for bot in learners):  # whose weights have one for the prize
+    if not all(bot.is_adapted for bot in learners):  # training sets how much an adapted bot wants the prize
         unseen += tuple(_scoring_prize(variant))
     return Blindness(unseen, tuple(bot.name for bot in learners), are_aware=True) if unseen and learners else None
 

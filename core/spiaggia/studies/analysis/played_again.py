@@ -88,8 +88,7 @@ def stored_stretches(reader: StudyReader, chosen: ChosenGames) -> list[Stretch]:
 def labels_of(manifest: Manifest, number: int) -> dict[str, str]:
     """The columns that name a set. `train` stores none for its candidates, so theirs are added here."""
     game_set = manifest.game_sets[number]
-    is_one_of_many = len(manifest.game_sets) > 1 and not manifest.game_sets[1].probe
-    return dict(game_set.labels or ({"variant": game_set.name} if is_one_of_many else {}))
+    return dict(game_set.labels or ({"variant": game_set.name} if len(manifest.own_sets) > 1 else {}))
 
 
 def _number_columns(rows: Values, fields: Sequence[str]) -> dict[str, pa.Array]:

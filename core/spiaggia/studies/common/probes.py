@@ -71,7 +71,9 @@ class Places:
     def read(cls, reader: StudyReader, of: str, question: str) -> Places | None:
         """None if the study has no such probe, or none of its games yet."""
         game_sets = reader.manifest.game_sets
-        numbers = [n for n, one in enumerate(game_sets) if one.probe and one.probe[:2] == (of, question)]
+        numbers = [
+            n for n, one in enumerate(game_sets) if one.probe and (one.probe.of, one.probe.question) == (of, question)
+        ]
         if not numbers or not (shards := reader.common_shards(numbers)):
             return None
         return cls.of([reader.tally(n, shards) for n in numbers], Sides.of(game_sets[numbers[0]].variant.rules))

@@ -32,7 +32,7 @@ class Result(ABC):
         return ()
 
     def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
-        """They follow the other findings, unless those already have them."""
+        """Findings on bots that ignore what scores, to follow the others. Return none if `findings` has them."""
         return blind_findings(variants).values()
 
     def scorecard(self) -> Listing | None:

@@ -18,7 +18,7 @@ from spiaggia.studies.common.result import estimate_rows
 from spiaggia.studies.comparison.findings import named_changes
 from spiaggia.studies.comparison.measured import MeasuredVariant, measure_variants
 from spiaggia.studies.comparison.spec import Design, confidences
-from spiaggia.studies.comparison.verdicts import QUESTIONS, Answer, verdicts
+from spiaggia.studies.comparison.verdicts import QUESTIONS, Answer, verdicts, verdicts_json
 from spiaggia.studies.training.adapting import GAIN, adapting_name, weights_file
 from spiaggia.studies.training.coach import Lesson, learning_sides
 from spiaggia.studies.training.ways import ways, ways_in_words
@@ -42,10 +42,8 @@ class Learning:
         if not lesson or not places:
             return None
         # The probe also seats the sides that cannot learn, which gain exactly nothing.
-        scale, edge = (
-            variant.rules.sides / len(learning_sides(variant)),
-            confidences(manifest).single.estimate(places.edge),
-        )
+        scale = variant.rules.sides / len(learning_sides(variant))
+        edge = confidences(manifest).single.estimate(places.edge)
         return cls(training, lesson, Estimate(*(min(max(scale * end, -1), 1) for end in edge)))
 
     @property
@@ -81,11 +79,12 @@ def changed_answers(
 
 
 def _claim(name: str, measured: MeasuredVariant) -> int:
-    return measured.differences[name].direction * (name in measured.clear)
+    """1 for a clear rise from the baseline, -1 for a clear fall, and otherwise 0."""
+    return measured.differences[name].direction if name in measured.clear else 0
 
 
 def changed_differences(before: Sequence[MeasuredVariant], after: Sequence[MeasuredVariant]) -> list[str]:
-    """Each pair is a baseline and a variant. A claim has changed only if its two intervals are apart."""
+    """`before` and `after` each hold a baseline and a variant. A change counts only if its intervals do not overlap."""
     found = []
     for name in dict.fromkeys((*named_changes(before[1], before[0]), *named_changes(after[1], after[0]))):
         metric, was, now = METRICS[name], before[1].differences.get(name), after[1].differences.get(name)
@@ -117,7 +116,7 @@ class Adaptation:
             "bots": [bot.name for bot in self.before.variant.bots],
             "metrics": estimates_json(self.before.metrics),
             "differences": estimates_json(self.before.differences),
-            "verdicts": {name: answer.to_json() for name, answer in verdicts(self.before, view).items()},
+            **verdicts_json(self.before, view),
         }
         return self.learning.to_json() | {"changed": list(self.changes), "before": before}
 

@@ -156,7 +156,8 @@ class VariantsSpec(Spec):
                 for own, (name, variant), its_weights in zip(own_sets, seated, weights, strict=True):
                     played, labels = adapted_if(variant, its_weights), {**own.labels, "seating": name}
                     game_sets.append(GameSet(played, seed + block, labels, thinned=not variant.fast))
-        design = Design(count, [family for family, _ in drawn], line_ups, self.adapt * len(game_sets) // count)
+        unadapted = len(game_sets) // count if self.adapt else 0
+        design = Design(count, [family for family, _ in drawn], line_ups, unadapted)
         game_sets += self._probes(own_sets, weights)
         games = LINE_UP_GAMES if self.tables else _ADAPTED_GAMES if self.adapt else None
         return Plan(tuple(game_sets), design.to_json(), games=games)

@@ -51,7 +51,8 @@ class CompareResult(VariantsResult):
         for measured in self.variants[: 1 + _MOST_SENTENCES]:
             if measured.comparison:
                 yield change_sentence(measured, self.variants[0])
-                yield from filter(None, [blind.pop(measured.name, None)])
+                if measured.name in blind:
+                    yield blind.pop(measured.name)
                 yield from self.adaptation_findings(measured)
         yield from blind.values()
         yield from self.adaptation_findings(self.variants[0])

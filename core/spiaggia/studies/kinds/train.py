@@ -12,14 +12,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
 from spiaggia.bots.bot import Bot
 from spiaggia.bots.careful import CarefulBot
 from spiaggia.bots.flaws import Flaws
 from spiaggia.bots.python import PythonBot
 from spiaggia.bots.roster import make_bot, stored_bot
-from spiaggia.bots.weight_files import load_weights, weights_toml
 from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.errors import InputError
 from spiaggia.execute.runner import Runner
@@ -29,8 +26,7 @@ from spiaggia.measure.metrics import WINS
 from spiaggia.options.options import Options
 from spiaggia.present.blocks import Bars, Listing, Row, Rows
 from spiaggia.present.charts.kinds import WHISKERS, BeforeAfter, Chart, win_shares
-from spiaggia.stats.estimates import Confidence, Estimate, ratio
-from spiaggia.stats.tally import GAMES, WIN
+from spiaggia.stats.estimates import Confidence, Estimate
 from spiaggia.stats.units import Unit, written
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.keep import Keep
@@ -38,8 +34,10 @@ from spiaggia.store.manifest import Manifest, View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.common.kind import Plan, Product, Spec, StudyKind
 from spiaggia.studies.common.play_again import DECK_FILE, deck_copy, mod_copies, mod_flags, run_command, setting_flags
+from spiaggia.studies.common.probes import Places
 from spiaggia.studies.common.result import NoResult, Result, estimate_rows
 from spiaggia.studies.common.sides import MIXED_PARTNERS, Sides, teams_design
+from spiaggia.studies.training.adapting import weights_product
 from spiaggia.studies.training.evolution import Population
 from spiaggia.variants.variant import Variant
 
@@ -146,10 +144,7 @@ class TrainResult(Result):
         sides = Sides.stored(start.rules, manifest.design)
         for rival, numbers in manifest.outcome.get("tests", {}).items():
             if shards := reader.common_shards(numbers):
-                tallies = [reader.tally(number, shards) for number in numbers]
-                wins = np.sum([tally[WINS.name][side] / WIN for side, tally in enumerate(tallies)], axis=0)
-                games = tallies[0][GAMES] * len(numbers)
-                share = ratio(wins * sides.seats_each, games, tallies[0].games, 1, is_share=True)
+                share = Places.of([reader.tally(number, shards) for number in numbers], sides).shares[0]
                 tests.append(Test(rival, share.games, Confidence().estimate(share)))
         if not tests:
             return NoResult()
@@ -248,7 +243,7 @@ class TrainResult(Result):
 def _products(manifest: Manifest) -> dict[str, Product]:
     trained = Weights(**manifest.outcome["weights"])
     copies = _copies(manifest.first_variant) if manifest.outcome.get("copies") else {}
-    return {_WEIGHTS_FILE: Product(weights_toml(trained), lambda path: load_weights(path) == trained), **copies}
+    return {_WEIGHTS_FILE: weights_product(trained), **copies}
 
 
 KIND = StudyKind(

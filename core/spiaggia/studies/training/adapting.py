@@ -27,7 +27,7 @@ def check_learners(variants: Sequence[Variant]) -> None:
 
 
 def adapting_name(number: int) -> str:
-    """Of the training for the study's variant with this number, from 0."""
+    """The name of the training that adapts this variant's players. Variants count from 0."""
     return f"adapted-{number + 1}"
 
 
@@ -47,9 +47,11 @@ def gain_probe(own: GameSet, unadapted: Variant, weights: Weights) -> list[GameS
     return seated_probe(own, GAIN, with_weights(unadapted, weights), unadapted)
 
 
-def weights_products(manifest: Manifest) -> dict[str, Product]:
-    def product(weights: Weights) -> Product:
-        return Product(weights_toml(weights), lambda path: load_weights(path) == weights)
+def weights_product(weights: Weights) -> Product:
+    return Product(weights_toml(weights), lambda path: load_weights(path) == weights)
 
+
+def weights_products(manifest: Manifest) -> dict[str, Product]:
+    """A weights file for each finished training."""
     lessons = {name: Lesson.stored(manifest, name) for name in manifest.training}
-    return {weights_file(name): product(lesson.weights) for name, lesson in lessons.items() if lesson}
+    return {weights_file(name): weights_product(lesson.weights) for name, lesson in lessons.items() if lesson}

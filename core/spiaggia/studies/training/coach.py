@@ -19,7 +19,6 @@ from spiaggia.bots.weights import WEIGHTS, Weights
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.errors import ModError
 from spiaggia.execute.runner import Runner
-from spiaggia.json_types import Json
 from spiaggia.measure.metrics import WINS
 from spiaggia.stats.estimates import Floats
 from spiaggia.stats.tally import WIN
@@ -30,8 +29,9 @@ from spiaggia.studies.training.evolution import CANDIDATES, Population
 from spiaggia.variants.variant import Variant
 
 _FIRST_SEED = 40_000  # added to the study's; beyond any that its decks, line-ups and probes take
-_SEEDS_EACH = 100  # of a training
-_PLAY_OFF, _REASON = 8, 2  # how many times a candidate's games go to the play-off, and to the test of one weight
+_SEEDS_EACH = 100  # set aside for a training: one for each generation, and the last two for its tests
+# How many times a candidate's games each set of weights plays: in the play-off, and when one weight is put back.
+_PLAY_OFF, _REASON = 4, 2
 _BETTER, _CLEAR = 1.0, 3.0  # standard errors, to win the play-off, and for a weight to be a reason
 _MOST_REASONS = 3
 
@@ -66,9 +66,6 @@ class Lesson:
             return None
         return cls(Weights(**noted["start"]), Weights(**noted["weights"]), tuple(noted["reasons"]), noted["games"])
 
-    def to_json(self) -> Json:
-        return asdict(self) | {"reasons": list(self.reasons)}
-
 
 def with_weights(variant: Variant, weights: Weights | None = None) -> Variant:
     """The variant with every player adapted. By default they have the weights that training starts from."""
@@ -88,7 +85,7 @@ def learning_sides(variant: Variant) -> list[int]:
 
 @dataclass(frozen=True)
 class Training:
-    """One training. Candidates play against the current weights, or against `rival` if there is one."""
+    """A search for weights. Candidates play against the current weights, or against `rival` if there is one."""
 
     name: str
     variant: Variant
@@ -104,11 +101,11 @@ class Training:
         return self.budget.games(with_weights(self.variant))
 
     def games_left(self, manifest: Manifest) -> int:
-        """At most."""
+        """The most games that it may still play, for the progress bar."""
         if Lesson.stored(manifest, self.name):
             return 0
         generations = self.budget.generations - manifest.training.get(self.name, {}).get("generation", 0)
-        return self._games_each * (CANDIDATES * generations + _PLAY_OFF + _REASON * (len(WEIGHTS) + 1))
+        return self._games_each * (CANDIDATES * generations + 2 * _PLAY_OFF + _REASON * (len(WEIGHTS) + 1))
 
     def _wins(
         self, runner: Runner, seatings: Sequence[tuple[Weights, int]], rival: Weights, seed: int, games: int
@@ -160,8 +157,8 @@ class Training:
         seed = runner.manifest.seed + _FIRST_SEED + _SEEDS_EACH * (self.rival is not None)
         weights, last = self._evolve(runner, seed), seed + _SEEDS_EACH - 1
         lesson = Lesson(self.start, self.start, games=self._games_each * CANDIDATES * self.budget.generations)
-        if self._leads(runner, weights, [self.start], last, _PLAY_OFF * self._games_each // 2)[0] > _BETTER:
+        if self._leads(runner, weights, [self.start], last, _PLAY_OFF * self._games_each)[0] > _BETTER:
             lesson = replace(lesson, weights=weights, reasons=self._reasons(runner, weights, last - 1))
-        runner.writer.note_training(self.name, lesson.to_json())
-        runner.trials_played = played
+        runner.writer.note_training(self.name, asdict(lesson))
+        runner.trials_played = played  # the tests that were not needed count as done
         return lesson

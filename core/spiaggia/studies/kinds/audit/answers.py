@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from spiaggia.stats.estimates import Estimate
@@ -47,8 +47,18 @@ def all_goals(view: View) -> dict[str, str]:
     return goals([view]) | dict(zip(MORE_QUESTIONS.values(), bars, strict=True))
 
 
+def worst_score(question: str, scored: Iterable[Mapping[str, Score]]) -> Score | None:
+    """The worst of several tables' answers to a question, or None if none of them answers it."""
+    return max((its[question] for its in scored if question in its), key=lambda score: score.rank, default=None)
+
+
+def in_points(share: float) -> str:
+    """A share as percentage points, with one decimal and no unit."""
+    return f"{100 * share:z.1f}"
+
+
 def _points(estimate: Estimate) -> str:
-    return f"{100 * estimate.value:.1f} pp".replace("-0.0 ", "0.0 ")
+    return f"{in_points(estimate.value)} pp"
 
 
 def _verdict_scores(played: Played, view: View) -> dict[str, Score]:
@@ -57,7 +67,7 @@ def _verdict_scores(played: Played, view: View) -> dict[str, Score]:
     shut_out, wait, length = (metrics[name].value for name in ("shut_out_rate", "longest_wait", "game_minutes"))
     included, is_brief = is_under(metrics["shut_out_rate"], RARE), is_under(metrics["longest_wait"], LONG_WAIT)
     left_out = included is False or (included is None and is_brief is not False)  # whether that decides the answer
-    figures = {
+    figures = {  # with their badness; leaving someone out is worse than any wait
         "seats": (_points(spread), spread.value),
         "finish": (f"{locked:.1%}", locked),
         "play": (f"{shut_out:.1%}", 1e6 * shut_out) if left_out else (f"{wait:.1f} min", wait),
@@ -117,29 +127,24 @@ def _changed_rules(before: Played, after: Played) -> Iterator[str]:
             yield f"{RULES[now.rule].label}: {state} ({amount(was.share, Unit.SHARE)} before; now {now.words})"
 
 
-def _doubts_settled(before: Played, after: Played, view: View) -> Iterator[str]:
+def _changed_doubts(
+    before: Played, after: Played, was: Mapping[str, Answer], now: Mapping[str, Answer]
+) -> Iterator[str]:
     """An answer that was in doubt, or now is, has changed if its figure has clearly moved."""
-    was, now = (played_scores(played, view) for played in (before, after))
-    for name, phrase, old, new in (
-        ("skill", "skill edge", before.skill_edge, after.skill_edge),
-        ("neighbours", "neighbour gap", before.neighbour_gap, after.neighbour_gap),
-    ):
-        if old and new and old.is_apart_from(new) and [was[name].answer.good, now[name].answer.good].count(None) == 1:
-            yield f"the {phrase} was {written(old, Unit.GAP)}, and is now {written(new, Unit.GAP)}"
+    for question, metric in (("skill", "skill_edge"), ("neighbours", "neighbour_gap")):
+        old, new = before.figures.get(metric), after.figures.get(metric)
+        if old and new and old.is_apart_from(new) and (was[question].good is None) != (now[question].good is None):
+            yield f"the {metric.replace('_', ' ')} was {written(old, Unit.GAP)}, and is now {written(new, Unit.GAP)}"
 
 
 def changed_conclusions(table: Table, baseline: Table, view: View) -> list[str]:
     """What --adapt changed. `baseline` has the same number of players."""
     if not table.before or not baseline.before:
         return []
-    before, after = (
-        {name: one.answer for name, one in played_scores(played, view).items()}
-        for played in (table.before, table.played)
-    )
-    found = [*changed_answers(ALL_QUESTIONS, before, after), *_changed_rules(table.before, table.played)]
-    found += _doubts_settled(table.before, table.played, view)
+    before, after = table.before, table.played
+    was, now = ({name: score.answer for name, score in played_scores(one, view).items()} for one in (before, after))
+    found = [*changed_answers(ALL_QUESTIONS, was, now), *_changed_rules(before, after)]
+    found += _changed_doubts(before, after, was, now)
     if table is not baseline:
-        found += changed_differences(
-            (baseline.before.measured, table.before.measured), (baseline.measured, table.measured)
-        )
+        found += changed_differences((baseline.before.measured, before.measured), (baseline.measured, after.measured))
     return found

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from spiaggia.present.blocks import Advised
 from spiaggia.stats.units import Unit, written
 from spiaggia.store.manifest import View
 from spiaggia.story.phrases import numbers_in_words
 from spiaggia.studies.comparison.adaptation import conclusions_words
-from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, changed_conclusions, scores
+from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, Score, changed_conclusions, scores
 from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.kinds.audit.rule_use import RULES
 from spiaggia.studies.kinds.audit.tables import Table
@@ -18,7 +18,7 @@ _USUAL_PLAYERS = 4
 
 
 def _usual(tables: Sequence[Table]) -> Table:
-    """The table that stands for the others."""
+    """The table nearest to four players, for a finding that quotes only one."""
     return min(tables, key=lambda table: abs(table.players - _USUAL_PLAYERS))
 
 
@@ -26,13 +26,13 @@ def _with(tables: Sequence[Table]) -> str:
     return f"with {numbers_in_words([table.players for table in tables])} players"
 
 
-def _answer(question: str, tables: Sequence[Table], view: View) -> Iterator[str]:
+def _answer(question: str, tables: Sequence[Table], scored: Sequence[Mapping[str, Score]]) -> Iterator[str]:
     """The worst table's answer in full, and then which tables meet the goal."""
-    answered = [(table, its[question]) for table in tables if question in (its := scores(table, view))]
+    answered = [(table, its[question]) for table, its in zip(tables, scored, strict=True) if question in its]
     if not answered:
         return
     table, worst = max(answered, key=lambda pair: pair[1].rank)
-    text = worst.answer.text if isinstance(worst.answer.text, Advised) else Advised(worst.answer.text)
+    text = Advised.of(worst.answer.text)
     if len(tables) == 1:
         yield text
         return
@@ -69,8 +69,9 @@ def _idle_rules(tables: Sequence[Table]) -> str:
 
 
 def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
+    scored = [scores(table, view) for table in tables]
     for question in ALL_QUESTIONS:
-        yield from _answer(question, tables, view)
+        yield from _answer(question, tables, scored)
     usual = _usual(tables)
     if usual.learning:
         yield f"{_with([usual]).capitalize()}, {usual.learning.words}."

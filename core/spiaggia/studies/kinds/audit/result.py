@@ -45,8 +45,7 @@ def _answers_json(found: Mapping[str, Score]) -> Json:
 
 
 def _metrics(played: Played) -> dict[str, Estimate]:
-    own = {"skill_edge": played.skill_edge, "neighbour_gap": played.neighbour_gap}
-    return {**played.measured.metrics, **{name: estimate for name, estimate in own.items() if estimate}}
+    return {**played.measured.metrics, **played.figures}
 
 
 def _estimates(table: Table) -> dict[str, Estimate]:
@@ -116,7 +115,7 @@ class AuditResult(Result):
         for name, tables in self.by_rules.items():
             blind = blind_findings(table.measured.variant for table in tables).values()
             for text in (*blind, *rules_findings(tables, self._baselines, self.view)):
-                told = text if isinstance(text, Advised) else Advised(text)
+                told = Advised.of(text)
                 yield Advised(f"{name}. {told.statement}", told.advice) if len(self.by_rules) > 1 else told
 
     def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:

@@ -36,7 +36,15 @@ RULES = {
     "turn_limit": Rule("the turn limit", "{} of turns lay as many cards as the limit allows", "turns"),
     "powers": Rule("powers", "a power is spent in {} of rounds", "rounds"),
 }
-_SOURCES = dict(zip(Source, RULES, strict=False))
+_RULE_OF = {
+    Source.TIPI: "tipi",
+    Source.SPECIALS: "specials",
+    Source.SERIES: "series",
+    Source.PHOTOS: "beaches",
+    Source.ORDER: "order_bonus",
+    Source.SEAT: "seat_bonus",
+    Source.MODS: "mod_points",
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class RuleUse:
 
     @property
     def is_idle(self) -> bool:
-        """Only if the whole interval says so. Powers that come up in every round are not thereby automatic."""
+        """Only if the whole interval says so. A high share counts only if it is a share of turns."""
         return self.share.high < HARDLY or (RULES[self.rule].of == "turns" and self.share.low > NEARLY_ALL)
 
     @property
@@ -73,7 +81,7 @@ def rule_shares(tally: Tally, variant: Variant) -> Iterator[tuple[str, Measure]]
     points = dict(zip(Source, tally[POINTS_MOVED.name], strict=True))
     total = tally[POINTS_MOVED.name].sum(axis=0)
     for source in _sources(variant):  # where nothing scores, each gives none of the points
-        yield _SOURCES[source], ratio(points[source], total if total.any() else tally[GAMES], games, 1, is_share=True)
+        yield _RULE_OF[source], ratio(points[source], total if total.any() else tally[GAMES], games, 1, is_share=True)
     if rules.prize_at:
         yield "prize", ratio(tally[PRIZES.name], tally[TURNS.name], games, 1, is_share=True)
     if rules.turn_limit:

@@ -10,12 +10,12 @@ from spiaggia.stats.estimates import Estimate
 from spiaggia.stats.units import Unit, interval
 from spiaggia.store.manifest import View
 from spiaggia.story.phrases import numbers_in_words
-from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, all_goals, scores
+from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, Score, all_goals, in_points, scores, worst_score
 from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.kinds.audit.rule_use import RULES
 from spiaggia.studies.kinds.audit.tables import Table
 
-_LABELS = {
+LABELS = {
     "seats": "Fair seats",
     "finish": "Rounds finish",
     "play": "Everyone plays",
@@ -44,23 +44,23 @@ _WIDTH = 64  # what is left of 80 columns beside the labels
 _NARROWEST = 16  # a column, with its gap
 
 
-def _answer_cell(question: str, tables: Sequence[Table], view: View) -> str:
-    found = [its[question] for table in tables if question in (its := scores(table, view))]
-    if not found:
-        return ""
-    worst = max(found, key=lambda score: score.rank)
-    return Marked(worst.answer.good, worst.figure)
+def _answer_cell(worst: Score | None) -> str:
+    return Marked(worst.answer.good, worst.figure) if worst else ""
 
 
 def _range_cell(estimates: Sequence[Estimate]) -> str:
-    ends = (f"{100 * end(one.value for one in estimates):.1f}" for end in (min, max) if estimates)
-    figures = " to ".join(dict.fromkeys(end.replace("-0.0", "0.0") for end in ends))
-    return figures and f"{'? ' * any(one.half_width > _ROUGH for one in estimates)}{figures} pp"
+    """The lowest and the highest value, or one figure if they look the same."""
+    if not estimates:
+        return ""
+    values = [one.value for one in estimates]
+    figures = " to ".join(dict.fromkeys((in_points(min(values)), in_points(max(values)))))
+    return f"? {figures} pp" if any(one.half_width > _ROUGH for one in estimates) else f"{figures} pp"
 
 
 def _rows(columns: Sequence[Sequence[Table]], view: View) -> Iterator[list[str]]:
-    for question, label in _LABELS.items():
-        yield [label, *(_answer_cell(question, tables, view) for tables in columns)]
+    scored = [[scores(table, view) for table in tables] for tables in columns]
+    for question, label in LABELS.items():
+        yield [label, *(_answer_cell(worst_score(question, column)) for column in scored)]
     gains = ([table.learning.gain for table in tables if table.learning] for tables in columns)
     yield ["Learning gains", *map(_range_cell, gains)]
     for name, habit in HABITS.items():
@@ -115,7 +115,7 @@ def intervals_listing(title: str, tables: Sequence[Table]) -> Listing:
 def goals_note(view: View) -> str:
     goals = all_goals(view)
     each = (
-        f"{_LABELS[name]} shows {_SHOWN[name]}. Goal: {goals[question][0].lower()}{goals[question][1:]}."
+        f"{LABELS[name]} shows {_SHOWN[name]}. Goal: {goals[question][0].lower()}{goals[question][1:]}."
         for name, question in ALL_QUESTIONS.items()
     )
     return f"The scorecard says yes or NO only if the whole 95% interval does. {' '.join(each)}"

@@ -45,7 +45,7 @@ class Learnt(NamedTuple):
 
 
 def response_name(number: int) -> str:
-    """Of the training for the table with this number, from 0."""
+    """The name of the training that finds a best response for this table. Tables count from 0."""
     return f"best-response-{number + 1}"
 
 
@@ -70,7 +70,7 @@ def _player_counts(options: Options) -> Sequence[int]:
 
 
 def _tables_of(options: Options, players: int) -> dict[str, Variant]:
-    """By the name of their rules. A rival's rules file may name a number of players, which does not count here."""
+    """Each set of rules with this many players, by its name. Any `players` in a rules file is overridden."""
     baseline, seats = replace(options, players=(players,)).baseline("casual"), {"players": players}
     rivals = (
         one._replace(changes=replace(one.changes, settings={**one.changes.settings, **seats})) for one in options.vs
@@ -113,7 +113,7 @@ class AuditSpec(Spec):
         )
 
     def _player_probes(self, own: GameSet, table: Variant, adapted: Weights) -> Iterator[GameSet]:
-        """These seat the named players, whoever sits at the table."""
+        """The probes for skill and neighbours. They always seat `sharp`, `child` and `casual`, whatever --bots says."""
         for names in (SKILL, NEIGHBOUR) if table.rules.sides >= FEWEST_NEIGHBOURS else (SKILL,):
             one, others = (all_played_by(table, named_player(name, table)) for name in names)
             question = one_among(*names)
@@ -143,7 +143,7 @@ class AuditSpec(Spec):
 
     def plan(self, seed: int) -> Plan:
         counts = list(dict.fromkeys(table.rules.players for table in self.tables))
-        design = Design(len(self.names), [], {}, self.adapt * len(counts)).to_json()
+        design = Design(len(self.names), [], {}, len(counts) if self.adapt else 0).to_json()
         design |= {"names": self.names, "players": counts, "skipped": list(self.skipped.items())}
         untrained = [Learnt(starting_weights(table), starting_weights(table)) for table in self.tables]
         slow = [table for table in self.tables if lanes_obstacle(with_weights(table))]

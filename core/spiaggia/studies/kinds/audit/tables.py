@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from spiaggia.stats.estimates import Estimate
@@ -30,8 +30,9 @@ class Played:
     rules: Sequence[RuleUse]
 
     @property
-    def neighbour_gap(self) -> Estimate | None:
-        return self.neighbours.gap if self.neighbours else None
+    def figures(self) -> dict[str, Estimate]:
+        found = {"skill_edge": self.skill_edge, "neighbour_gap": self.neighbours and self.neighbours.gap}
+        return {name: estimate for name, estimate in found.items() if estimate}
 
 
 @dataclass(frozen=True)
@@ -64,20 +65,18 @@ class Table:
     @property
     def figures(self) -> dict[str, Estimate]:
         """The metrics that only an audit has."""
-        found = {
-            "skill_edge": self.played.skill_edge,
-            "neighbour_gap": self.played.neighbour_gap,
-            "best_response": self.response and self.response.edge,
-            "adaptation_gain": self.learning and self.learning.gain,
-        }
-        return {name: estimate for name, estimate in found.items() if estimate}
+        found = self.played.figures
+        if self.response:
+            found["best_response"] = self.response.edge
+        if self.learning:
+            found["adaptation_gain"] = self.learning.gain
+        return found
 
 
-def _played(
-    reader: StudyReader, measured: MeasuredVariant, number: int, of: str, asked: Callable[[str], str]
-) -> Played:
-    confidence = confidences(reader.manifest).single
-    skill, neighbour = (Places.read(reader, of, asked(one_among(*names))) for names in (SKILL, NEIGHBOUR))
+def _played(reader: StudyReader, measured: MeasuredVariant, number: int, of: str, *, is_before: bool) -> Played:
+    """`number` is that of the game set, and `of` the name of the table."""
+    confidence, questions = confidences(reader.manifest).single, (one_among(*SKILL), one_among(*NEIGHBOUR))
+    skill, neighbour = (Places.read(reader, of, as_given(one) if is_before else one) for one in questions)
     return Played(
         measured,
         confidence.estimate(skill.edge) if skill else None,
@@ -90,6 +89,7 @@ def _habits(reader: StudyReader, of: str) -> Iterator[tuple[str, Estimate]]:
     for name in HABITS:
         if places := Places.read(reader, of, habit_question(name)):
             edge = confidences(reader.manifest).single.estimate(places.edge)
+            # Negating a zero would give -0.0 in JSON.
             yield name, Estimate(0 - edge.value, 0 - edge.high, 0 - edge.low)
 
 
@@ -107,12 +107,11 @@ def read_tables(reader: StudyReader, view: View) -> Iterator[Table]:
         for place, measured in enumerate(variants if len(variants) == len(names) else ()):
             number, of, before = design.number(SetKey(block, place)), measured.name, None
             if len(befores) == len(names):
-                before = _played(
-                    reader, befores[place], design.number(SetKey(design.unadapted + block, place)), of, as_given
-                )
+                before_set = design.number(SetKey(design.unadapted + block, place))
+                before = _played(reader, befores[place], before_set, of, is_before=True)
             yield Table(
                 names[place],
-                _played(reader, measured, number, of, str),
+                _played(reader, measured, number, of, is_before=False),
                 before,
                 Learning.read(reader, number),
                 _response(reader, number, of),
