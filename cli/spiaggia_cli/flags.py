@@ -23,6 +23,7 @@ Rivals = Annotated[list[str] | None, typer.Option("--vs", metavar="VARIANT", hel
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 LoadMods = Annotated[bool, typer.Option("--load-mods", help="Allow the code of the folder's own mods to run.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+InFull = Annotated[bool, typer.Option("--all", help="Print every metric and finding, the bots' flags and the engine.")]
 FLAGS = {
     "games": _flag("--games", "N", "Games for each variant: 5000, 1e6 or 1M."),
     "seed": _flag("--seed", "N", "Decides every deal. Default 1."),
@@ -78,6 +79,7 @@ FLAGS = {
     "scheduler": _flag("--scheduler", "ADDRESS", "Play on the Dask cluster with this scheduler."),
 }
 GAME = ("players", "rounds", "bots", "rules", "settings", "deck", "mods")
+_LAST = ("in_full", "as_json")  # in the help
 MACHINE = ("out", "threads", "engine", "scheduler")
 
 
@@ -99,8 +101,8 @@ def with_flags(*names: str) -> Callable[[Callable[..., None]], Callable[..., Non
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=FLAGS[name])
             for name in wanted
         ]
-        last = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own if parameter.name == "as_json"]
-        parameters = [*(parameter for parameter in own if parameter.name != "as_json"), *shared, *last]
+        last = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own if parameter.name in _LAST]
+        parameters = [*(parameter for parameter in own if parameter.name not in _LAST), *shared, *last]
         with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return with_options

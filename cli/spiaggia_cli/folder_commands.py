@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from spiaggia_cli.flags import GivenOptions, Json, LoadMods, Overwrite, with_flags
+from spiaggia_cli.flags import GivenOptions, InFull, Json, LoadMods, Overwrite, with_flags
 from spiaggia_cli.progress import progress_shown
 from spiaggia_cli.terminal import has_unicode, show
 
@@ -18,11 +18,11 @@ Variant = Annotated[str | None, typer.Option("--variant", metavar="NAME", help="
 
 
 @with_flags("tolerance", "seconds_per_move", "rank")
-def summary(options: GivenOptions, folder: Folder, as_json: Json = False) -> None:
+def summary(options: GivenOptions, folder: Folder, in_full: InFull = False, as_json: Json = False) -> None:
     """Print a stored run's or study's summary again."""
     from spiaggia.commands.folders import open_folder, summary
 
-    show(summary(open_folder(folder, load_mods=False), options, unicode=has_unicode()), as_json)
+    show(summary(open_folder(folder, load_mods=False), options, unicode=has_unicode(), in_full=in_full), as_json)
 
 
 def replay(

@@ -98,7 +98,7 @@ def test_replays_agree_with_the_naive_rules_and_with_the_stored_rows(command):
 def test_the_summary_says_what_a_designer_needs(command):
     said = command("run --games 20k --players 2 --bots random --out two")
     text = " ".join(said.out.split())
-    for words in ("20,000 games", "engine", "The seats are", "stalemate=redeal_table", "deck is reconstructed", "│"):
+    for words in ("20,000 games", "The seats are", "stalemate=redeal_table", "deck is reconstructed", "│"):
         assert words in text
     assert command("summary two").out == said.out
     assert command("summary two --json --tolerance 20").json()["fairness"]["verdict"] == "fair"

@@ -28,7 +28,7 @@ def test_a_variant_that_cannot_affect_play_differs_by_exactly_zero(command):
 
 
 def test_differences_are_variant_minus_baseline_with_a_paired_interval(command):
-    said = command("compare --vs prize_at=1 --games 20k --out study")
+    said = command("compare --vs prize_at=1 --games 20k --out study --all")
     assert "variant minus baseline" in said.out and not Path("study/rounds").exists()
     wins = rows("study")["win"].to_numpy().reshape(2, -1, 4)[..., 0]
     difference = findings("study")["variants"][1]["differences"]["win_share_1"]

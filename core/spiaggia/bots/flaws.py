@@ -123,8 +123,13 @@ def _is_in_a_file_name(before: str, word: str) -> bool:
     return word.lower() != "aware" and before.lower().startswith("careful:") and ".toml" not in before.lower()
 
 
+def named_players(bot_names: list[str]) -> list[str]:
+    kinds = {bot.partition("+")[0] for bot in bot_names}
+    return [name for name in PLAYERS if name in kinds]
+
+
 def assumed_note(bot_names: list[str]) -> str:
     """The note on the named players among these bots, or nothing if there are none."""
-    named = [name for name in PLAYERS if name in {bot.partition("+")[0] for bot in bot_names}]
+    named = named_players(bot_names)
     values = "; ".join(f"{name} is {PLAYERS[name]}" for name in named)
     return f"The named players' values are assumed, not measured from people: {values}." if named else ""

@@ -15,9 +15,11 @@ from spiaggia.studies.stored.opened import OpenedStudy
 open_folder = OpenedStudy.of
 
 
-def summary(study: OpenedStudy, view: GivenOptions, *, unicode: bool) -> Printout:
+def summary(study: OpenedStudy, view: GivenOptions, *, unicode: bool, in_full: bool) -> Printout:
     found = study.summary(Options.read(view))
-    return Printout(lambda: page_lines(found.page(), unicode), found.to_json, json_warnings=list(found.warnings()))
+    return Printout(
+        lambda: page_lines(found.page(), unicode, in_full=in_full), found.to_json, json_warnings=list(found.warnings())
+    )
 
 
 def replay(study: OpenedStudy, game: int, variant: str | None, only: int | None) -> Printout:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -48,6 +49,7 @@ class Metric:
     scoring: tuple[str, ...] = SCORING  # the settings that may move it even where they change no move
     in_points: bool = False  # if so, `better` holds only between variants that are scored alike
     counts: str = ""  # what its number counts, for sentences
+    trend: str = ""  # a rise and a fall in plain words, as in "[more|fewer] games are tied"
     seat: int | None = None
 
     def of_seat(self, seat: int) -> Metric:
@@ -62,6 +64,11 @@ class Metric:
     def phrase(self) -> str:
         """The label, for use within a sentence."""
         return self.label if self.topic is Topic.OWN else self.label.lower()
+
+    def trend_words(self, rises: bool) -> str:
+        if not self.trend:
+            return f"{self.phrase} {'rises' if rises else 'falls'}"
+        return re.sub(r"\[(.*?)\|(.*?)]", r"\1" if rises else r"\2", self.trend)
 
     @property
     def signed(self) -> bool:

@@ -144,7 +144,8 @@ def _from(source: Source, applies: Callable[[Variant], bool]) -> Counter:
 
 def _points(source: str, meaning: str, formula: Formula, scoring: tuple[str, ...], shown: bool = False) -> Metric:
     name, label = f"{source}_points", f"{source.capitalize()} points a round"
-    return Metric(name, label, meaning, formula, topic=Topic.POINTS, shown_at_zero=shown, scoring=scoring)
+    trend = f"{source} points [rise|fall]"
+    return Metric(name, label, meaning, formula, topic=Topic.POINTS, shown_at_zero=shown, scoring=scoring, trend=trend)
 
 
 def _pile_points(
@@ -211,6 +212,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: Spreads(_team_shares(e)) if e.teams else ()),
         Unit.GAP,
         Better.LOWER,
+        trend="the teams are [less|more] even",
     ),
     Metric(
         "seat_spread",
@@ -219,6 +221,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: Spreads(_win_shares(e))),
         Unit.GAP,
         Better.LOWER,
+        trend="the seats are [less|more] even",
     ),
     Metric(
         "first_seat_edge",
@@ -227,6 +230,7 @@ METRICS = Metrics(
         Formula((WINS, WINS_SQUARED), lambda e: _win_shares(e)[0].less(1 / e.players)),
         Unit.GAP,
         Better.NEARER_ZERO,
+        trend="seat 1 wins [more|less] often",
     ),
     Metric(
         "tie_rate",
@@ -235,6 +239,7 @@ METRICS = Metrics(
         share_of_games(Counter("ties", lambda batch: batch.margins == 0)),
         Unit.SHARE,
         Better.LOWER,
+        trend="[more|fewer] games are tied",
     ),
     Metric(
         "stalemate_rate",
@@ -244,6 +249,7 @@ METRICS = Metrics(
         Unit.SHARE,
         Better.LOWER,
         scoring=(),
+        trend="[more|fewer] rounds lock up",
     ),
     Metric(
         "rescues",
@@ -252,6 +258,7 @@ METRICS = Metrics(
         per_round(RESCUES, bounds.most_rescues, bounds.futile_swaps),
         shown_at_zero=False,
         scoring=(),
+        trend="[more|fewer] locked rounds are rescued",
     ),
     Metric(
         "rounds_played",
@@ -259,8 +266,16 @@ METRICS = Metrics(
         "Rounds played, which target_score can cut short.",
         Formula((ROUNDS,), _rounds_played),
         scoring=(),
+        trend="a game has [more|fewer] rounds",
     ),
-    Metric("turns", "Turns a round", "Turns begun, passes included.", _TURNS_A_ROUND, scoring=()),
+    Metric(
+        "turns",
+        "Turns a round",
+        "Turns begun, passes included.",
+        _TURNS_A_ROUND,
+        scoring=(),
+        trend="a round has [more|fewer] turns",
+    ),
     Metric(
         "turns_each",
         "Turns each a round",
@@ -268,10 +283,23 @@ METRICS = Metrics(
         Formula((TURNS,), _turns_each),
         better=Better.HIGHER,
         scoring=(),
+        trend="players get [more|fewer] turns",
     ),
-    Metric("moves", "Moves a round", "Cards laid.", per_round(PLAYS, bounds.most_moves), scoring=()),
     Metric(
-        "captures", "Captures a round", "Table cards captured.", Formula((PARTS, PRIZES, BANKED), _captures), scoring=()
+        "moves",
+        "Moves a round",
+        "Cards laid.",
+        per_round(PLAYS, bounds.most_moves),
+        scoring=(),
+        trend="a round has [more|fewer] moves",
+    ),
+    Metric(
+        "captures",
+        "Captures a round",
+        "Table cards captured.",
+        Formula((PARTS, PRIZES, BANKED), _captures),
+        scoring=(),
+        trend="a round has [more|fewer] captures",
     ),
     Metric(
         "minutes",
@@ -279,6 +307,7 @@ METRICS = Metrics(
         "Moves times the stated seconds per move. The rulebook says ten.",
         Formula((PLAYS,), _minutes),
         scoring=(),
+        trend="rounds are [longer|shorter]",
     ),
     Metric(
         "game_minutes",
@@ -288,6 +317,7 @@ METRICS = Metrics(
         better=Better.LOWER,
         counts="minutes",
         scoring=(),
+        trend="games are [longer|shorter]",
     ),
     Metric(
         "longest_wait",
@@ -297,8 +327,16 @@ METRICS = Metrics(
         better=Better.LOWER,
         counts="minutes",
         scoring=(),
+        trend="waits are [longer|shorter]",
     ),
-    Metric("prizes", "Prizes a round", "Prize cards taken.", per_round(PRIZES, bounds.most_prizes), scoring=()),
+    Metric(
+        "prizes",
+        "Prizes a round",
+        "Prize cards taken.",
+        per_round(PRIZES, bounds.most_prizes),
+        scoring=(),
+        trend="a round has [more|fewer] prizes",
+    ),
     Metric(
         "margin",
         "Winning margin",
@@ -307,6 +345,7 @@ METRICS = Metrics(
         counts="points",
         in_points=True,
         better=Better.LOWER,
+        trend="winning margins are [wider|narrower]",
     ),
     Metric(
         "lead_changes",
@@ -317,6 +356,7 @@ METRICS = Metrics(
             lambda variant: variant.rules.rounds - 1,
         ),
         better=Better.HIGHER,
+        trend="the lead changes [more|less] often",
     ),
     Metric(
         "comeback_rate",
@@ -325,6 +365,7 @@ METRICS = Metrics(
         share_of_games(Counter("comebacks", lambda batch: batch.comebacks), lambda variant: variant.rules.rounds > 1),
         Unit.SHARE,
         Better.HIGHER,
+        trend="comebacks are [commoner|rarer]",
     ),
     Metric(
         "decided_at",
@@ -333,6 +374,7 @@ METRICS = Metrics(
         Formula((DECIDED,), lambda e: e.share(e[DECIDED] / _PARTS_OF_A_GAME, e.games)),
         Unit.SHARE,
         Better.HIGHER,
+        trend="games are decided [later|sooner]",
     ),
     Metric(
         "pass_rate",
@@ -342,6 +384,7 @@ METRICS = Metrics(
         Unit.SHARE,
         Better.LOWER,
         scoring=(),
+        trend="players pass [more|less] often",
     ),
     Metric(
         "shut_out_rate",
@@ -351,6 +394,7 @@ METRICS = Metrics(
         Unit.SHARE,
         Better.LOWER,
         scoring=(),
+        trend="[more|fewer] rounds leave someone out",
     ),
     Metric(
         "never_played_rate",
@@ -360,6 +404,7 @@ METRICS = Metrics(
         Unit.SHARE,
         Better.LOWER,
         scoring=(),
+        trend="[more|fewer] whole games leave someone out",
     ),
     Metric(
         "zero_score_rate",
@@ -369,6 +414,7 @@ METRICS = Metrics(
         Unit.SHARE,
         Better.LOWER,
         in_points=True,
+        trend="scoreless rounds are [commoner|rarer]",
     ),
     Metric(
         "largest_pile",
@@ -376,6 +422,7 @@ METRICS = Metrics(
         "Cards in a round's largest pile.",
         per_round(Counter("largest_pile", lambda batch: over_rounds(batch.largest_piles)), bounds.largest_pile),
         scoring=(),
+        trend="the largest pile is [larger|smaller]",
     ),
     Metric(
         "big_pile_rate",
@@ -387,6 +434,7 @@ METRICS = Metrics(
         ),
         Unit.SHARE,
         scoring=(),
+        trend="very large piles are [commoner|rarer]",
     ),
     Metric(
         "longest_turn",
@@ -396,6 +444,7 @@ METRICS = Metrics(
         better=Better.LOWER,
         counts="cards",
         scoring=(),
+        trend="the longest turn is [longer|shorter]",
     ),
     Metric(
         "choices",
@@ -403,6 +452,7 @@ METRICS = Metrics(
         "Legal (card, corner) moves, and stopping where allowed. Sampled.",
         per(_detail("choices", round_arrays.CHOICES), DECISIONS, bounds.most_choices, bounds.fewest_choices),
         scoring=(),
+        trend="a move has [more|fewer] choices",
     ),
     Metric(
         "forced_rate",
@@ -414,6 +464,7 @@ METRICS = Metrics(
         Unit.SHARE,
         Better.LOWER,
         scoring=(),
+        trend="moves are forced [more|less] often",
     ),
     Metric(
         "powers_earned",
@@ -421,6 +472,7 @@ METRICS = Metrics(
         "Jokers laid on the same joker. Sampled.",
         per_round(_detail("powers_earned", round_arrays.EARNED), bounds.most_powers_earned),
         scoring=(),
+        trend="[more|fewer] powers are earned",
     ),
     Metric(
         "powers_spent",
@@ -428,6 +480,7 @@ METRICS = Metrics(
         "Moves that did not fit. Sampled.",
         per_round(_detail("powers_spent", round_arrays.SPENT), bounds.most_powers_spent),
         scoring=(),
+        trend="[more|fewer] powers are spent",
     ),
     _pile_points("tipo", round_arrays.TIPI, bounds.most_tipo_points, Source.TIPI, bounds.least_tipo_points),
     _pile_points(

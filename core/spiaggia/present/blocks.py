@@ -57,6 +57,8 @@ class Listing:
     rows: Sequence[Sequence[str]]
     note: str = ""
     bars: Bars | None = None
+    subheader: Sequence[str] = ()  # a second line of the header, to say what each column's figures are
+    fine_print: str = ""  # a further note, which a brief leaves out
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,19 @@ class CardFacts:
 
 
 @dataclass(frozen=True)
+class Brief:
+    """As much of a page as a reader takes in at a glance. The terminal prints it, and a report opens with it."""
+
+    heading: str
+    findings: Sequence[str | Listing]  # a listing holds the figures for the sentence before it
+    listings: Sequence[Listing]
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Page:
+    """All that a result has to say. The warnings, the scorecard and the whereabouts go with its brief too."""
+
     title: str
     heading: str  # what was played, in one line
     warnings: Sequence[str]
@@ -78,6 +92,7 @@ class Page:
     notes: Sequence[str]
     command: str
     whereabouts: Sequence[str]  # where the results are, and how to use them; for the terminal alone
+    brief: Brief
     card_facts: CardFacts | None = None
     caveats: Sequence[str] = ()  # the notes that a report puts beside the findings
     scorecard: Listing | None = None  # to be shown before the findings

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from spiaggia.present.blocks import Listing, Page
 from spiaggia.present.text import plain
@@ -24,11 +25,12 @@ def _row(cells: Iterable[str]) -> str:
 
 def listing_markdown(listing: Listing) -> str:
     """The listing alone, without its title and note, and with no newline at its end."""
-    return "\n".join([_row(listing.header), "|" + "---|" * len(listing.header), *map(_row, listing.rows)])
+    header = [f"{name} ({what})" if what else name for name, what in zip_longest(listing.header, listing.subheader)]
+    return "\n".join([_row(header), "|" + "---|" * len(header), *map(_row, listing.rows)])
 
 
 def _listing_blocks(listing: Listing) -> tuple[str, ...]:
-    return f"## {escaped(listing.title)}", listing_markdown(listing), escaped(listing.note)
+    return f"## {escaped(listing.title)}", listing_markdown(listing), escaped(listing.note), escaped(listing.fine_print)
 
 
 def _blocks(page: Page) -> Iterator[str]:

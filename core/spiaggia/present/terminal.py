@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from spiaggia.present.blocks import Bars, Listing, Page
-from spiaggia.present.text import columns, wrapped
+from spiaggia.present.text import columns, terminal_width, wrapped
 
-_BAR, _MOST_ROWS = 24, 64
+_BAR, _INDENT = 24, "  "
+_MOST_ROWS = 64  # of a listing in a brief
 
 
 def _bars(bars: Bars, unicode: bool) -> tuple[str, list[str]]:
@@ -24,8 +25,22 @@ def _bars(bars: Bars, unicode: bool) -> tuple[str, list[str]]:
     return "fair".rjust(mark + 3), drawn
 
 
-def _listing_lines(listing: Listing, unicode: bool) -> Iterator[str]:
-    header, rows = list(listing.header), [list(row) for row in listing.rows[:_MOST_ROWS]]
+def _fitted(header: Sequence[str], rows: Sequence[Sequence[str]], align: str, width: int) -> list[str]:
+    """Aligned lines. If they are too wide, each long name in the first column gets a line of its own."""
+    lines = list(columns(header, rows, align))
+    room = max(len(row[0]) for row in (header, *rows)) - (max(map(len, lines)) - width)
+    if room < 0 or align[0] == "r":  # the other columns are too wide by themselves
+        return lines
+    both = (header, *rows)
+    first, *others = ([row[0] if len(row[0]) <= room else "", *row[1:]] for row in both)
+    fitted = []
+    for row, line in zip(both, columns(first, others, align), strict=True):
+        fitted += [line] if len(row[0]) <= room else [wrapped(row[0]), line]
+    return fitted
+
+
+def _table_lines(listing: Listing, unicode: bool, most: int | None, indent: str = "") -> Iterator[str]:
+    header, rows = list(listing.header), [list(row) for row in listing.rows[:most]]
     numeric = [
         name != "95% interval" and all(re.match(r"[-+]?\d|$", row[n]) and "(" not in row[n] for row in rows)
         for n, name in enumerate(header)
@@ -36,27 +51,48 @@ def _listing_lines(listing: Listing, unicode: bool) -> Iterator[str]:
         numeric.insert(1, False)
         for row, bar in zip(rows, bars, strict=False):
             row.insert(1, bar)
-    yield from ("", listing.title)
-    yield from columns(header, rows, "".join("r" if right else "l" for right in numeric))
-    if len(listing.rows) > _MOST_ROWS:
-        yield f"...and {len(listing.rows) - _MOST_ROWS:,} more, which --json and `spiaggia export` give."
+    align = "".join("r" if right else "l" for right in numeric)
+    below = [listing.subheader, *rows] if listing.subheader else rows
+    yield from (indent + line for line in _fitted(header, below, align, terminal_width() - len(indent)))
+    if len(listing.rows) > len(rows):
+        yield f"...and {len(listing.rows) - len(rows):,} more, which --all prints."
     if listing.note:
-        yield wrapped(listing.note)
+        yield wrapped(listing.note, indent)
 
 
-def page_lines(page: Page, unicode: bool) -> Iterator[str]:
-    yield wrapped(page.heading)
+def _listing_lines(listing: Listing, unicode: bool, most: int | None) -> Iterator[str]:
+    yield ""
+    if listing.title and listing.title != listing.header[0]:
+        yield wrapped(listing.title)
+    yield from _table_lines(listing, unicode, most)
+
+
+def _finding_lines(findings: Sequence[str | Listing], unicode: bool) -> Iterator[str]:
+    """A sentence with a listing is set apart from those around it."""
+    for place, finding in enumerate(findings):
+        if isinstance(finding, Listing):
+            yield from _table_lines(finding, unicode, None, _INDENT)
+            continue
+        if not place or any(isinstance(near, Listing) for near in findings[place - 1 : place + 2]):
+            yield ""
+        yield wrapped(finding, "- ")
+
+
+def page_lines(page: Page, unicode: bool, *, in_full: bool) -> Iterator[str]:
+    shown, most = (page, None) if in_full else (page.brief, _MOST_ROWS)
+    yield wrapped(shown.heading)
     for warning in page.warnings:
         yield from ("", wrapped(warning))
     if page.scorecard:
-        yield from _listing_lines(page.scorecard, unicode)
-    if page.findings:
-        yield ""
-    for finding in page.findings:
-        yield wrapped(finding, "- ")
-    for listing in page.listings:
-        yield from _listing_lines(listing, unicode)
-    for note in page.notes:
-        yield from ("", wrapped(note))
-    if page.whereabouts:
-        yield from ("", *page.whereabouts)
+        yield from _listing_lines(page.scorecard, unicode, most)
+        if in_full:
+            yield wrapped(page.scorecard.fine_print)
+    yield from _finding_lines(shown.findings, unicode)
+    for listing in shown.listings:
+        yield from _listing_lines(listing, unicode, most)
+    for number, note in enumerate(shown.notes):
+        yield from ("", wrapped(note)) if in_full or not number else (wrapped(note),)
+    yield ""
+    if not in_full and page.listings != page.brief.listings:
+        yield "Add --all for every metric."
+    yield from page.whereabouts

@@ -25,11 +25,16 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def joined(words: Sequence[str]) -> str:
+    """As in `a`, `a and b` or `a, b and c`."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
 def numbers_in_words(numbers: Sequence[int]) -> str:
     """As in `3`, `2 and 5` or `2 to 6`."""
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"{numbers[0]} to {numbers[-1]}"
-    return " and ".join(filter(None, (", ".join(map(str, numbers[:-1])), str(numbers[-1]))))
+    return joined(list(map(str, numbers)))
 
 
 def _side_totals(totals: Sequence[int], teams: int) -> list[int]:

@@ -35,12 +35,20 @@ class Result(ABC):
         """Findings on bots that ignore what scores, to follow the others. Return none if `findings` has them."""
         return blind_findings(variants).values()
 
+    def brief_findings(self) -> Iterable[str | Listing]:
+        """What to say without --all. A listing holds the figures for the sentence before it."""
+        return self.findings()
+
     def scorecard(self) -> Listing | None:
         """A listing to show before all else."""
         return None
 
     def listings(self) -> Iterable[Listing]:
         return ()
+
+    def brief_listings(self) -> Iterable[Listing]:
+        """Those to print without --all."""
+        return self.listings()
 
     def charts(self) -> Iterable[Chart]:
         return ()

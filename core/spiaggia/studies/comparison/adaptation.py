@@ -48,11 +48,14 @@ class Learning:
 
     @property
     def words(self) -> str:
-        gain, how = written(self.gain, Unit.GAP, signed=True), ways_in_words(self.lesson)
+        how = ways_in_words(self.lesson) if self.gain.direction > 0 else ""
+        return f"{self.gain_words}, and has learnt to: {how}" if how else self.gain_words
+
+    @property
+    def gain_words(self) -> str:
+        gain = written(self.gain, Unit.GAP, signed=True)
         if self.gain.direction > 0:
-            return f"one who has adapted gains {gain} of win share among those who have not" + (
-                f", and has learnt to: {how}" if how else ""
-            )
+            return f"one who has adapted gains {gain} of win share among those who have not"
         told = f"one who has adapted gets {gain} of win share among those who have not"
         if self.gain.direction:
             return f"adapting failed: {told}, so the figures of adapted players are not those of better ones"
@@ -105,10 +108,9 @@ class Adaptation:
     before: MeasuredVariant  # the same deals, played by the bots as they were given
     changes: Sequence[str]
 
-    def sentence(self, name: str | None) -> str:
-        words = (
-            f"Under {name}, {self.learning.words}" if name else self.learning.words[0].upper() + self.learning.words[1:]
-        )
+    def sentence(self, name: str | None, *, in_full: bool) -> str:
+        words = self.learning.words if in_full else self.learning.gain_words
+        words = f"Under {name}, {words}" if name else words[0].upper() + words[1:]
         return f"{words}. {conclusions_words(self.changes)}"
 
     def to_json(self, view: View) -> Json:

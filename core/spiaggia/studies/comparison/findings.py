@@ -1,4 +1,4 @@
-"""What a variant changes, in plain sentences: the largest changes first, each with its before and after."""
+"""What a variant changes: which changes matter most, whether each is for the better, and a finding with them all."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from spiaggia.studies.comparison.measured import MeasuredVariant
 COMMON_STALEMATES = 0.05
 HEADLINES = ("seat_spread", "first_seat_edge", "stalemate_rate", "minutes")
 _MOST_NAMED = {"Better": 4, "Worse": 3, "Also": 2}
-_SLIGHT = 0.025  # a change of about 5%. A smaller one is named only if there is no other.
+SLIGHT = 0.025  # a change of about 5%. A smaller one is named only if there is no other.
 _FLOOR = {Unit.PLAIN: 0.2, Unit.SHARE: 0.1, Unit.GAP: 0.05}  # so that doubling a tiny value is a small change
+_OF_THE_SEATS = ("seat_spread", "team_spread", "first_seat_edge")  # which different bots would decide
 _ECHOES = {
     "first_seat_edge": "seat_spread",
     "moves": "game_minutes",
@@ -35,12 +36,26 @@ def largest_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[s
     return sorted(names, key=lambda name: -change_size(name, rival, baseline))
 
 
-def _verdict(metric: Metric, rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
-    if metric.better is Better.NEITHER or not on_one_scale(metric, rival.variant, baseline.variant):
-        return "Also"
-    before, after = baseline.metrics[metric.name], rival.metrics[metric.name]
-    rises = abs(after.value) > abs(before.value) if metric.signed else after.value > before.value
-    return "Better" if rises == (metric.better is Better.HIGHER) else "Worse"
+def _distance_from_zero(estimate: Estimate) -> Estimate:
+    near, far = sorted((abs(estimate.low), abs(estimate.high)))
+    return Estimate(abs(estimate.value), near if estimate.direction else 0, far)
+
+
+def is_better(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> bool | None:
+    """None unless the metric clearly changes, and in a way that most designers would call better or worse."""
+    metric = METRICS[name]
+    if name not in rival.clear or metric.better is Better.NEITHER:
+        return None
+    if not on_one_scale(metric, rival.variant, baseline.variant):
+        return None
+    if name in _OF_THE_SEATS and (rival.variant.has_mixed_bots or baseline.variant.has_mixed_bots):
+        return None
+    before, after = baseline.metrics[name], rival.metrics[name]
+    if not metric.signed:
+        return (after.value > before.value) == (metric.better is Better.HIGHER)
+    was, now = _distance_from_zero(before), _distance_from_zero(after)
+    keeps_its_sign = before.direction * after.direction > 0
+    return now.value < was.value if keeps_its_sign or was.is_apart_from(now) else None
 
 
 def _words(metric: Metric, rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
@@ -58,25 +73,26 @@ def _is_echo(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> bo
     return other in rival.clear and 2 * change_size(other, rival, baseline) > change_size(name, rival, baseline)
 
 
-def _distinct_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
+def distinct_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
     return [name for name in largest_changes(rival, baseline) if not _is_echo(name, rival, baseline)]
 
 
 def named_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
     """The changes that are large enough for a sentence, and those in the user's own metrics."""
-    changes = _distinct_changes(rival, baseline)
-    return [one for one in changes if change_size(one, rival, baseline) >= _SLIGHT or METRICS[one].topic is Topic.OWN]
+    changes = distinct_changes(rival, baseline)
+    return [one for one in changes if change_size(one, rival, baseline) >= SLIGHT or METRICS[one].topic is Topic.OWN]
 
 
-def change_sentence(rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
+def changes_in_full(rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
+    """A finding with each large change, its before and after, and its interval."""
     differences = rival.differences
     if all(difference == ZERO for difference in differences.values()):
         return f"{rival.name} changes nothing: under these rules, every difference from the baseline is exactly zero."
-    changes = _distinct_changes(rival, baseline)
-    large = [name for name in changes if change_size(name, rival, baseline) >= _SLIGHT]
+    changes = distinct_changes(rival, baseline)
+    large = [name for name in changes if change_size(name, rival, baseline) >= SLIGHT]
     groups: dict[str, list[str]] = {verdict: [] for verdict in _MOST_NAMED}
     for metric in (METRICS[name] for name in named_changes(rival, baseline) or changes[:2]):
-        verdict = _verdict(metric, rival, baseline)
+        verdict = {True: "Better", False: "Worse", None: "Also"}[is_better(metric.name, rival, baseline)]
         always = metric.topic is Topic.OWN or metric.name in ("game_minutes", "seat_spread", "stalemate_rate")
         if always or len(groups[verdict]) < _MOST_NAMED[verdict]:
             groups[verdict].append(_words(metric, rival, baseline))

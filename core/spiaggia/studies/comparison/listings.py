@@ -19,13 +19,16 @@ _PAIRED = (
     "Each difference is variant minus baseline, on the same deals. Its paired 95% interval allows for the number of "
     "variants."
 )
-STARS = f"{_PAIRED} A star marks a difference that is still significant after allowing for the number of metrics too."
+_STARS = f"{_PAIRED} A star marks a difference that is still significant after allowing for the number of metrics too."
+
+
+def _of_topic(estimates: Mapping[str, Estimate], topic: Topic) -> list[Metric]:
+    return [metric for metric in map(METRICS.__getitem__, estimates) if metric.topic is topic]
 
 
 def shown(estimates: Mapping[str, Estimate], topic: Topic) -> list[Metric]:
     """The metrics of a topic, without those that are shown only when they are not zero."""
-    found = (metric for metric in map(METRICS.__getitem__, estimates) if metric.topic is topic)
-    return [metric for metric in found if metric.shown_at_zero or estimates[metric.name].value]
+    return [metric for metric in _of_topic(estimates, topic) if metric.shown_at_zero or estimates[metric.name].value]
 
 
 def verdict_note(measured: MeasuredVariant) -> str:
@@ -49,17 +52,29 @@ def seats_listing(measured: MeasuredVariant, title: str = "Seats") -> Listing:
     return Listing(title.replace("Seats", about, 1), header, rows, note, Bars(shares, fairness.fair_share))
 
 
+def _topic_listings(title: str, metrics: Mapping[str, Estimate], topic: Topic) -> Iterator[Listing]:
+    if rows := [(m.title, m.amount(metrics[m.name]), m.interval(metrics[m.name])) for m in _of_topic(metrics, topic)]:
+        yield Listing(title, ("Metric", "Estimate", "95% interval"), rows)
+
+
+def own_metrics_listings(measured: MeasuredVariant) -> Iterator[Listing]:
+    return _topic_listings("Your metrics", measured.metrics, Topic.OWN)
+
+
 def play_listings(measured: MeasuredVariant) -> Iterator[Listing]:
     metrics = measured.metrics
-    for topic, title in ((Topic.OWN, "Your metrics"), (Topic.PLAY, "The play")):
-        if rows := [(m.title, m.amount(metrics[m.name]), m.interval(metrics[m.name])) for m in shown(metrics, topic)]:
-            yield Listing(title, ("Metric", "Estimate", "95% interval"), rows)
-    points = {m.label.split()[0]: metrics[m.name] for m in shown(metrics, Topic.POINTS) if metrics[m.name].value}
+    yield from own_metrics_listings(measured)
+    yield from _topic_listings("The play", metrics, Topic.PLAY)
+    points = {m.label.split()[0]: metrics[m.name] for m in _of_topic(metrics, Topic.POINTS)}
     total = sum(estimate.value for estimate in points.values() if estimate.value > 0) or 1
     if points:
         shares = {source: f"{one.value / total:.0%}" for source, one in points.items() if one.value > 0}
         rows = [(source, written(estimate), shares.get(source, "")) for source, estimate in points.items()]
-        note = "The shares leave out the sources that take points away." if len(shares) < len(points) else ""
+        note = (
+            "The shares leave out the sources that take points away."
+            if any(one.value < 0 for one in points.values())
+            else ""
+        )
         yield Listing("Where the points come from", ("Source", "Points a round", "Share"), rows, note)
 
 
@@ -82,21 +97,26 @@ def overview(title: str, variants: Sequence[MeasuredVariant], names: Sequence[st
     return Listing(title, header, list(map(row, variants)), _PAIRED)
 
 
-def differences_listing(measured: MeasuredVariant, baseline: MeasuredVariant, note: str) -> Listing:
-    own, shares = (m.name for m in shown(measured.metrics, Topic.OWN)), (f"win_share_{seat}" for seat in measured.seats)
-    names = dict.fromkeys(
-        [*own, *largest_changes(measured, baseline), *HEADLINES, "team_spread", "tie_rate", "margin", *shares]
-    )
-    rows = [
-        (
-            METRICS[name].title,
-            METRICS[name].change(measured.differences[name]) + (" *" if name in measured.clear else ""),
-            *(METRICS[name].amount(side.metrics[name]) for side in (baseline, measured)),
+def _difference_cells(metric: Metric, measured: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
+    """A cell is empty where a side lacks the metric, as when it has fewer seats."""
+    name, difference = metric.name, measured.differences.get(metric.name)
+    sides = (metric.amount(side.metrics[name]) if name in side.metrics else "" for side in (baseline, measured))
+    change = metric.change(difference) if difference else ""
+    return [metric.title, *sides, f"{change} *" if name in measured.clear else change]
+
+
+def differences_listings(rivals: Sequence[MeasuredVariant], baseline: MeasuredVariant) -> Iterator[Listing]:
+    """Every metric of each variant: the user's own, then the clear changes from the largest, and then the rest."""
+    for measured in rivals:
+        own = (metric.name for metric in _of_topic(measured.metrics, Topic.OWN))
+        rest = sorted({**measured.metrics, **baseline.metrics}, key=lambda name: bool(METRICS[name].seat))
+        names = dict.fromkeys([*own, *largest_changes(measured, baseline), *rest])
+        yield Listing(
+            f"{measured.name} against the baseline",
+            ("Metric", "Baseline", "Variant", "Difference"),
+            [_difference_cells(METRICS[name], measured, baseline) for name in names],
+            _STARS if measured is rivals[-1] else "",
         )
-        for name in names
-        if name in measured.differences
-    ]
-    return Listing(f"{measured.name} minus baseline", ("Metric", "Difference", "Baseline", "Variant"), rows, note)
 
 
 def summary_rows(variants: Sequence[MeasuredVariant]) -> Iterator[Row]:

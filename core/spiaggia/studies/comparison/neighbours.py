@@ -34,10 +34,14 @@ class Neighbours:
         return f"{written(self.shares[place], Unit.SHARE)} {where} that {'team' if self.are_teams else 'player'}"
 
     @property
+    def gap_words(self) -> str:
+        who = one_among_words(self.weaker, self.others, self.are_teams)
+        return f"with {who}, the neighbour gap is {written(self.gap, Unit.GAP)}"
+
+    @property
     def words(self) -> str:
         """The best and the worst place are named only if there is a clear gap."""
-        who = one_among_words(self.weaker, self.others, self.are_teams)
-        told = f"with {who}, the neighbour gap is {written(self.gap, Unit.GAP)}"
+        told = self.gap_words
         worst, *_, best = sorted(range(len(self.shares)), key=lambda place: self.shares[place].value)
         return f"{told}: they win {self._place_words(best)}, and {self._place_words(worst)}" if self.gap.low else told
 
@@ -54,8 +58,9 @@ class LineUpNeighbours:
     line_up: str
     neighbours: Neighbours
 
-    def sentence(self, is_named: bool) -> str:
-        return f"For {self.line_up}{f' under {self.variant}' if is_named else ''}, {self.neighbours.words}."
+    def sentence(self, is_named: bool, *, in_full: bool) -> str:
+        words = self.neighbours.words if in_full else self.neighbours.gap_words
+        return f"For {self.line_up}{f' under {self.variant}' if is_named else ''}, {words}."
 
     def to_json(self) -> Json:
         return {"variant": self.variant, "table": self.line_up, **self.neighbours.to_json()}

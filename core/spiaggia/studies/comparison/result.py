@@ -17,6 +17,7 @@ from spiaggia.studies.comparison.listings import summary_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant, coverage_notes, measure_variants
 from spiaggia.studies.comparison.neighbours import LineUpNeighbours, read_line_up_neighbours
 from spiaggia.studies.comparison.repeats import Repeats, read_repeats
+from spiaggia.studies.comparison.scorecard import scorecard
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class VariantsResult(Result):
     def own_findings(self) -> Iterable[str]: ...
 
     @abstractmethod
+    def own_brief(self) -> Iterable[str | Listing]: ...
+
+    @abstractmethod
     def own_listings(self) -> Iterable[Listing]: ...
 
     @abstractmethod
@@ -63,9 +67,9 @@ class VariantsResult(Result):
         adaptation = self.adaptations.get(measured.name)
         return {"adaptation": adaptation.to_json(self.view)} if adaptation else {}
 
-    def adaptation_findings(self, measured: MeasuredVariant) -> Iterator[str]:
+    def adaptation_findings(self, measured: MeasuredVariant, *, in_full: bool) -> Iterator[str]:
         if adaptation := self.adaptations.get(measured.name):
-            yield adaptation.sentence(measured.name if len(self.variants) > 1 else None)
+            yield adaptation.sentence(measured.name if len(self.variants) > 1 else None, in_full=in_full)
 
     def to_json(self) -> Json:
         found = self.own_json() | {repeats.key: repeats.to_json() for repeats in self.repeats}
@@ -75,11 +79,26 @@ class VariantsResult(Result):
 
     def findings(self) -> Iterator[str]:
         yield from self.own_findings()
+        yield from self._repeats_findings(in_full=True)
+
+    def brief_findings(self) -> Iterator[str | Listing]:
+        yield from self.own_brief()
+        yield from self._repeats_findings(in_full=False)
+
+    def _repeats_findings(self, *, in_full: bool) -> Iterator[str]:
         for repeats in self.repeats:
             for measured in self.discussed_over_repeats():
                 yield from repeats.sentences(measured.name)
         discussed = {self.variants[0].name, *(measured.name for measured in self.discussed_over_repeats())}
-        yield from (one.sentence(len(self.variants) > 1) for one in self.neighbours if one.variant in discussed)
+        for neighbours in self.neighbours:
+            if neighbours.variant in discussed:
+                yield neighbours.sentence(len(self.variants) > 1, in_full=in_full)
+
+    def scorecard(self) -> Listing:
+        return scorecard(self.variants, self.view)
+
+    def brief_listings(self) -> Iterable[Listing]:
+        return ()
 
     def listings(self) -> Iterator[Listing]:
         yield from self.own_listings()

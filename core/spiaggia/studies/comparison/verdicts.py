@@ -28,6 +28,7 @@ class Answer:
     good: bool | None  # None where the games cannot tell
     short: str  # the figure that decides it
     text: str
+    gist: str = ""  # a shorter text, if that has more than it takes to answer
 
     def to_json(self) -> Json:
         return {"good": self.good, "text": str(self.text)}
@@ -86,6 +87,7 @@ def _play_answer(measured: MeasuredVariant) -> Answer:
     if is_brief is False:
         lead += ", but waits are long" if included else ", and waits are long"
     text = f"{lead}: someone has no turn in {written(shut_out, Unit.SHARE)} of rounds"
+    gist = f"{text}, and a player's longest wait is {written(wait)} minutes." if wait else f"{text}."
     text += f", and in {written(never, Unit.SHARE)} of whole games." if never and never.value else "."
     text += f" A player gets {written(metrics['turns_each'])} turns a round"
     if wait and scoreless:
@@ -95,16 +97,14 @@ def _play_answer(measured: MeasuredVariant) -> Answer:
         )
     short = f"someone left out of {amount(shut_out, Unit.SHARE)} of rounds"
     short += f"; longest wait {amount(wait)} minutes" if wait else ""
-    return Answer(False if False in (included, is_brief) else included and is_brief, short, f"{text}.")
+    return Answer(False if False in (included, is_brief) else included and is_brief, short, f"{text}.", gist)
 
 
 def _length_answer(measured: MeasuredVariant, seconds_per_move: float) -> Answer:
     game, round_ = measured.metrics["game_minutes"], measured.metrics["minutes"]
-    text = (
-        f"A game takes {written(game)} minutes at {seconds_per_move:g} seconds a move. "
-        f"A round takes {written(round_)}, beside the rulebook's ten."
-    )
-    return Answer(is_under(game, LONG_GAME), f"{game.value:.0f} minutes", text)
+    gist = f"A game takes {written(game)} minutes at {seconds_per_move:g} seconds a move."
+    text = f"{gist} A round takes {written(round_)}, beside the rulebook's ten."
+    return Answer(is_under(game, LONG_GAME), f"{game.value:.0f} minutes", text, gist)
 
 
 def goals(views: Sequence[View]) -> dict[str, str]:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from spiaggia.errors import InputError
 from spiaggia.json_types import Json
 from spiaggia.options.options import Options
-from spiaggia.present.blocks import Listing, Rows
+from spiaggia.present.blocks import Advised, Listing, Rows
 from spiaggia.present.charts.kinds import Chart
+from spiaggia.story.phrases import counted
 from spiaggia.studies.common.kind import StudyKind
 from spiaggia.studies.comparison.charts import comparison_charts
-from spiaggia.studies.comparison.findings import HEADLINES, change_sentence
-from spiaggia.studies.comparison.listings import STARS, difference_rows, differences_listing, overview, variant_rows
+from spiaggia.studies.comparison.findings import HEADLINES, changes_in_full
+from spiaggia.studies.comparison.gist import gist, rows_each
+from spiaggia.studies.comparison.listings import difference_rows, differences_listings, overview, variant_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.result import VariantsResult
 from spiaggia.studies.comparison.spec import DESIGN_WORDS, OPTIONS, VariantsSpec, named_variants
@@ -23,7 +26,8 @@ from spiaggia.variants.blind_bots import blind_findings
 from spiaggia.variants.rivals import with_rivals
 from spiaggia.variants.variant import Variant
 
-_MOST_SENTENCES, _MOST_LISTINGS = 12, 6  # one for each variant
+_MOST_SENTENCES = 12  # one for each variant
+Told = TypeVar("Told")
 _MOST_APART = 4  # variants that get a chart of their own seats, or sentences about --decks and --tables
 
 
@@ -46,16 +50,25 @@ class CompareResult(VariantsResult):
             ]
         }
 
-    def own_findings(self) -> Iterable[str]:
+    def _told(self, changes: Callable[[MeasuredVariant], Iterable[Told]], *, in_full: bool) -> Iterator[Told | str]:
+        """Each variant's changes, with any doubts about its bots right after them."""
         blind = blind_findings(measured.variant for measured in self.variants)
-        for measured in self.variants[: 1 + _MOST_SENTENCES]:
-            if measured.comparison:
-                yield change_sentence(measured, self.variants[0])
-                if measured.name in blind:
-                    yield blind.pop(measured.name)
-                yield from self.adaptation_findings(measured)
+        for measured in self.variants[1 : 1 + _MOST_SENTENCES]:
+            yield from changes(measured)
+            if measured.name in blind:
+                yield blind.pop(measured.name)
+            yield from self.adaptation_findings(measured, in_full=in_full)
         yield from blind.values()
-        yield from self.adaptation_findings(self.variants[0])
+        yield from self.adaptation_findings(self.variants[0], in_full=in_full)
+
+    def own_findings(self) -> Iterable[str]:
+        return self._told(lambda rival: [changes_in_full(rival, self.variants[0])], in_full=True)
+
+    def own_brief(self) -> Iterator[str | Listing]:
+        baseline, *rivals = self.variants
+        yield from self._told(lambda rival: gist(rival, baseline, self.view, rows_each(len(rivals))), in_full=False)
+        if untold := rivals[_MOST_SENTENCES:]:
+            yield Advised(f"The scorecard has {counted(len(untold), 'more variant')}.", "--all gives every change.")
 
     def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
         return ()
@@ -67,9 +80,7 @@ class CompareResult(VariantsResult):
         baseline, *others = self.variants
         if len(others) != 1:
             yield overview("Variants", self.variants)
-        in_detail = others[:_MOST_LISTINGS]
-        for measured in in_detail:
-            yield differences_listing(measured, baseline, STARS if measured is in_detail[-1] else "")
+        yield from differences_listings(others, baseline)
 
     def own_charts(self) -> Iterable[Chart]:
         return comparison_charts(self.variants, HEADLINES, self.view.seconds_per_move, apart=_MOST_APART)

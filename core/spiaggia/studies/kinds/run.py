@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spiaggia.json_types import Json
 from spiaggia.options.options import Options
@@ -12,7 +12,7 @@ from spiaggia.present.charts.kinds import Chart
 from spiaggia.store.keep import Keep
 from spiaggia.studies.common.kind import StudyKind
 from spiaggia.studies.comparison.charts import play_charts, seats_chart
-from spiaggia.studies.comparison.listings import play_listings, seats_listing
+from spiaggia.studies.comparison.listings import own_metrics_listings, play_listings, seats_listing
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.result import VariantsResult
 from spiaggia.studies.comparison.spec import DESIGN_WORDS, OPTIONS, VariantsSpec, named_variants
@@ -38,7 +38,15 @@ class RunResult(VariantsResult):
 
     def own_findings(self) -> Iterable[str]:
         yield from (answer.text for answer in verdicts(self.variants[0], self.view).values())
-        yield from self.adaptation_findings(self.variants[0])
+        yield from self.adaptation_findings(self.variants[0], in_full=True)
+
+    def own_brief(self) -> Iterable[str]:
+        yield from (answer.gist or answer.text for answer in verdicts(self.variants[0], self.view).values())
+        yield from self.adaptation_findings(self.variants[0], in_full=False)
+
+    def brief_listings(self) -> Iterator[Listing]:
+        yield replace(seats_listing(self.variants[0]), title="", note="")
+        yield from own_metrics_listings(self.variants[0])
 
     def discussed_over_repeats(self) -> Iterable[MeasuredVariant]:
         return self.variants

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from spiaggia.bots.flaws import assumed_note
+from spiaggia.bots.flaws import PLAYERS, named_players
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.execute.same_mods import unchecked_mod_notes
+from spiaggia.game.deck import default_deck
 from spiaggia.game.rules import format_value
 from spiaggia.json_types import Json
 from spiaggia.mods.mod import parameters_of
-from spiaggia.present.blocks import Advised, Page
+from spiaggia.present.blocks import Advised, Brief, Page
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.store.shell import how_to_mend
-from spiaggia.story.phrases import counted, numbers_in_words
+from spiaggia.story.phrases import counted, joined, numbers_in_words
 from spiaggia.studies.analysis.own_metrics import own_metric_notes
 from spiaggia.studies.common.as_played import value_notes
 from spiaggia.studies.common.blind_answers import blind_answer_warnings
@@ -40,9 +41,11 @@ class Summary:
         return cls(reader, kind, view, kind.read_result(reader, view))
 
     def findings(self) -> list[str]:
+        return [*self.result.findings(), *self._blind_findings()] if self.result.games else []
+
+    def _blind_findings(self) -> Iterable[str]:
         manifest = self.reader.manifest
-        variants = self.kind.named_variants(manifest) or manifest.variants
-        return [*self.result.findings(), *self.result.blind_findings(variants)] if self.result.games else []
+        return self.result.blind_findings(self.kind.named_variants(manifest) or manifest.variants)
 
     def warnings(self) -> Iterator[str]:
         reader, manifest = self.reader, self.reader.manifest
@@ -62,7 +65,7 @@ class Summary:
         yield from mod_warnings(manifest.variants)
         yield from blind_answer_warnings(reader)
 
-    def notes(self) -> Iterator[str]:
+    def _brief_notes(self) -> Iterator[str]:
         manifest = self.reader.manifest
         variants = manifest.variants
         if manifest.precision and manifest.finished:
@@ -76,15 +79,21 @@ class Summary:
                 yield f"The mod {mod.name}: {mod.rule}"
         yield from stand_in_notes(variants)
         yield from unchecked_mod_notes(manifest)
-        if obstacle := next(filter(None, map(lanes_obstacle, variants)), None):
+
+    def notes(self) -> Iterator[str]:
+        yield from self._brief_notes()
+        if obstacle := next(filter(None, map(lanes_obstacle, self.reader.manifest.variants)), None):
             yield Advised("", f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games.")
         yield from self.caveats()
 
     def caveats(self) -> Iterator[str]:
         """The ways in which these games may differ from those that people play with the real deck."""
         manifest = self.reader.manifest
-        if note := assumed_note([bot.name for variant in manifest.variants for bot in set(variant.bots)]):
-            yield note
+        if named := named_players([bot.name for variant in manifest.variants for bot in set(variant.bots)]):
+            yield Advised(
+                f"The mistakes of {joined(named)} players are assumed, not measured from people.",
+                f"As bots: {'; '.join(f'{name} is {PLAYERS[name]}' for name in named)}.",
+            )
         given = [variant.deck for variant in self.kind.named_variants(manifest) or manifest.variants]
         for deck in dict.fromkeys(deck for deck in given if deck.drawn):
             yield Advised(
@@ -99,8 +108,8 @@ class Summary:
                 advice if all(deck.reconstructed and not deck.drawn for deck in given) else "",
             )
 
-    def heading(self) -> str:
-        """What was played, in one line."""
+    def heading(self, *, in_full: bool) -> str:
+        """What was played, in one line. Only the full one names the engine, or the built-in deck."""
         manifest, games = self.reader.manifest, self.result.games
         variant, rules = manifest.first_variant, manifest.first_variant.rules
         each = f" a {self.kind.games_each}" if self.kind.games_each else ""
@@ -114,16 +123,28 @@ class Summary:
         parts += [f"{key}={value}" for key, value in parameters_of(variant.mods).items()]
         if not self.kind.seats_vary:
             parts.append(f"bots {variant.bot_names}")
-        parts += [f"deck {variant.deck.name}", f"seed {manifest.seed}"]
-        if self.reader.engines:
+        if in_full or variant.deck != default_deck():
+            parts.append(f"deck {variant.deck.name}")
+        parts.append(f"seed {manifest.seed}")
+        if in_full and self.reader.engines:
             parts.append(f"{self.reader.engines} engine")
         return ", ".join(parts)
+
+    def brief(self) -> Brief:
+        result = self.result
+        return Brief(
+            heading=self.heading(in_full=False),
+            findings=[*result.brief_findings(), *self._blind_findings()] if result.games else [],
+            listings=list(result.brief_listings()) if result.games else [],
+            notes=[*self._brief_notes(), *(Advised.of(caveat).statement for caveat in self.caveats())],
+        )
 
     def page(self) -> Page:
         result, path = self.result, self.reader.path
         return Page(
             title=self.kind.title,
-            heading=self.heading(),
+            heading=self.heading(in_full=True),
+            brief=self.brief(),
             warnings=list(self.warnings()),
             scorecard=result.scorecard() if result.games else None,
             findings=self.findings(),

@@ -4,20 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from spiaggia.present.blocks import Advised
+from spiaggia.present.blocks import Advised, Listing
 from spiaggia.stats.units import Unit, written
 from spiaggia.store.manifest import View
-from spiaggia.story.phrases import numbers_in_words
+from spiaggia.story.phrases import joined, numbers_in_words
 from spiaggia.studies.comparison.adaptation import conclusions_words
+from spiaggia.studies.comparison.gist import gist, rows_each
 from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, Score, changed_conclusions, scores
 from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.kinds.audit.rule_use import RULES
 from spiaggia.studies.kinds.audit.tables import Table
 
 _USUAL_PLAYERS = 4
+_MISSED = {
+    "seats": "the seats are unfair",
+    "finish": "rounds lock up",
+    "play": "players are left out or wait long",
+    "length": "games are too long",
+    "skill": "skill hardly pays",
+    "neighbours": "it matters whom you sit after",
+    "exploit": "one way of playing beats the rest",
+}
 
 
-def _usual(tables: Sequence[Table]) -> Table:
+def usual_table(tables: Sequence[Table]) -> Table:
     """The table nearest to four players, for a finding that quotes only one."""
     return min(tables, key=lambda table: abs(table.players - _USUAL_PLAYERS))
 
@@ -62,19 +72,13 @@ def _idle_rules(tables: Sequence[Table]) -> str:
     told = []
     for rule in RULES:
         if where := [table for table in tables if any(use.rule == rule for use in table.idle_rules)]:
-            words = next(use.words for use in _usual(where).idle_rules if use.rule == rule)
+            words = next(use.words for use in usual_table(where).idle_rules if use.rule == rule)
             elsewhere = f" (idle {_with(where)})" if len(where) > 1 else ""
-            told.append(f"{words} {_with([_usual(where)])}{elsewhere}" if len(tables) > 1 else words)
+            told.append(f"{words} {_with([usual_table(where)])}{elsewhere}" if len(tables) > 1 else words)
     return f"Rules that have stopped mattering: {'; '.join(told)}." if told else "No rule is clearly idle."
 
 
-def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
-    scored = [scores(table, view) for table in tables]
-    for question in ALL_QUESTIONS:
-        yield from _answer(question, tables, scored)
-    usual = _usual(tables)
-    if usual.learning:
-        yield f"{_with([usual]).capitalize()}, {usual.learning.words}."
+def _adapted(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
     if any(table.before for table in tables):
         changes = (
             f"{_with([table])}, {change}"
@@ -82,6 +86,54 @@ def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: Vi
             for change in changed_conclusions(table, baseline, view)
         )
         yield f"These figures are of adapted players. {conclusions_words(list(changes))}"
+
+
+def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
+    scored = [scores(table, view) for table in tables]
+    for question in ALL_QUESTIONS:
+        yield from _answer(question, tables, scored)
+    usual = usual_table(tables)
+    if usual.learning:
+        yield f"{_with([usual]).capitalize()}, {usual.learning.words}."
+    yield from _adapted(tables, baselines, view)
     if usual.habits:
         yield _habits(usual)
     yield _idle_rules(tables)
+
+
+def _goals_sentence(tables: Sequence[Table], view: View) -> str:
+    """A goal is met only if every number of players meets it."""
+    scored = [scores(table, view) for table in tables]
+    met, doubted, missed = 0, 0, []
+    for question, words in _MISSED.items():
+        asked = [
+            (table, its[question].answer.good) for table, its in zip(tables, scored, strict=True) if question in its
+        ]
+        if missing := [table for table, good in asked if good is False]:
+            missed.append(f"{words} ({_with(missing)})" if len(tables) > 1 else words)
+        elif asked and all(good for _, good in asked):
+            met += 1
+        elif asked:
+            doubted += 1
+    goals = met + doubted + len(missed)
+    if met == goals:
+        return f"These rules meet all {goals} goals."
+    doubt = f" and leave {doubted} in doubt" if doubted else ""
+    told = f"These rules meet {met} of the {goals} goals{doubt}"
+    return f"{told}, but {joined(missed)}." if missed else f"{told}."
+
+
+def rules_brief(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
+    yield _goals_sentence(tables, view)
+    if failed := [table for table in tables if table.learning and table.learning.gain.direction < 0]:
+        yield f"Adapting failed {_with(failed)}, so the figures of adapted players are not those of better ones."
+    yield from _adapted(tables, baselines, view)
+
+
+def rules_changes(
+    tables: Sequence[Table], baselines: Sequence[Table], view: View, rivals: int
+) -> Iterator[str | Listing]:
+    """How a set of rules differs from the baseline, with the usual number of players."""
+    table, baseline = usual_table(tables), usual_table(baselines)
+    name = f"{table.name} for {table.players} players"
+    return gist(table.measured, baseline.measured, view, rows_each(rivals), name)

@@ -20,7 +20,7 @@ HABITS = {
     "specials": Habit("specials", "specials", ("special",)),
     "powers": Habit("powers", "powers", ()),
     "prize": Habit("the prize", "prize", ("prize_in_reach",)),
-    "next_player": Habit("what is left for the next player", "next player", ("last_corner_left",)),
+    "next_player": Habit("what is left for the next player", "next seat", ("last_corner_left",)),
 }
 
 

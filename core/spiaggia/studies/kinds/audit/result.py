@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from spiaggia.json_types import Json
 from spiaggia.present.blocks import Advised, Listing, Row, Rows, wide
@@ -24,9 +24,16 @@ from spiaggia.studies.kinds.audit.answers import (
     played_scores,
     scores,
 )
-from spiaggia.studies.kinds.audit.findings import rules_findings
+from spiaggia.studies.kinds.audit.findings import rules_brief, rules_changes, rules_findings
 from spiaggia.studies.kinds.audit.habits import HABITS
-from spiaggia.studies.kinds.audit.scorecard import FIGURES, by_players, goals_note, intervals_listing, scorecard
+from spiaggia.studies.kinds.audit.scorecard import (
+    FIGURES,
+    by_players,
+    goals_note,
+    intervals_listing,
+    metrics_listing,
+    scorecard,
+)
 from spiaggia.studies.kinds.audit.tables import Played, Table, read_tables
 from spiaggia.studies.training.ways import ways
 from spiaggia.variants.blind_bots import blind_findings
@@ -52,6 +59,10 @@ def _estimates(table: Table) -> dict[str, Estimate]:
     habits = {f"habit_{name}": worth for name, worth in table.habits.items()}
     uses = {f"use_of_{use.rule}": use.share for use in table.played.rules}
     return {**table.figures, **habits, **uses, **table.measured.metrics}
+
+
+def _blind(tables: Iterable[Table]) -> Iterable[str]:
+    return blind_findings(table.measured.variant for table in tables).values()
 
 
 @dataclass(frozen=True)
@@ -109,16 +120,27 @@ class AuditResult(Result):
         }
 
     def scorecard(self) -> Listing:
-        return scorecard(self.by_rules, self.view)
+        return replace(scorecard(self.by_rules, self.view), fine_print=goals_note(self.view))
+
+    def _about(self, name: str, *texts: str) -> Iterator[str]:
+        """With several sets of rules, each finding begins with the name of its own."""
+        for told in map(Advised.of, texts):
+            yield Advised(f"{name}. {told.statement}", told.advice) if len(self.by_rules) > 1 else told
 
     def findings(self) -> Iterator[str]:
         for name, tables in self.by_rules.items():
-            blind = blind_findings(table.measured.variant for table in tables).values()
-            for text in (*blind, *rules_findings(tables, self._baselines, self.view)):
-                told = Advised.of(text)
-                yield Advised(f"{name}. {told.statement}", told.advice) if len(self.by_rules) > 1 else told
+            yield from self._about(name, *_blind(tables), *rules_findings(tables, self._baselines, self.view))
+
+    def brief_findings(self) -> Iterator[str | Listing]:
+        for name, tables in self.by_rules.items():
+            yield from self._about(name, *rules_brief(tables, self._baselines, self.view), *_blind(tables))
+            if tables is not self._baselines:
+                yield from rules_changes(tables, self._baselines, self.view, len(self.by_rules) - 1)
 
     def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
+        return ()
+
+    def brief_listings(self) -> Iterable[Listing]:
         return ()
 
     def listings(self) -> Iterator[Listing]:
@@ -126,6 +148,7 @@ class AuditResult(Result):
             if len(self.by_rules) > 1 and len(tables) > 1:
                 yield by_players(self._titled("Scorecard", name), tables, self.view)
             yield intervals_listing(self._titled("95% intervals", name), tables)
+            yield metrics_listing(self._titled("95% intervals of every metric", name), tables)
 
     def charts(self) -> Iterator[Chart]:
         for metric, (goal, caption) in _CHARTS.items():
@@ -157,7 +180,6 @@ class AuditResult(Result):
 
     def notes(self) -> Iterator[str]:
         yield from (f"Left out with {players} players: {reason}" for players, reason in self.skipped.items())
-        yield goals_note(self.view)
 
     def summary_rows(self) -> Iterator[Row]:
         for tables in self.by_rules.values():

@@ -5,25 +5,19 @@ from __future__ import annotations
 import string
 from collections.abc import Iterator, Mapping, Sequence
 
+from spiaggia.measure.metrics import METRICS
 from spiaggia.present.blocks import Listing, Marked
 from spiaggia.stats.estimates import Estimate
 from spiaggia.stats.units import Unit, interval
 from spiaggia.store.manifest import View
 from spiaggia.story.phrases import numbers_in_words
+from spiaggia.studies.comparison import scorecard as four_verdicts
 from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, Score, all_goals, in_points, scores, worst_score
 from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.kinds.audit.rule_use import RULES
 from spiaggia.studies.kinds.audit.tables import Table
 
-LABELS = {
-    "seats": "Fair seats",
-    "finish": "Rounds finish",
-    "play": "Everyone plays",
-    "length": "Short enough",
-    "skill": "Skill pays",
-    "neighbours": "Fair neighbours",
-    "exploit": "No exploit",
-}
+LABELS = four_verdicts.LABELS | {"skill": "Skill pays", "neighbours": "Fair neighbours", "exploit": "No exploit"}
 _SHOWN = {
     "seats": "the best seat's win share less the worst's",
     "finish": "the rounds that lock up",
@@ -112,10 +106,22 @@ def intervals_listing(title: str, tables: Sequence[Table]) -> Listing:
     )
 
 
+def metrics_listing(title: str, tables: Sequence[Table]) -> Listing:
+    measured = [table.measured.metrics for table in tables]
+    rows = [
+        [
+            metric.title if metric.unit is Unit.PLAIN else f"{metric.title} ({metric.unit})",
+            *(metric.interval(its[metric.name]) if metric.name in its else "" for its in measured),
+        ]
+        for metric in map(METRICS.__getitem__, {name: None for its in reversed(measured) for name in its})
+    ]
+    return Listing(title, ["Players", *(str(table.players) for table in tables)], rows)
+
+
 def goals_note(view: View) -> str:
     goals = all_goals(view)
     each = (
         f"{LABELS[name]} shows {_SHOWN[name]}. Goal: {goals[question][0].lower()}{goals[question][1:]}."
         for name, question in ALL_QUESTIONS.items()
     )
-    return f"The scorecard says yes or NO only if the whole 95% interval does. {' '.join(each)}"
+    return f"{four_verdicts.WHOLE_INTERVAL} {' '.join(each)}"

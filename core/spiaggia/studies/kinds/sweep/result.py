@@ -20,17 +20,20 @@ from spiaggia.stats.seats import Verdict
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.comparison.charts import comparison_charts
-from spiaggia.studies.comparison.findings import HEADLINES, change_sentence
-from spiaggia.studies.comparison.listings import difference_rows, overview, variant_rows
+from spiaggia.studies.comparison.findings import HEADLINES, changes_in_full
+from spiaggia.studies.comparison.gist import gist, rows_each
+from spiaggia.studies.comparison.listings import difference_rows, differences_listings, overview, variant_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant, measure_variants
 from spiaggia.studies.comparison.repeats import read_repeats
 from spiaggia.studies.comparison.result import VariantsResult
+from spiaggia.studies.comparison.scorecard import scorecard
 from spiaggia.studies.comparison.spec import confidences
 from spiaggia.studies.kinds.sweep.maps import heat_maps
 from spiaggia.studies.kinds.sweep.race import Race
 from spiaggia.studies.kinds.sweep.spec import Grid
 
 _MOST_NAMED = 5
+_MOST_SCORED, _MOST_RANKED = 8, 10  # variants on the scorecard, and in the ranking without --all
 
 
 def _quantity(measured: MeasuredVariant) -> Quantity:
@@ -150,6 +153,16 @@ class SweepResult(VariantsResult):
 
     def own_findings(self) -> Iterator[str]:
         yield from self._ranking_findings()
+        yield from (changes_in_full(measured, self.variants[0]) for measured in self._told)
+        yield from self._scale_findings()
+
+    def own_brief(self) -> Iterator[str | Listing]:
+        yield from self._ranking_findings()
+        yield from self._scale_findings()
+        for best in self._told[:1]:
+            yield from gist(best, self.variants[0], self.view, rows_each(1))
+
+    def _scale_findings(self) -> Iterator[str]:
         if not all(on_one_scale(self.metric, one.variant, self.ranked[0].variant) for one in self.ranked):
             yield (
                 f"These variants put {self.metric.phrase} on different scales, as teams or other points do. "
@@ -162,25 +175,46 @@ class SweepResult(VariantsResult):
             fair = [measured.name for measured in self.ranked if measured.fairness.verdict is Verdict.FAIR]
             such_as = f", such as {fair[0]}" if fair else ""
             yield f"The seats are shown to be fair in {len(fair):,} of {len(self.ranked):,} variants{such_as}."
-        for measured in self._told:
-            yield change_sentence(measured, self.variants[0])
 
     def discussed_over_repeats(self) -> Iterable[MeasuredVariant]:
         return self._told[:1]
 
-    def own_listings(self) -> Iterator[Listing]:
+    def scorecard(self) -> Listing:
+        more = len(self.variants) > _MOST_SCORED
+        note = f"These are the baseline and the {_MOST_SCORED - 1} best ranked others." if more else ""
+        return scorecard(self.variants[:_MOST_SCORED], self.view, note)
+
+    def _ranking(self, *, in_full: bool) -> Listing:
         names = list(dict.fromkeys((self.metric.name, "seat_spread", "stalemate_rate", "minutes")))
-        order = "highest" if self.view.highest_first else "lowest"
-        listing = overview(f"Variants by {self.metric.phrase}, {order} first", self.ranked, names)
-        header, best = [*listing.header, "Best"], {one.name for one in self.best_group}
-        rows = [[*row, "yes" if one.name in best else ""] for row, one in zip(listing.rows, self.ranked, strict=True)]
-        note = f"{listing.note} Best: not shown to differ from the first; among those, the order may be chance."
+        order, ranked = "highest" if self.view.highest_first else "lowest", self.ranked
+        ranked, width = (ranked, None) if in_full else (ranked[:_MOST_RANKED], 2)
+        listing = overview(f"Variants by {self.metric.phrase}, {order} first", ranked, names)
+        header, best = [*listing.header[:width], "Best"], {one.name for one in self.best_group}
+        rows = [
+            [*row[:width], "yes" if one.name in best else ""] for row, one in zip(listing.rows, ranked, strict=True)
+        ]
         if self.race:
             header.append("Games")
-            rows = [[*row, f"{one.games:,}"] for row, one in zip(rows, self.ranked, strict=True)]
-        yield Listing(listing.title, header, rows, note)
+            rows = [[*row, f"{one.games:,}"] for row, one in zip(rows, ranked, strict=True)]
+        note = "Best: not shown to differ from the first; among those, the order may be chance."
+        if in_full:
+            note = f"{listing.note} {note}"
+        elif len(ranked) < len(self.ranked):
+            note = f"These are the first {len(ranked)} of {len(self.ranked):,}. {note}"
+        return Listing(listing.title, header, rows, note)
+
+    def _skipped(self) -> Iterator[Listing]:
         if self.grid.skipped:
             yield Listing("Skipped as impossible", ("Variant", "Reason"), list(self.grid.skipped.items()))
+
+    def brief_listings(self) -> Iterator[Listing]:
+        yield self._ranking(in_full=False)
+        yield from self._skipped()
+
+    def own_listings(self) -> Iterator[Listing]:
+        yield self._ranking(in_full=True)
+        yield from self._skipped()
+        yield from differences_listings(self.variants[1:_MOST_SCORED], self.variants[0])
 
     def own_charts(self) -> Iterator[Chart]:
         names = list(dict.fromkeys((self.metric.name, *HEADLINES)))

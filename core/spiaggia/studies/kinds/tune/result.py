@@ -23,7 +23,7 @@ from spiaggia.studies.common.miscounted import misleading_metrics
 from spiaggia.studies.common.play_again import DECK_FILE, deck_copy, mod_copies, mod_flags, run_command
 from spiaggia.studies.common.result import NoResult, Result, estimate_rows
 from spiaggia.studies.comparison.charts import play_charts, seats_chart
-from spiaggia.studies.comparison.listings import seats_listing
+from spiaggia.studies.comparison.listings import play_listings, seats_listing
 from spiaggia.studies.comparison.measured import MeasuredVariant, coverage_notes
 from spiaggia.studies.kinds.tune.goals import Goal, Status
 from spiaggia.studies.kinds.tune.search import Choices, Tried
@@ -174,6 +174,10 @@ class TuneResult(Result):
         return coverage_notes([self.figures.coverage])
 
     def listings(self) -> Iterator[Listing]:
+        yield from self.brief_listings()
+        yield from play_listings(self.figures)
+
+    def brief_listings(self) -> Iterator[Listing]:
         rows = [[str(len(one.changes)), one.name, *(_cell(*pair) for pair in one.goals)] for one in self.trade_offs]
         header = ("Changes", "Best found", *(str(goal).capitalize() for goal, _ in self.winner.goals))
         yield Listing("Trade-offs", header, rows, "The closest to the goals for each number of changes.")
