@@ -33,7 +33,7 @@ BROKEN_WORDS = """() => {
 }"""
 CHARTS = {
     "run": ["Who wins, by seat", "fair: 25.0%", "Final scores", "Where the points come from", "How long a round lasts"],
-    "compare": ["Stalemates: change from the baseline", "over drawn decks", "change over drawn decks"],
+    "compare": ["What changes", "over drawn decks", "change over drawn decks"],
     "sweep": ["Seat spread (percentage points)", "hand_size", "recycle"],
     "cards": ["Worth of a figure", "lido ★"],
     "tune": ["Goal: stalemates", "Every set of changes tried"],
@@ -64,9 +64,11 @@ def test_every_kind_has_findings_charts_a_game_and_its_command(command, visit, k
     headings = page.locator("h2").all_inner_texts()
     opening = ["Scorecard"] * (kind in ("run", "compare", "sweep")) + ["Findings", "Charts"]
     assert headings[: len(opening)] + headings[-3:] == [*opening, "Terms", "A sample game", "Appendix: making it again"]
-    for shown, finding in zip(page.locator("#findings li").all_inner_texts(), summary["findings"], strict=True):
-        assert finding.startswith(shown)
-        assert finding.removeprefix(shown).strip() in page.inner_text("#again")
+    printed, told = command("summary study").out, page.locator("#findings li").all_inner_texts()
+    assert told and [text for text in told if " ".join(text.split()) not in " ".join(printed.split())] == []
+    whole_page = page.text_content("main")
+    for finding in summary["findings"]:
+        assert [sentence for sentence in re.split(r"(?<=\.) ", finding) if sentence not in whole_page] == []
     assert page.locator("#deck").is_visible() == (kind == "cards")
     for width in (390, 1280):
         page.set_viewport_size({"width": width, "height": 700})
@@ -220,7 +222,7 @@ def test_a_large_sweep_maps_the_settings_that_matter(tmp_path):
     assert (stalemates.row_title, stalemates.column_title) == ("tipo_points", "hand_size")
     captions = " ".join(chart.caption for chart in charts)
     assert "mean over photo_points" in captions
-    assert "first 12 of 124 variants" in captions
+    assert "first 9 of 125 variants" in captions
 
 
 def test_one_game_without_points_still_draws(tmp_path):

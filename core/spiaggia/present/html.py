@@ -12,7 +12,7 @@ from markupsafe import Markup
 from spiaggia.errors import SpiaggiaError
 from spiaggia.game.deck import Deck
 from spiaggia.json_types import Json
-from spiaggia.present.blocks import Advised, Page
+from spiaggia.present.blocks import Advised, Marked, Page
 from spiaggia.present.charts.rendering import DrawingError, to_svgs
 from spiaggia.present.templating import templates
 from spiaggia.story.replay import Story
@@ -37,6 +37,8 @@ def _breakable(text: str) -> Markup:
 
 def _cell(text: str) -> Markup:
     """A figure may wrap only before its interval."""
+    if isinstance(text, Marked):
+        return Markup("{} <span>{}</span>").format(*text.split(" ", 1))
     if not re.match(r"[-+]?\d", text) or len(text) > _LONGEST_FIGURE:
         return _breakable(text)
     return Markup(" ").join(Markup("<span>{}</span>").format(part) for part in re.split(r" (?=\()", text))
@@ -59,6 +61,13 @@ class Part:
     name: str
     page: Page
     deck: Deck
+    is_scored: bool  # whether its variants are on the report's scorecard, which then takes the place of its own
+    rule_sets: Mapping[str, Sequence[str]]  # the changes to the printed game in each that its own scorecard has
+
+    @property
+    def details(self) -> list[str]:
+        """The findings that the brief shortens or leaves out."""
+        return [finding for finding in self.page.findings if finding not in self.page.brief.findings]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Charts: `kinds` describes them, `vega` draws them, and `rendering` makes SVG and PNG."""
+"""Charts: `kinds` describes them, `vega` draws them with `stacked` and `parts`, and `rendering` makes SVG and PNG."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple
 
 from spiaggia.stats.estimates import Estimate
@@ -60,19 +61,50 @@ class HeatMap(Chart):
     column_title: str | None = None
 
 
+class Shade(Enum):
+    USUAL = auto()
+    BASELINE = auto()
+    BETTER = auto()
+    WORSE = auto()
+
+
+class Bar(NamedTuple):
+    label: str
+    estimate: Estimate
+    shade: Shade = Shade.USUAL  # if it is better or worse, that word is printed too
+
+
+class Panel(NamedTuple):
+    title: str
+    bars: Sequence[Bar]
+    unit: Unit
+    line: Line | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panels(Chart):
+    """Groups of bars above each other. They share one axis; or, without an `axis`, each has a scale of its own."""
+
+    panels: Sequence[Panel]
+    axis: str | None
+
+
 class Ridge(NamedTuple):
     label: str
     counts: Sequence[int]
-    mean: float
+    mean: float | None = None
+    lowest: int = 0  # the value that the counts begin at
+    shade: Shade = Shade.USUAL
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ridges(Chart):
-    """Small histograms above each other, each with a line at its mean."""
+    """Small histograms above each other on one axis, each as tall as the others, with a line at its mean."""
 
     rows: Sequence[Ridge]
     axis: str
-    lowest: int = 0  # the value that the counts begin at
+    line: Line | None = None
+    step: float = 1  # on the axis, from one value to the next
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,10 +117,10 @@ class Histogram(Chart):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Curve(Chart):
-    """Estimates along a scale, joined by a line, in a band of their intervals."""
+class Curves(Chart):
+    """Estimates along a scale, joined by a line, in a band of their intervals. Several curves get a legend."""
 
-    points: Sequence[tuple[float, Estimate]]
+    curves: Mapping[str, Sequence[tuple[float, Estimate]]]
     across: str
     up: str
     unit: Unit

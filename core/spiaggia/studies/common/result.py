@@ -43,6 +43,10 @@ class Result(ABC):
         """A listing to show before all else."""
         return None
 
+    def scored_rules(self) -> Iterable[Variant]:
+        """The sets of rules that a report must explain beside that scorecard."""
+        return ()
+
     def listings(self) -> Iterable[Listing]:
         return ()
 

@@ -1,14 +1,25 @@
-"""Charts of variants' figures."""
+"""Charts of how one variant plays, or of several together. `together.py` has those that are only for several."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from spiaggia.measure.metric import Metric, Topic
-from spiaggia.measure.metrics import METRICS
-from spiaggia.present.charts.kinds import WHISKERS, Chart, Curve, Histogram, Intervals, Line, Ridge, Ridges, win_shares
+from spiaggia.present.charts.kinds import (
+    WHISKERS,
+    Chart,
+    Curves,
+    Histogram,
+    Intervals,
+    Line,
+    Ridge,
+    Ridges,
+    Shade,
+    win_shares,
+)
 from spiaggia.stats.estimates import Confidence, Estimate, Measure
 from spiaggia.stats.tally import Integers
 from spiaggia.stats.units import Unit
@@ -17,8 +28,9 @@ from spiaggia.studies.comparison.measured import MeasuredVariant
 
 MOST_ROWS = 12  # variants in one chart
 NO_CHANGE = Line(0, "no change")
+POINTS_AXIS, SCORES_AXIS = "Points a round, all seats together", "Points in a game"
+EACH_ROW = "Height shows how often a value comes up, on a scale of its own for each variant."
 _RULEBOOK_MINUTES = 10
-_FELT = ("shut_out_rate", "longest_wait", "game_minutes")
 
 
 def axis_title(metric: Metric, *, difference: bool = False) -> str:
@@ -35,10 +47,14 @@ def cut_short(variants: int) -> str:
     return f" These are the first {MOST_ROWS} of {variants:,} variants; spiaggia export gives them all."
 
 
-def seats_chart(measured: MeasuredVariant, suffix: str = "", upto: float | None = None) -> Chart:
+def shade_of(measured: MeasuredVariant) -> Shade:
+    return Shade.USUAL if measured.comparison else Shade.BASELINE
+
+
+def seats_chart(measured: MeasuredVariant, suffix: str = "") -> Chart:
     fairness, shares = measured.fairness, list(measured.side_shares.items())
     caption = f"{WHISKERS} {verdict_note(measured)}"
-    return win_shares(f"Who wins, by {fairness.about[:-1]}{suffix}", shares, fairness.fair_share, caption, upto)
+    return win_shares(f"Who wins, by {fairness.about[:-1]}{suffix}", shares, fairness.fair_share, caption)
 
 
 def points_chart(metrics: Mapping[str, Estimate], suffix: str = "") -> Chart:
@@ -46,90 +62,89 @@ def points_chart(metrics: Mapping[str, Estimate], suffix: str = "") -> Chart:
         title=f"Where the points come from{suffix}",
         caption=WHISKERS,
         rows=[(m.label.removesuffix(" a round"), metrics[m.name]) for m in shown(metrics, Topic.POINTS)],
-        axis="Points a round, all seats together",
+        axis=POINTS_AXIS,
         bars=True,
     )
 
 
-def play_charts(measured: MeasuredVariant, seconds_per_move: float, suffix: str = "") -> Iterator[Chart]:
+def score_counts(measured: MeasuredVariant) -> tuple[int, Integers]:
+    """The lowest score that is counted, and each seat's counts from there up."""
     scores = measured.histograms["scores"]
     below_zero = measured.histograms.get("negative_scores", scores[:, :0])
-    by_seat = zip(measured.seats, np.hstack([below_zero[:, ::-1], scores]).tolist(), strict=True)
+    return -below_zero.shape[1], np.hstack([below_zero[:, ::-1], scores]).astype(np.int64)
+
+
+def play_charts(measured: MeasuredVariant, seconds_per_move: float, suffix: str = "") -> Iterator[Chart]:
+    lowest, counts = score_counts(measured)
     yield Ridges(
         title=f"Final scores, by seat{suffix}",
         caption="Height shows how often a score comes up. The line marks the mean.",
-        rows=[Ridge(f"Seat {seat}", counts, measured.metrics[f"score_{seat}"].value) for seat, counts in by_seat],
-        axis="Points in a game",
-        lowest=-below_zero.shape[1],
+        rows=[
+            Ridge(f"Seat {seat}", its, measured.metrics[f"score_{seat}"].value, lowest)
+            for seat, its in zip(measured.seats, counts.tolist(), strict=True)
+        ],
+        axis=SCORES_AXIS,
     )
     yield points_chart(measured.metrics, suffix)
+    yield from course_charts([measured], seconds_per_move, suffix)
+
+
+def _lengths_chart(variants: Sequence[MeasuredVariant], alone: Histogram, histogram: str, mean: str | None) -> Chart:
+    """`alone` is the chart for one variant, still without its counts. Several variants get a row each."""
+    if len(variants) == 1:
+        return replace(alone, counts=variants[0].histograms[histogram].tolist())
+    rows = [
+        Ridge(one.name, one.histograms[histogram].tolist(), one.metrics[mean].value if mean else None, 0, shade_of(one))
+        for one in variants
+    ]
+    caption = f"{alone.caption} {EACH_ROW}" + (" A solid line marks the mean." if mean else "")
+    return Ridges(title=alone.title, caption=caption, rows=rows, axis=alone.axis, line=alone.line, step=alone.step)
+
+
+def _lead_curve(measured: MeasuredVariant) -> list[tuple[float, Estimate]]:
+    ahead, games = measured.histograms["winner_ahead"].tolist()
+    shares = (Measure(count / games[0], np.zeros(1), games[0], 0, 1, is_share=True) for count in ahead)
+    return [(100 * stage / len(ahead), Confidence().estimate(share)) for stage, share in enumerate(shares, 1)]
+
+
+def course_charts(variants: Sequence[MeasuredVariant], seconds_per_move: float, suffix: str = "") -> Iterator[Chart]:
+    """The lengths of rounds, turns and waits, and when the winner leads."""
     moves = 60 * _RULEBOOK_MINUTES / seconds_per_move
-    yield Histogram(
+    rounds = Histogram(
         title=f"How long a round lasts{suffix}",
-        caption=f"At {seconds_per_move:g} seconds a move, the rulebook's ten minutes are {moves:,.0f} moves.",
-        counts=measured.histograms["moves"].tolist(),
+        caption=f"At {seconds_per_move:g} seconds a move, the rulebook's ten minutes (dashed) are {moves:,.0f} moves.",
+        counts=(),
         axis="Moves in a round",
         share_axis="Rounds (%)",
         line=Line(moves, "ten minutes"),
     )
-    if "turn_lengths" in measured.histograms:  # which an earlier release's games lack
-        yield from _felt_charts(measured.histograms, seconds_per_move, suffix)
-
-
-def _felt_charts(histograms: Mapping[str, Integers], seconds_per_move: float, suffix: str) -> Iterator[Chart]:
-    ahead, games = histograms["winner_ahead"].tolist()
-    sample = f"From the first {games[0]:,} games."
-    yield Histogram(
+    yield _lengths_chart(variants, rounds, "moves", "moves")
+    if not all("turn_lengths" in one.histograms and "longest_wait" in one.metrics for one in variants):
+        return  # an earlier release's games lack them
+    counts = sorted({int(one.histograms["winner_ahead"][1, 0]) for one in variants})
+    sample = f"From the first {' to '.join(f'{games:,}' for games in dict.fromkeys((counts[0], counts[-1])))} games."
+    turns = Histogram(
         title=f"How long a turn lasts{suffix}",
         caption=f"A turn of no cards is a pass. {sample}",
-        counts=histograms["turn_lengths"].tolist(),
+        counts=(),
         axis="Cards laid in a turn",
         share_axis="Turns (%)",
     )
-    yield Histogram(
+    yield _lengths_chart(variants, turns, "turn_lengths", None)
+    waits = Histogram(
         title=f"How long a player waits{suffix}",
         caption=f"Each player's longest wait in each round, at {seconds_per_move:g} seconds a move. {sample}",
-        counts=histograms["longest_waits"].tolist(),
+        counts=(),
         axis="Minutes of other players' moves",
         share_axis="Players' rounds (%)",
         step=seconds_per_move / 60,
     )
-    shares = (
-        Confidence().estimate(Measure(count / games[0], np.zeros(1), games[0], 0, 1, is_share=True)) for count in ahead
-    )
-    yield Curve(
+    yield _lengths_chart(variants, waits, "longest_waits", "longest_wait")
+    yield Curves(
         title=f"When the winner leads{suffix}",
-        caption=f"The sooner the line rises, the sooner a game is decided. The band is a 95% interval. {sample}",
-        points=[(100 * stage / len(ahead), share) for stage, share in enumerate(shares, 1)],
+        caption=f"The sooner a line rises, the sooner a game is decided. Its band is a 95% interval. {sample}",
+        curves={one.name: _lead_curve(one) for one in variants},
         across="Moves of the game gone (%)",
         up="Winner alone in the lead (%)",
         unit=Unit.SHARE,
     )
-
-
-def forest(others: Sequence[MeasuredVariant], metric: Metric) -> Intervals:
-    """Variants' differences from the baseline in one metric."""
-    caption = f"{metric.meaning} A 95% interval that crosses the dashed line shows no clear change."
-    return Intervals(
-        title=f"{metric.label}: change from the baseline",
-        caption=caption + cut_short(len(others)),
-        rows=[(one.name, one.differences[metric.name]) for one in others[:MOST_ROWS] if metric.name in one.differences],
-        axis=axis_title(metric, difference=True),
-        unit=metric.unit,
-        signed=True,
-        line=NO_CHANGE,
-    )
-
-
-def comparison_charts(
-    variants: Sequence[MeasuredVariant], names: Sequence[str], seconds_per_move: float, *, apart: int
-) -> Iterator[Chart]:
-    """The first `apart` variants get a chart of their seats."""
-    baseline, *others = variants
-    own = [metric.name for metric in shown(baseline.metrics, Topic.OWN)]
-    forests = (forest(others, METRICS[name]) for name in dict.fromkeys([*names, *own, *_FELT]))
-    yield from (chart for chart in forests if chart.rows)
-    upto = max(share.high for measured in variants[:apart] for share in measured.side_shares.values())
-    for measured in variants[:apart]:
-        yield seats_chart(measured, f": {measured.name if measured.comparison else 'baseline'}", upto)
-    yield from play_charts(baseline, seconds_per_move, ": baseline")

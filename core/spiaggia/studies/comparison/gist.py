@@ -29,7 +29,7 @@ def rows_each(rivals: int) -> int:
     return 7 if rivals == 1 else 5 if rivals <= 3 else 3
 
 
-def leading_changes(rival: MeasuredVariant, baseline: MeasuredVariant, view: View) -> list[str]:
+def _leading_changes(rival: MeasuredVariant, baseline: MeasuredVariant, view: View) -> list[str]:
     """The clear changes: first any that turn a verdict, and then the largest. Slight ones count if they are all."""
     before, after = verdicts(baseline, view), verdicts(rival, view)
     turned = {
@@ -81,6 +81,13 @@ def _listing(names: Sequence[str], rival: MeasuredVariant, baseline: MeasuredVar
     )
 
 
+def listed_changes(rival: MeasuredVariant, baseline: MeasuredVariant, view: View, rows: int) -> list[str]:
+    """Those that the sentence names, and as many more as there are rows for, with the largest first."""
+    changes = _leading_changes(rival, baseline, view)
+    listed = list(dict.fromkeys([*_said(changes, rival, baseline, rows), *changes]))[:rows]
+    return sorted(listed, key=lambda name: -change_size(name, rival, baseline))
+
+
 def gist(
     rival: MeasuredVariant, baseline: MeasuredVariant, view: View, rows: int, name: str = ""
 ) -> Iterator[str | Listing]:
@@ -88,13 +95,11 @@ def gist(
     if all(difference == ZERO for difference in rival.differences.values()):
         yield changes_in_full(rival, baseline)
         return
-    changes = leading_changes(rival, baseline, view)
-    said = _said(changes, rival, baseline, rows)
+    said = _said(_leading_changes(rival, baseline, view), rival, baseline, rows)
     sentence = _sentence(name or rival.name, said, rival, baseline)
     if rival.variant.has_mixed_bots:
         sentence += f" The bots are {rival.variant.bot_names}, so the seats' shares are theirs too."
     yield sentence
-    largest = sorted(list(dict.fromkeys([*said, *changes]))[:rows], key=lambda one: -change_size(one, rival, baseline))
     own = (one for one in rival.differences if METRICS[one].topic is Topic.OWN)
-    listed = dict.fromkeys([*own, *(largest or _USUAL)])
+    listed = dict.fromkeys([*own, *(listed_changes(rival, baseline, view, rows) or _USUAL)])
     yield _listing([one for one in listed if one in rival.differences], rival, baseline)

@@ -13,13 +13,13 @@ from spiaggia.present.blocks import Advised, Listing, Rows
 from spiaggia.present.charts.kinds import Chart
 from spiaggia.story.phrases import counted
 from spiaggia.studies.common.kind import StudyKind
-from spiaggia.studies.comparison.charts import comparison_charts
-from spiaggia.studies.comparison.findings import HEADLINES, changes_in_full
+from spiaggia.studies.comparison.findings import changes_in_full
 from spiaggia.studies.comparison.gist import gist, rows_each
 from spiaggia.studies.comparison.listings import difference_rows, differences_listings, overview, variant_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.result import VariantsResult
 from spiaggia.studies.comparison.spec import DESIGN_WORDS, OPTIONS, VariantsSpec, named_variants
+from spiaggia.studies.comparison.together import comparison_charts
 from spiaggia.studies.comparison.verdicts import verdicts_json
 from spiaggia.studies.training.adapting import weights_products
 from spiaggia.variants.blind_bots import blind_findings
@@ -28,7 +28,7 @@ from spiaggia.variants.variant import Variant
 
 _MOST_SENTENCES = 12  # one for each variant
 Told = TypeVar("Told")
-_MOST_APART = 4  # variants that get a chart of their own seats, or sentences about --decks and --tables
+_MOST_APART = 4  # variants that get sentences about --decks and --tables
 
 
 def _read_spec(options: Options) -> VariantsSpec:
@@ -83,7 +83,7 @@ class CompareResult(VariantsResult):
         yield from differences_listings(others, baseline)
 
     def own_charts(self) -> Iterable[Chart]:
-        return comparison_charts(self.variants, HEADLINES, self.view.seconds_per_move, apart=_MOST_APART)
+        return comparison_charts(self.variants, self.view)
 
     def own_exports(self) -> Mapping[str, Rows]:
         return {"variants": lambda: variant_rows(self.variants), "differences": lambda: difference_rows(self.variants)}

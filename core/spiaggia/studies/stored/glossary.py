@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from spiaggia.measure.metric import Topic
 from spiaggia.measure.metrics import METRICS
-from spiaggia.present.blocks import Page
+from spiaggia.present.blocks import Listing
+from spiaggia.present.html import Part
 
 _TERMS = {
     "The game": (
@@ -46,13 +47,15 @@ _BOTS = {
 }
 
 
-def glossary(pages: Sequence[Page], bot_names: Iterable[str]) -> dict[str, str]:
+def glossary(parts: Sequence[Part], bot_names: Iterable[str]) -> dict[str, str]:
     """The general terms, the bots that played, and the metrics that the findings or the listings' headers name."""
     kinds = {name.partition("+")[0].partition(":")[0] for name in bot_names}
+    pages = [part.page for part in parts]
     headers = (name for page in pages for listing in page.listings for name in listing.header)
-    said = " ".join([*(finding for page in pages for finding in page.findings), *headers]).lower()
+    changes = (row[0] for page in pages for one in page.brief.findings if isinstance(one, Listing) for row in one.rows)
+    said = " ".join([*(finding for page in pages for finding in page.findings), *headers, *changes]).lower()
     bots = {name: f"A bot that {does}." for name, does in _BOTS.items() if name in kinds}
     named = (m for m in METRICS if m.topic is Topic.PLAY and m.phrase in said and m.label not in _TERMS)
     occasional = {term: meaning for term, meaning in _OF_PLAYERS.items() if term.lower() in said}
-    occasional |= _OF_AN_AUDIT if any(page.scorecard for page in pages) else {}
+    occasional |= _OF_AN_AUDIT if any(part.page.scorecard and not part.is_scored for part in parts) else {}
     return _TERMS | occasional | bots | {metric.label: metric.meaning for metric in named}

@@ -49,7 +49,9 @@ def _report(studies: Mapping[str, Summary], title: str | None, notes: str) -> Re
     first, parts = next(iter(studies.values())), []
     for name, summary in studies.items():
         manifest = summary.reader.manifest
-        parts.append(Part(name, summary.page(), manifest.game_sets[summary.kind.sample_set(manifest)].variant.deck))
+        deck = manifest.game_sets[summary.kind.sample_set(manifest)].variant.deck
+        rule_sets = {variant.name: list(changes_in_words(variant)) for variant in summary.result.scored_rules()}
+        parts.append(Part(name, summary.page(), deck, is_scored=bool(_variants(summary)), rule_sets=rule_sets))
     rows = [row for name, summary in studies.items() for row in _score_rows(name, summary, len(studies) == 1)]
     variants = (variant for summary in studies.values() for variant in summary.reader.manifest.variants)
     return Report(
@@ -59,7 +61,7 @@ def _report(studies: Mapping[str, Summary], title: str | None, notes: str) -> Re
         scorecard=rows,
         unscored=sum(len(_variants(summary)) for summary in studies.values()) - len(rows),
         parts=parts,
-        terms=glossary([part.page for part in parts], {bot.name for variant in variants for bot in variant.bots}),
+        terms=glossary(parts, {bot.name for variant in variants for bot in variant.bots}),
         sample=_sample(first),
     )
 

@@ -101,8 +101,8 @@ def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: Vi
     yield _idle_rules(tables)
 
 
-def _goals_sentence(tables: Sequence[Table], view: View) -> str:
-    """A goal is met only if every number of players meets it."""
+def goals_sentence(subject: str, tables: Sequence[Table], view: View) -> str:
+    """A goal is met only if it is with every number of players."""
     scored = [scores(table, view) for table in tables]
     met, doubted, missed = 0, 0, []
     for question, words in _MISSED.items():
@@ -117,14 +117,13 @@ def _goals_sentence(tables: Sequence[Table], view: View) -> str:
             doubted += 1
     goals = met + doubted + len(missed)
     if met == goals:
-        return f"These rules meet all {goals} goals."
-    doubt = f" and leave {doubted} in doubt" if doubted else ""
-    told = f"These rules meet {met} of the {goals} goals{doubt}"
+        return f"{subject} meets all {goals} goals."
+    doubt = f" and leaves {doubted} in doubt" if doubted else ""
+    told = f"{subject} meets {met} of the {goals} goals{doubt}"
     return f"{told}, but {joined(missed)}." if missed else f"{told}."
 
 
-def rules_brief(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
-    yield _goals_sentence(tables, view)
+def adapting_brief(tables: Sequence[Table], baselines: Sequence[Table], view: View) -> Iterator[str]:
     if failed := [table for table in tables if table.learning and table.learning.gain.direction < 0]:
         yield f"Adapting failed {_with(failed)}, so the figures of adapted players are not those of better ones."
     yield from _adapted(tables, baselines, view)

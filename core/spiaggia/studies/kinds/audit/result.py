@@ -14,6 +14,7 @@ from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.common.result import NoResult, Result, estimate_rows
 from spiaggia.studies.comparison.charts import MOST_ROWS
+from spiaggia.studies.comparison.together import comparison_charts
 from spiaggia.studies.comparison.verdicts import QUESTIONS
 from spiaggia.studies.kinds.audit.answers import (
     EXPLOIT,
@@ -24,7 +25,13 @@ from spiaggia.studies.kinds.audit.answers import (
     played_scores,
     scores,
 )
-from spiaggia.studies.kinds.audit.findings import rules_brief, rules_changes, rules_findings
+from spiaggia.studies.kinds.audit.findings import (
+    adapting_brief,
+    goals_sentence,
+    rules_changes,
+    rules_findings,
+    usual_table,
+)
 from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.kinds.audit.scorecard import (
     FIGURES,
@@ -122,6 +129,15 @@ class AuditResult(Result):
     def scorecard(self) -> Listing:
         return replace(scorecard(self.by_rules, self.view), fine_print=goals_note(self.view))
 
+    def scored_rules(self) -> Iterator[Variant]:
+        """Some settings, such as a preset's rounds, may differ with the number of players."""
+        for name, tables in self.by_rules.items():
+            usual = usual_table(tables).measured.variant
+            differing = {key for one in tables for key in one.measured.variant.rules.differences(usual.rules)}
+            yield replace(
+                usual, name=name if differing <= {"players"} else f"{name}, with {usual.rules.players} players"
+            )
+
     def _about(self, name: str, *texts: str) -> Iterator[str]:
         """With several sets of rules, each finding begins with the name of its own."""
         for told in map(Advised.of, texts):
@@ -133,9 +149,10 @@ class AuditResult(Result):
 
     def brief_findings(self) -> Iterator[str | Listing]:
         for name, tables in self.by_rules.items():
-            yield from self._about(name, *rules_brief(tables, self._baselines, self.view), *_blind(tables))
+            yield goals_sentence(name if len(self.by_rules) > 1 else "The game", tables, self.view)
             if tables is not self._baselines:
                 yield from rules_changes(tables, self._baselines, self.view, len(self.by_rules) - 1)
+            yield from self._about(name, *_blind(tables), *adapting_brief(tables, self._baselines, self.view))
 
     def blind_findings(self, variants: Iterable[Variant]) -> Iterable[str]:
         return ()
@@ -177,6 +194,10 @@ class AuditResult(Result):
                     unit=Unit.GAP,
                     line=Line(0, "nothing"),
                 )
+        if len(self.by_rules) > 1:
+            usual = list(map(usual_table, self.by_rules.values()))
+            named = [replace(one.measured, variant=replace(one.measured.variant, name=one.name)) for one in usual]
+            yield from comparison_charts(named, self.view, f", with {usual[0].players} players")
 
     def notes(self) -> Iterator[str]:
         yield from (f"Left out with {players} players: {reason}" for players, reason in self.skipped.items())

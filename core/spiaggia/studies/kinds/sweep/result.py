@@ -19,7 +19,6 @@ from spiaggia.stats.estimates import Confidence
 from spiaggia.stats.seats import Verdict
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
-from spiaggia.studies.comparison.charts import comparison_charts
 from spiaggia.studies.comparison.findings import HEADLINES, changes_in_full
 from spiaggia.studies.comparison.gist import gist, rows_each
 from spiaggia.studies.comparison.listings import difference_rows, differences_listings, overview, variant_rows
@@ -28,6 +27,7 @@ from spiaggia.studies.comparison.repeats import read_repeats
 from spiaggia.studies.comparison.result import VariantsResult
 from spiaggia.studies.comparison.scorecard import scorecard
 from spiaggia.studies.comparison.spec import confidences
+from spiaggia.studies.comparison.together import comparison_charts
 from spiaggia.studies.kinds.sweep.maps import heat_maps
 from spiaggia.studies.kinds.sweep.race import Race
 from spiaggia.studies.kinds.sweep.spec import Grid
@@ -219,7 +219,7 @@ class SweepResult(VariantsResult):
     def own_charts(self) -> Iterator[Chart]:
         names = list(dict.fromkeys((self.metric.name, *HEADLINES)))
         yield from heat_maps(self.grid, self.variants, [METRICS[name] for name in names], has_gaps=self.has_gaps)
-        yield from comparison_charts(self.variants, names, self.view.seconds_per_move, apart=2)
+        yield from comparison_charts(self.variants, self.view)
 
     def own_exports(self) -> Mapping[str, Rows]:
         return {
