@@ -17,6 +17,21 @@ Games = Annotated[str | None, typer.Option("--games", metavar="A..B|N", help="On
 Variant = Annotated[str | None, typer.Option("--variant", metavar="NAME", help="Only this variant, by name or number.")]
 
 
+def runs(
+    places: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[DIR...]", help="Folders to search. Default: this one's own folders, and results/runs."
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List earlier results: what each is, its date, games and size, and if it finished."""
+    from spiaggia.commands.runs import runs
+
+    show(runs(places or []), as_json)
+
+
 @with_flags("tolerance", "seconds_per_move", "rank")
 def summary(options: GivenOptions, folder: Folder, in_full: InFull = False, as_json: Json = False) -> None:
     """Print a stored run's or study's summary again."""
@@ -139,4 +154,4 @@ def verify(
     show(found, as_json)
 
 
-COMMANDS = (summary, replay, report, export, query, verify)
+COMMANDS = (runs, summary, replay, report, export, query, verify)

@@ -20,7 +20,7 @@ from spiaggia_cli.terminal import say, warn
 _GROUPS = {
     "Study the game": ("run", "compare", "audit", "sweep", "tune", "cards", "playtests", "study"),
     "Study the players": ("tournament", "ladder", "train"),
-    "Read stored results": ("summary", "report", "replay", "query", "export", "verify"),
+    "Read stored results": ("runs", "summary", "report", "replay", "query", "export", "verify"),
     "Rules, cards and play": ("rules", "mod", "deck", "play", "bench"),
 }
 

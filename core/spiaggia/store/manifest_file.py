@@ -103,7 +103,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         problem = "has no manifest.json" if folder.is_dir() else "is not a folder"
-        raise InputError(f"'{folder}' {problem}. Name the folder that a run or a study wrote, as under results/runs/.")
+        raise InputError(f"'{folder}' {problem}. Name the folder of a run or a study. `spiaggia runs` lists them.")
     try:
         stored = json.loads(path.read_bytes())
         newer = stored["format_version"] > FORMAT_VERSION

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
 from spiaggia.measure.columns import StoredTable
 
+RUNS = Path("results", "runs")  # where a folder goes without --out
 MANIFEST, STUDY_FILE, TALLIES, LOCK, PARTIAL = "manifest.json", "study.toml", "tallies", ".lock", ".partial"
 SURPLUS = "surplus"  # for shards beyond the games that are wanted now
 FOREIGN = "foreign"  # for other studies' shards that were found among this one's

@@ -30,6 +30,12 @@ def joined(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
+def some_of(names: Sequence[str], most: int = 6) -> str:
+    """The first few. A name that has a comma or a space gets quotation marks."""
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return joined([*(f"“{name}”" if "," in name or " " in name else name for name in names[:most]), *more])
+
+
 def numbers_in_words(numbers: Sequence[int]) -> str:
     """As in `3`, `2 and 5` or `2 to 6`."""
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:

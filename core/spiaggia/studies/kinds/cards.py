@@ -251,6 +251,7 @@ def card_rows(deck: Deck) -> Iterator[Row]:
 KIND = StudyKind(
     name="cards",
     title="What each card does",
+    purpose=lambda manifest: "A study of each card under",
     read_spec=CardsSpec.read,
     read_result=CardsResult.read,
     games=200_000,

@@ -11,7 +11,7 @@ from spiaggia.json_types import Json
 from spiaggia.options.options import Options
 from spiaggia.present.blocks import Advised, Listing, Rows
 from spiaggia.present.charts.kinds import Chart
-from spiaggia.story.phrases import counted
+from spiaggia.story.phrases import counted, some_of
 from spiaggia.studies.common.kind import StudyKind
 from spiaggia.studies.comparison.findings import changes_in_full
 from spiaggia.studies.comparison.gist import gist, rows_each
@@ -92,6 +92,7 @@ class CompareResult(VariantsResult):
 KIND = StudyKind(
     name="compare",
     title="Variants compared",
+    purpose=lambda manifest: f"A comparison of {some_of([one.name for one in named_variants(manifest)[1:]])} with",
     read_spec=_read_spec,
     read_result=CompareResult.read,
     named_variants=named_variants,

@@ -27,6 +27,7 @@ from spiaggia.store.folder import ShardKey
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
+from spiaggia.story.phrases import some_of
 from spiaggia.studies.common.as_played import bot_notes
 from spiaggia.studies.common.kind import Plan, Spec, StudyKind, check_size
 from spiaggia.studies.common.result import NoResult, Result, estimate_rows
@@ -328,6 +329,7 @@ class LadderResult(Result):
 KIND = StudyKind(
     name="ladder",
     title="How much skill pays",
+    purpose=lambda manifest: f"A ladder of {some_of(manifest.design['rungs'])} under",
     read_spec=LadderSpec.read,
     read_result=LadderResult.read,
     options=("vs",),

@@ -63,6 +63,7 @@ class RunResult(VariantsResult):
 KIND = StudyKind(
     name="run",
     title="How the game plays",
+    purpose=lambda manifest: "A run of",
     read_spec=_read_spec,
     read_result=RunResult.read,
     named_variants=named_variants,

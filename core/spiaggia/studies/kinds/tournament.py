@@ -28,7 +28,7 @@ from spiaggia.stats.units import Unit, written
 from spiaggia.store.game_set import GameSet
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
-from spiaggia.story.phrases import counted
+from spiaggia.story.phrases import counted, some_of
 from spiaggia.studies.common.as_played import bot_notes
 from spiaggia.studies.common.kind import Plan, Spec, StudyKind, check_size
 from spiaggia.studies.common.result import NoResult, Result, estimate_rows
@@ -234,6 +234,7 @@ class TournamentResult(Result):
 KIND = StudyKind(
     name="tournament",
     title="A tournament of bots",
+    purpose=lambda manifest: f"A tournament of {some_of(manifest.design['entrants'])} under",
     read_spec=TournamentSpec.read,
     read_result=TournamentResult.read,
     slow_games=100,

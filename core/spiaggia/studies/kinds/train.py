@@ -249,6 +249,7 @@ def _products(manifest: Manifest) -> dict[str, Product]:
 KIND = StudyKind(
     name="train",
     title="A trained bot",
+    purpose=lambda manifest: "The training of a bot under",
     read_spec=TrainSpec.read,
     read_result=TrainResult.read,
     options=("generations", "against"),

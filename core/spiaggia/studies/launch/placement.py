@@ -14,10 +14,8 @@ from spiaggia.execute.same_mods import changed_mods, unchecked_sets
 from spiaggia.store.folder import Folder
 from spiaggia.store.manifest import Manifest
 from spiaggia.store.manifest_file import read_manifest
-from spiaggia.store.names import LOCK, MANIFEST, PARTIAL
+from spiaggia.store.names import LOCK, MANIFEST, PARTIAL, RUNS
 from spiaggia.studies.launch.job import Job
-
-RUNS = Path("results", "runs")
 
 
 def study_in(path: Path, job: Job) -> Manifest | None:

@@ -8,6 +8,7 @@ from spiaggia.studies.kinds.playtests.spec import PlaytestsSpec
 KIND = StudyKind(
     name="playtests",
     title="Real games against simulated ones",
+    purpose=lambda manifest: "A test of real scores against",
     read_spec=PlaytestsSpec.read,
     read_result=PlaytestsResult.read,
     options=("sheet", "vs"),
