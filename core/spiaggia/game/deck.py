@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
 from spiaggia.errors import InputError, quoted
-from spiaggia.game.arguments import typed_argument, whole_argument
+from spiaggia.game.arguments import path_argument, typed_argument, whole_argument
 from spiaggia.json_types import Json
 from spiaggia.limits import CARDS_IN_A_WORD, MAX_CARDS, MAX_FIGURES
 from spiaggia.sheets.cells import words_in
@@ -31,6 +31,7 @@ class Card:
 
     `photo` is a beach's name and its half, `a` or `b`, or empty. `points` takes the place of the usual value.
     `tags` are words for mods to ask about. They are kept in lower case, and in order.
+    `text` and `image`, a file's path, are only printed. They change no game, so they are neither compared nor stored.
     """
 
     series: str
@@ -39,6 +40,8 @@ class Card:
     photo: str = ""
     points: int | None = None
     tags: tuple[str, ...] = ()
+    text: str = field(default="", compare=False, repr=False)
+    image: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.corners, tuple | list) or len(self.corners) != 4:
@@ -55,6 +58,9 @@ class Card:
             if not isinstance(texts, Collection) or not all(isinstance(text, str) for text in texts):
                 raise InputError(f"A card's tags must be words, not {quoted(self.tags)}.")
             object.__setattr__(self, "tags", tuple(sorted({word for text in texts for word in words_in(text)})))
+        typed_argument(self.text, "A card's text", str)
+        if self.image != "":
+            object.__setattr__(self, "image", str(path_argument(self.image, "A card's image")))
         if self.photo not in ("", UNKNOWN) and (not self.beach or self.half not in ("a", "b")):
             raise InputError(f"The photo {quoted(self.photo)} must be a beach's name and then a or b, as in beach01a.")
 

@@ -39,6 +39,15 @@ def name_in(cell: str) -> str:
     return "" if name in _BLANKS else re.sub(r"\A\?+\Z", "?", name)
 
 
+def text_in(cell: str) -> str:
+    """Free text, in its own letter case and lines. As in a name, `n/a` is empty and an apostrophe escapes."""
+    lines = (" ".join(re.sub("[\x00-\x1f\x7f-\x9f]", " ", line).split()) for line in cell.splitlines())
+    text = unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
+    if text.startswith("'") and (needs_apostrophe(tidy(text[1:])) or text[1:].startswith(FORMULA_STARTS)):
+        return text[1:]
+    return "" if tidy(text) in _BLANKS else text
+
+
 def words_in(cell: str) -> list[str]:
     """The tidy words of a list such as `a, b`, `a b`, `#a #b` or `['a', 'b']`."""
     words = (word.strip("'‘’.") for word in _BETWEEN_WORDS.split(name_in(cell)))

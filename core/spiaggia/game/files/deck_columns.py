@@ -30,6 +30,7 @@ _HEADINGS = {
     **{form.format(n): f"corner{n}" for n in "1234" for form in ("corner{}", "angolo{}", "{}angolo", "{}oangolo")},
 }
 _TAGS = ("tags", "tag", "etichette", "etichetta")
+_TEXT, _IMAGE = ("text", "testo", "cardtext", "testodellacarta"), ("image", "immagine", "imagefile", "picture")
 _UNNUMBERED = ("corners", "corner", "angoli", "angolo")
 _TOP, _BOTTOM = "top|upper|alto|sopra|superiore|north", "bottom|lower|basso|sotto|inferiore|south"
 _LEFT, _RIGHT = "left|sinistr[ao]|sx|west", "right|destr[ao]|dx|east"
@@ -100,6 +101,16 @@ def tag_columns(region: Region) -> list[int]:
     return [column for column, title in enumerate(region.titles) if _spelling(title).rstrip("0123456789") in _TAGS]
 
 
+def text_columns(region: Region) -> list[int]:
+    """Like the tags' columns, these and the image's get no heading."""
+    return [column for column, title in enumerate(region.titles) if _spelling(title).rstrip("0123456789") in _TEXT]
+
+
+def image_columns(region: Region) -> list[int]:
+    """Only the first is read."""
+    return [column for column, title in enumerate(region.titles) if _spelling(title) in _IMAGE][:1]
+
+
 def figure_cells(row: Row) -> list[str]:
     corners = (ALL_CORNERS,) if ALL_CORNERS in row.region.headings else CORNERS
     return [row.cell(heading) for heading in ("centre", *corners)]
@@ -143,8 +154,9 @@ def check_header(region: Region, report: SheetReport, *, needs_series: bool) -> 
             report.problem(region.header_place(column), f"unknown column {quoted(region.titles[column])}.{hint}")
     if missing:
         report.problem(region.header_place(), f"no column for {', '.join(missing)}. {HEADER_ADVICE}")
-    spellings = [*_spellings_of({"copies", "photo", "points"} - present), *_TAGS]
-    region.report_ignored_columns(spellings, report, read_anyway=tag_columns(region))
+    spellings = [*_spellings_of({"copies", "photo", "points"} - present), *_TAGS, *_TEXT, *_IMAGE]
+    read_anyway = [*tag_columns(region), *text_columns(region), *image_columns(region)]
+    region.report_ignored_columns(spellings, report, read_anyway)
     corners = [title for title, heading in zip(region.titles, region.headings, strict=True) if heading in CORNERS]
     if any(_position(letters(title)) is not None for title in corners):
         listed = ", ".join(quoted(tidy(title)) for title in corners)

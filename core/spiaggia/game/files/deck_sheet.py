@@ -18,13 +18,24 @@ from spiaggia.game.files.deck_columns import (
     check_header,
     corner_cells,
     corner_heading,
+    image_columns,
     is_photo,
     photo_in,
     tag_columns,
+    text_columns,
 )
 from spiaggia.game.files.deck_rows import card_rows, means_special, series_by_row
 from spiaggia.limits import MAX_CARDS, MAX_FIGURES, MAX_NAME_LENGTH
-from spiaggia.sheets.cells import commented_text, count_in, is_formula_error, is_number, name_in, signed_number_in, tidy
+from spiaggia.sheets.cells import (
+    commented_text,
+    count_in,
+    is_formula_error,
+    is_number,
+    name_in,
+    signed_number_in,
+    text_in,
+    tidy,
+)
 from spiaggia.sheets.grids import Sheet
 from spiaggia.sheets.problems import SheetReport, listed_rows
 from spiaggia.sheets.regions import Region, Row, find_regions, report_unread
@@ -165,13 +176,16 @@ def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
     corners = [NO_CORNER if number in lacking else name or centre for number, name in enumerate(corners)]
     names = [name[:MAX_NAME_LENGTH] for name in (series, centre, *corners, photo)]
     card = Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""], _read_points(row, report))
-    return replace(card, tags=_tag_cells(row, report))
+    text = "\n".join(filter(None, map(text_in, _optional_cells(row, text_columns(row.region), "text", report))))
+    image = "".join(map(text_in, _optional_cells(row, image_columns(row.region), "image", report)))
+    tags = _optional_cells(row, tag_columns(row.region), "tags", report)
+    return replace(card, tags=tags, text=text, image=image.strip('"').replace("\\", "/"))  # as Windows copies a path
 
 
-def _tag_cells(row: Row, report: SheetReport) -> tuple[str, ...]:
-    cells = [row.at(column) for column in tag_columns(row.region)]
+def _optional_cells(row: Row, columns: Sequence[int], what: str, report: SheetReport) -> tuple[str, ...]:
+    cells = [row.at(column) for column in columns]
     if any(map(is_formula_error, cells)):
-        report.warn(f"Left out the tags in {listed_rows([row.place()])}: a formula there has no value. Type them in.")
+        report.warn(f"Left out the {what} in {listed_rows([row.place()])}: a formula there has no value. Type it in.")
     return tuple(cell for cell in cells if not is_formula_error(cell))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 from spiaggia.errors import InputError, prefixed
 from spiaggia.game.arguments import path_argument, typed_argument
 from spiaggia.game.deck import COLUMNS, Card, Deck, default_deck
-from spiaggia.sheets.cells import FORMULA_STARTS, marks_row, needs_apostrophe
+from spiaggia.sheets.cells import FORMULA_STARTS, marks_row, needs_apostrophe, tidy
 from spiaggia.sheets.text import write_new
 
 _NO_CORNER = "-"
@@ -26,6 +27,11 @@ class DeckReading:
     warnings: tuple[str, ...]
 
 
+def _with_image_from(card: Card, folder: Path) -> Card:
+    """A deck file names its images from its own folder. None is opened until the cards are printed."""
+    return replace(card, image=os.path.normpath(folder / card.image)) if card.image else card
+
+
 def read_deck(path: Path) -> DeckReading:
     """Read a deck, and return the warnings without logging them."""
     from spiaggia.game.deck_checks import deck_warnings
@@ -36,7 +42,7 @@ def read_deck(path: Path) -> DeckReading:
     sheets, report = read_sheets(path), SheetReport()
     with prefixed(path):
         cards = read_cards(sheets, report)
-        deck = Deck(path.stem, cards)
+        deck = Deck(path.stem, tuple(_with_image_from(card, path.absolute().parent) for card in cards))
         deck = replace(deck, reconstructed=deck.untagged_cards == default_deck().cards)
     return DeckReading(deck, (*report.warnings, *deck_warnings(deck)))
 
@@ -56,11 +62,11 @@ def save_deck(deck: Deck, path: str | Path, *, template: bool = False) -> None:
     """Write a new file in the format of its extension. A template leaves the corners and photos to fill in."""
     typed_argument(deck, "deck", Deck)
     path = path_argument(path, "path")
-    extension = path.suffix.lower()
+    extension, folder = path.suffix.lower(), path.absolute().parent
     if extension == ".xlsx":
-        content = _workbook(deck, template)
+        content = _workbook(deck, template, folder)
     elif extension in (".csv", ".tsv"):
-        text = deck_csv(deck, template=template, separator="," if extension == ".csv" else "\t")
+        text = deck_csv(deck, template=template, separator="," if extension == ".csv" else "\t", folder=folder)
         # Excel reads accents as UTF-8 only after a byte order mark.
         content = text.encode("ascii" if text.isascii() else "utf-8-sig")
     else:
@@ -68,11 +74,14 @@ def save_deck(deck: Deck, path: str | Path, *, template: bool = False) -> None:
     write_new(path, content)
 
 
-def deck_csv(deck: Deck, *, template: bool = False, separator: str = ",") -> str:
-    """The deck as CSV. An apostrophe keeps a spreadsheet from taking a name for a formula."""
+def deck_csv(deck: Deck, *, template: bool = False, separator: str = ",", folder: Path | None = None) -> str:
+    """The deck as CSV. An apostrophe keeps a spreadsheet from taking a name for a formula.
+
+    The cards' text and images are written only for a user's own file, which is to go in `folder`.
+    """
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
-        list(map(_csv_cell, row)) for row in _rows(deck, template)
+        list(map(_csv_cell, row)) for row in _rows(deck, template, folder)
     )
     return text.getvalue()
 
@@ -81,7 +90,7 @@ def _csv_cell(value: str | int) -> str | int:
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) and value != _NO_CORNER else value
 
 
-def _rows(deck: Deck, template: bool) -> Sequence[Sequence[str | int]]:
+def _rows(deck: Deck, template: bool, folder: Path | None) -> Sequence[Sequence[str | int]]:
     rows = [_cells(card) for card in deck.cards]
     if template:
         return [list(COLUMNS), *([*row[:2], "", "", "", "", ""] for row in rows)]
@@ -90,7 +99,20 @@ def _rows(deck: Deck, template: bool) -> Sequence[Sequence[str | int]]:
         more.append(["points", *("" if card.points is None else card.points for card in deck.cards)])
     if deck.tags:
         more.append(["tags", *(" ".join(card.tags) for card in deck.cards)])
+    if folder and any(card.text for card in deck.cards):
+        more.append(["text", *(_escaped(card.text) for card in deck.cards)])
+    if folder and any(card.image for card in deck.cards):
+        more.append(["image", *(card.image and _escaped(_path_from(folder, card.image)) for card in deck.cards)])
     return [[*row, *(column[number] for column in more)] for number, row in enumerate([list(COLUMNS), *rows])]
+
+
+def _escaped(text: str) -> str:
+    return f"'{text}" if needs_apostrophe(tidy(text)) else text
+
+
+def _path_from(folder: Path, image: str) -> str:
+    path = Path(image).absolute()
+    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
 
 
 def _cells(card: Card) -> list[str]:
@@ -105,7 +127,7 @@ def _cells(card: Card) -> list[str]:
     return cells
 
 
-def _workbook(deck: Deck, template: bool) -> bytes:
+def _workbook(deck: Deck, template: bool, folder: Path) -> bytes:
     import xlsxwriter
 
     content = io.BytesIO()
@@ -115,7 +137,7 @@ def _workbook(deck: Deck, template: bool) -> bytes:
         sheet.set_column(0, len(COLUMNS) - 1, 16, workbook.add_format({"num_format": "@"}))
         sheet.set_row(0, None, workbook.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)
-        for row, names in enumerate(_rows(deck, template)):
+        for row, names in enumerate(_rows(deck, template, folder)):
             for column, name in enumerate(names):
                 if name != "":
                     sheet.write_string(row, column, str(name))
