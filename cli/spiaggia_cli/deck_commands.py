@@ -68,9 +68,13 @@ def check(file: _File = None, as_json: Json = False) -> None:
 def print_and_play(
     file: _File = None,
     to: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")] = Path("cards.html"),
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The cards are 63 by 88 mm on either.")] = "a4",
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the cards as print-and-play pages, fronts and backs."""
+    """Write the cards as print-and-play pages, fronts and backs.
+
+    A deck's points, tags, text and image columns are printed too.
+    """
     from spiaggia.commands import decks
 
-    terminal.show(decks.print_and_play(file, to, overwrite))
+    terminal.show(decks.print_and_play(file, to, paper, overwrite))

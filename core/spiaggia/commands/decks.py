@@ -111,9 +111,11 @@ def check(file: Path | None) -> Printout:
     return Printout(lambda: [*_outline(deck), verdict], lambda: document, [f"Warning: {one}" for one in warnings])
 
 
-def print_and_play(file: Path | None, to: Path, overwrite: bool) -> Printout:
-    from spiaggia.present.printing import deck_html, write_page
+def print_and_play(file: Path | None, to: Path, paper: str, overwrite: bool) -> Printout:
+    from spiaggia.options.given import Given
+    from spiaggia.present.card_pages import Paper, pages_html
+    from spiaggia.present.printing import write_page
 
-    reading = _read(file)
-    told = write_page(deck_html(reading.deck), to, overwrite)
+    size, reading = Given("paper", paper).choice(Paper), _read(file)
+    told = write_page(pages_html(reading.deck, size), to, overwrite)
     return Printout(lambda: [*_outline(reading.deck), told], warnings=[f"Warning: {one}" for one in reading.warnings])
