@@ -59,6 +59,23 @@ class Keywords(TypedDict, total=False):
     on_open: Callable[[Path], None] | None
 
 
+def _deck_html(deck: Deck) -> str:
+    from spiaggia.present.card_pages import deck_block
+
+    return deck_block(deck)
+
+
+def _rules_html(rules: Rules) -> str:
+    from spiaggia.present.notebook import rules_block
+
+    return rules_block(rules)
+
+
+# How a notebook shows them. They get it here, because `game` may not import `present`.
+Deck._repr_html_ = _deck_html  # type: ignore[attr-defined]
+Rules._repr_html_ = _rules_html  # type: ignore[attr-defined]
+
+
 def _start(kind: str, given: Mapping[str, object]) -> Study:
     from spiaggia.studies.launch.request import Request
     from spiaggia.studies.launch.start import launch

@@ -31,6 +31,11 @@ class Study:
         reader = self._opened.reader
         return f"<spiaggia {reader.manifest.kind} of {reader.games_stored:,} games in '{self.path}'>"
 
+    def _repr_html_(self) -> str:
+        from spiaggia.present.notebook import study_block
+
+        return study_block(self._opened.summary().page())
+
     def summary(
         self, *, tolerance: float | None = None, seconds_per_move: float | None = None, rank: str | None = None
     ) -> Json:
