@@ -19,6 +19,11 @@ INPUTS = {
     "bot.py": "def last(observation, moves):\n    return moves[-1]\n",
     "rule.py": "PARAMETERS = {'cost': 1}\ndef score(game, seat):\n    return -game.parameters.cost * seat\n",
     "sheet.csv": "# Simulated.\ngame,round,seat,score\n1,1,1,12\n1,1,2,20\n2,1,1,31\n2,1,2,8\n",
+    "lifeguard.py": (DATA / "lifeguard.py").read_text(),
+    "tagged.csv": "".join(
+        f"{row},{'tags,text' if not number else 'lifeguard,Draw two.' if number % 9 == 1 else ','}\n"
+        for number, row in enumerate((DATA / "five-series.csv").read_text().splitlines())
+    ),
     "partly.csv": (DATA / "odd-deck.csv").read_text().replace("tipo04,alloggio", "?,?"),
 }
 COMMANDS = {
@@ -41,6 +46,10 @@ COMMANDS = {
     "train": "train --generations 1 --games 2 --players 2",
     "audit": "audit --games 6 --players 3 --rounds 1",
     "adapted": "run --adapt --games 6 --players 2 --rounds 1 --bots child",
+    "choices": "compare --vs thief --vs secret_series --games 6 --players 2 --bots careful+aware,child",
+    "expansion": "run --deck tagged.csv --mod lifeguard.py --games 6 --players 3",
+    "neighbours": "run --tables --games 2 --players 3 --rounds 1",
+    "adapted-compare": "compare --adapt --vs special_points=9 --games 6 --players 2 --rounds 1",
 }
 
 
