@@ -36,7 +36,7 @@ FLAGS = {
         "FILE.py:FUNCTION, or the assumed players child, casual and sharp. "
         "Add +miss=0.2, +slip=0.1 or +memory=8 for a fallible one, and +aware for one that plays for the real points.",
     ),
-    "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset such as second-edition."),
+    "rules": _flag("--rules", "FILE|PRESET", "A TOML rules file, or a preset: house, second-edition or family."),
     "settings": _flag(
         "--set", "KEY=VALUE", "Change a setting (see `spiaggia rules`) or a MOD.PARAMETER. May be repeated.", list[str]
     ),
@@ -64,7 +64,7 @@ FLAGS = {
     "tolerance": _flag(
         "--tolerance", "PP", "How far from its fair share a seat may be, in percentage points. Default 1."
     ),
-    "seconds_per_move": _flag("--seconds-per-move", "S", "For the estimate of minutes a round. Default 5."),
+    "seconds_per_move": _flag("--seconds-per-move", "S", "The pace of play, for waits and lengths. Default 5."),
     "rank": _flag(
         "--rank", "METRIC", "Rank a sweep by this, lowest first; --rank=-METRIC for highest. Default seat_spread."
     ),

@@ -20,9 +20,7 @@ Variant = Annotated[str | None, typer.Option("--variant", metavar="NAME", help="
 def runs(
     places: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[DIR...]", help="Folders to search. Default: this one's own folders, and results/runs."
-        ),
+        typer.Argument(metavar="DIR", help="Folders to search. Default: results/runs, and the folders right here."),
     ] = None,
     as_json: Json = False,
 ) -> None:

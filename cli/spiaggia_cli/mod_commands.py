@@ -39,7 +39,10 @@ def check(
     mod: Annotated[str, typer.Argument(metavar="FILE.py|NAME", help="A mod's file, or a shipped mod.")],
     as_json: Json = False,
 ) -> None:
-    """Compile a mod, play 1,000 games, count its hooks' calls and the answers, and compare it with plain Python."""
+    """Try a mod out, and compare it with plain Python.
+
+    It compiles the mod, plays 1,000 games by default, and counts its hooks' calls and the players' answers.
+    """
     from spiaggia.commands import mods
 
     with redirect_stdout(sys.stderr):  # a mod may print

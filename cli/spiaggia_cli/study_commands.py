@@ -27,7 +27,7 @@ def _play(kind_or_file: str | Path, options: GivenOptions, in_full: bool, as_jso
 
 @with_flags(*_VARIANTS, "tables", "adapt")
 def run(options: GivenOptions, in_full: InFull = False, as_json: Json = False) -> None:
-    """Play games, and say if seats are fair and rounds finish.
+    """Play games, and say if seats are fair, rounds finish and everyone plays.
 
     Plays 1M games by default, or 1,000 with search or Python bots. The same command carries an interrupted run on,
     and a larger --games extends it.

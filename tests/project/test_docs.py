@@ -78,3 +78,11 @@ def test_the_readmes_mod_plays(command):
     (source,) = pages.blocks("../README.md", "python")
     Path("tide.py").write_text(source, encoding="utf-8")
     assert command("compare --vs tide.py --games 200 --json").json()["variants"][1]["metrics"]["mod_points"]["high"] < 0
+
+
+@pytest.mark.slow
+def test_the_readmes_answer_is_what_its_command_prints(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    typed = pages.blocks("../README.md", "sh")[1].splitlines()[0]
+    (answer,) = pages.blocks("../README.md", "text")
+    assert answer in command(typed.removeprefix("spiaggia ")).out
