@@ -45,4 +45,6 @@ def test_every_released_folder_is_described_in_words_of_its_kind(command):
     found = command("runs --json", *DATA.glob("format-*")).json()["runs"]
     assert len(found) == len(list(DATA.glob("format-*/*/manifest.json")))
     kinds = {(" ".join(one["description"].split()[:2]), one["kind"]) for one in found if one["finished"]}
+    command("sweep players=2..4 bots=greedy,random --games 1")
+    assert command("runs --json").json()["runs"][0]["description"].endswith("for 2 to 4 players")
     assert len(kinds) == len(dict(kinds)) == 10

@@ -155,7 +155,7 @@ def test_points_tags_text_and_images_are_printed(command, visit):
         (",deck.csv", "not a whole PNG"),
         (",words.svg", "not a whole PNG"),
         (",.", "not a whole PNG"),
-        ("word " * 120 + ",", "do not fit on the card"),
+        ("word " * 120 + ",", "do not fit on"),
     ],
 )
 def test_what_cannot_be_printed_is_refused_by_its_card_but_still_plays(command, cells, message):
@@ -185,3 +185,12 @@ def test_text_and_images_survive_saving_and_change_no_study(command, copy):
     study = spiaggia.run(games=2, deck=deck, out="run")
     assert deck.cards == default_deck().cards and study.summary()["deck"]["reconstructed"]
     assert not any(b"a.png" in path.read_bytes() for path in Path("run").glob("*.*"))
+
+
+def test_an_images_name_is_taken_as_it_is_written(command):
+    names = ["Screenshot 9.41\u202fAM.png", "two  spaces.png", "citta\u0300.png"]
+    write_deck("deck.csv", *(f",{name}" for name in names), ",#VALUE!", columns="description,image")
+    for name in names:
+        Image.new("RGB", (2, 2)).save(name)
+    said = command("deck print deck.csv")
+    assert said.status == 0 and "head it 'text'" in said.err and "a picture inside a sheet is not read" in said.err

@@ -10,6 +10,7 @@ from helpers import DATA
 from spiaggia.measure.metrics import METRICS
 from spiaggia.present.blocks import Listing
 from spiaggia.present.charts.kinds import Curves, Panels, Ridges, Shade
+from spiaggia.present.charts.vega import vega_lite
 from spiaggia.stats.estimates import Estimate
 from spiaggia.studies.comparison.findings import is_better
 from spiaggia.studies.stored.opened import OpenedStudy
@@ -29,6 +30,7 @@ def narrow(command, monkeypatch):
         IDEA,
         "compare --bots casual --vs family --games 300",
         "compare --bots child --vs mod=catch_up,hand_size=5,table_size=4,stalemate=redeal_table --games 300",
+        "run --players 6 --set teams=2 --bots casual --games 300",
         "run --players 8 --bots casual --games 300",
         "run --players 6 --bots casual --rules family --games 300",
         f"summary {DATA / 'format-2-added' / 'audit'}",
@@ -123,3 +125,51 @@ def test_a_comparison_has_one_chart_of_changes_and_every_chart_has_every_variant
         assert sum(n * count for n, count in enumerate(row.counts, row.lowest)) / sum(row.counts) == pytest.approx(
             row.mean
         )
+
+
+def told(command, words):
+    folder = command(f"compare {words} --json").json()["folder"]
+    summary = spiaggia.open_study(folder)._opened.summary()
+    return summary, *summary.brief().findings[:2]
+
+
+def test_every_verdict_that_turns_is_in_the_sentence_and_costs_may_lead(command):
+    _, sentence, _ = told(command, "--games 3000 --vs second-edition")  # too few to call its seats fair
+    assert "the seats are more even" in sentence.partition(", but ")[0]
+    _, sentence, listing = told(command, "--games 3000 --rules second-edition --vs printed")
+    costs, _, gains = sentence.partition(", but ")
+    assert all(
+        words in costs for words in ("less even", "more rounds lock up", "leave someone out", "waits are longer")
+    )
+    assert " and " not in gains and {"Seat spread", "Stalemates"} <= {row[0] for row in listing.rows}
+
+
+def test_seats_are_not_set_against_partners_seats(command):
+    summary, _, listing = told(command, "--games 3000 --vs teams=2")
+    page = summary.page()
+    assert "Seat spread" not in [row[0] for row in listing.rows] and "The teams differ" in listing.note
+    assert "for teams=2 is between teams" in page.scorecard.note
+    labels = {panel.title: [bar.label for bar in panel.bars] for panel in page.charts[0].panels}
+    assert (labels["Seat spread"], labels["Team spread"]) == (["baseline"], ["teams=2"])
+
+
+@pytest.mark.parametrize(
+    ("words", "doubt"),
+    [
+        ("--bots careful,greedy,greedy,greedy --vs bots=greedy --games 300", "bots differ by seat in baseline"),
+        (
+            "--vs special_points=12 --games 300",
+            "Points are on another scale here, which alone may move winning margin",
+        ),
+        ("--vs prize_at=1 --players 2 --games 6", "may exclude zero"),
+    ],
+)
+def test_a_listing_says_what_would_be_misread(command, words, doubt):
+    assert doubt in told(command, words)[2].note
+
+
+def test_names_that_differ_only_at_their_ends_differ_in_the_chart(scratch):
+    start = "hand_size=5,table_size=4,starter=rotate,rounds=4,stalemate=redeal_table,prize_to=pile"
+    study = spiaggia.compare([f"{start},turn_limit={cards}" for cards in (3, 9)], games=20)
+    drawn = str(vega_lite(study._opened.summary().page().charts[0]))
+    assert "turn_limit=3']" in drawn and "turn_limit=9']" in drawn

@@ -118,4 +118,7 @@ def print_and_play(file: Path | None, to: Path, paper: str, overwrite: bool) -> 
 
     size, reading = Given("paper", paper).choice(Paper), _read(file)
     told = write_page(pages_html(reading.deck, size), to, overwrite)
-    return Printout(lambda: [*_outline(reading.deck), told], warnings=[f"Warning: {one}" for one in reading.warnings])
+    warnings = [f"Warning: {one}" for one in reading.warnings]
+    if any(one.startswith("Ignored column") for one in reading.warnings):
+        warnings.append("To print a column's words on the cards, head it 'text'; for pictures' files, 'image'.")
+    return Printout(lambda: [*_outline(reading.deck), told], warnings=warnings)

@@ -12,7 +12,7 @@ from spiaggia.errors import InputError
 from spiaggia.game.deck import Card, Deck
 from spiaggia.present.symbols import emblems, symbols
 from spiaggia.present.templating import templates
-from spiaggia.story.phrases import card_name
+from spiaggia.story.phrases import card_name, some_of
 
 _ACROSS, _DOWN = 3, 3
 _CARD = (63, 88)  # mm; card.css has it too
@@ -74,12 +74,11 @@ def _render(template: str, deck: Deck, **more: object) -> str:
 def pages_html(deck: Deck, paper: Paper) -> str:
     from spiaggia.present.card_images import card_images
 
-    for number, card in enumerate(deck.cards):
-        if _text_size(card) is None:
-            raise InputError(
-                f"The text and tags of {card_name(deck, number)} do not fit on the card. "
-                "Shorten them to about 400 letters, in at most 11 lines."
-            )
+    if wordy := [card_name(deck, number) for number, card in enumerate(deck.cards) if _text_size(card) is None]:
+        raise InputError(
+            f"The text and tags do not fit on {some_of(wordy, 10)}. "
+            "Shorten them to about 400 letters, in at most 11 lines."
+        )
     return _render(
         "cards.html",
         deck,

@@ -42,7 +42,15 @@ def name_in(cell: str) -> str:
 def text_in(cell: str) -> str:
     """Free text, in its own letter case and lines. As in a name, `n/a` is empty and an apostrophe escapes."""
     lines = (" ".join(re.sub("[\x00-\x1f\x7f-\x9f]", " ", line).split()) for line in cell.splitlines())
-    text = unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
+    return _unescaped(unicodedata.normalize("NFC", "\n".join(filter(None, lines))))
+
+
+def path_in(cell: str) -> str:
+    """A file's name keeps its very spaces and accents. Windows copies a path in quotes, and with backslashes."""
+    return _unescaped(cell.strip()).strip('"').replace("\\", "/").replace("\0", "")
+
+
+def _unescaped(text: str) -> str:
     if text.startswith("'") and (needs_apostrophe(tidy(text[1:])) or text[1:].startswith(FORMULA_STARTS)):
         return text[1:]
     return "" if tidy(text) in _BLANKS else text

@@ -32,6 +32,7 @@ from spiaggia.sheets.cells import (
     is_formula_error,
     is_number,
     name_in,
+    path_in,
     signed_number_in,
     text_in,
     tidy,
@@ -177,9 +178,17 @@ def _read_card(row: Row, series: str, report: SheetReport) -> Card | None:
     names = [name[:MAX_NAME_LENGTH] for name in (series, centre, *corners, photo)]
     card = Card.from_row([*names[:-1], names[-1] if is_photo(names[-1]) else ""], _read_points(row, report))
     text = "\n".join(filter(None, map(text_in, _optional_cells(row, text_columns(row.region), "text", report))))
-    image = "".join(map(text_in, _optional_cells(row, image_columns(row.region), "image", report)))
     tags = _optional_cells(row, tag_columns(row.region), "tags", report)
-    return replace(card, tags=tags, text=text, image=image.strip('"').replace("\\", "/"))  # as Windows copies a path
+    return replace(card, tags=tags, text=text, image=_image_path(row, report))
+
+
+def _image_path(row: Row, report: SheetReport) -> str:
+    cell = "".join(map(row.at, image_columns(row.region)))
+    if not is_formula_error(cell):
+        return path_in(cell)
+    advice = "Type the name of its file: a picture inside a sheet is not read."
+    report.warn(f"Left out the image in {listed_rows([row.place()])}. {advice}")
+    return ""
 
 
 def _optional_cells(row: Row, columns: Sequence[int], what: str, report: SheetReport) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ _REMARKS = {Shade.BETTER: " (better)", Shade.WORSE: " (worse)"}
 _SHORTEST_SCALE = 5  # percent, so that a tiny share does not look like a large one
 _LETTER = 6.4  # pixels
 _LABEL_LETTERS, _TITLE_LETTERS = 23, 44
+_MOST_LINES = 20  # so many that two names which differ only at their ends are still told apart
 _BAR, _RIDGE, _GAP = 14, 40, 8  # pixels
 _Y, _FILL = alt.Y("y:Q", scale=None), alt.Color("fill:N", scale=None)
 
@@ -70,10 +71,10 @@ def panels(chart: kinds.Panels) -> alt.LayerChart:
     y = 0.0
     for panel in chart.panels:
         least, most = (0, 1) if chart.axis else _extent([panel])
-        titles.append({"y": y, "lines": label_lines(panel.title, _TITLE_LETTERS)})
+        titles.append({"y": y, "lines": label_lines(panel.title, _TITLE_LETTERS, _MOST_LINES)})
         top = y = y + LINE_HEIGHT * len(titles[-1]["lines"]) + 2
         for bar in panel.bars:
-            label = label_lines(bar.label, _LABEL_LETTERS)
+            label = label_lines(bar.label, _LABEL_LETTERS, _MOST_LINES)
             height = LINE_HEIGHT * len(label) + 5
             labels.append({"y": y + 3, "lines": label})
             bars.append(_bar_row(bar, panel, (least, most - least), y + height / 2))
@@ -112,7 +113,7 @@ def ridges(chart: kinds.Ridges) -> alt.LayerChart:
         chart.rows, bins([(one.lowest, one.counts) for one in chart.rows], chart.step), strict=True
     ):
         mean = "" if ridge.mean is None else f": mean {ridge.mean:.1f}"
-        *first, last = label_lines(ridge.label, _TITLE_LETTERS - len(mean))
+        *first, last = label_lines(ridge.label, _TITLE_LETTERS - len(mean), _MOST_LINES)
         titles.append({"y": y, "lines": [*first, last + mean]})
         y += LINE_HEIGHT * len(titles[-1]["lines"]) + 2 + _RIDGE
         peak = max(one["share"] for one in its_bins)

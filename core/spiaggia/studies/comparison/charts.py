@@ -94,7 +94,9 @@ def _lengths_chart(variants: Sequence[MeasuredVariant], alone: Histogram, histog
     if len(variants) == 1:
         return replace(alone, counts=variants[0].histograms[histogram].tolist())
     rows = [
-        Ridge(one.name, one.histograms[histogram].tolist(), one.metrics[mean].value if mean else None, 0, shade_of(one))
+        Ridge(
+            one.label, one.histograms[histogram].tolist(), one.metrics[mean].value if mean else None, 0, shade_of(one)
+        )
         for one in variants
     ]
     caption = f"{alone.caption} {EACH_ROW}" + (" A solid line marks the mean." if mean else "")
@@ -143,7 +145,7 @@ def course_charts(variants: Sequence[MeasuredVariant], seconds_per_move: float, 
     yield Curves(
         title=f"When the winner leads{suffix}",
         caption=f"The sooner a line rises, the sooner a game is decided. Its band is a 95% interval. {sample}",
-        curves={one.name: _lead_curve(one) for one in variants},
+        curves={one.label: _lead_curve(one) for one in variants},
         across="Moves of the game gone (%)",
         up="Winner alone in the lead (%)",
         unit=Unit.SHARE,

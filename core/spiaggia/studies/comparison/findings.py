@@ -14,7 +14,7 @@ HEADLINES = ("seat_spread", "first_seat_edge", "stalemate_rate", "minutes")
 _MOST_NAMED = {"Better": 4, "Worse": 3, "Also": 2}
 SLIGHT = 0.025  # a change of about 5%. A smaller one is named only if there is no other.
 _FLOOR = {Unit.PLAIN: 0.2, Unit.SHARE: 0.1, Unit.GAP: 0.05}  # so that doubling a tiny value is a small change
-_OF_THE_SEATS = ("seat_spread", "team_spread", "first_seat_edge")  # which different bots would decide
+OF_THE_SEATS = ("seat_spread", "team_spread", "first_seat_edge")  # which different bots would decide
 _ECHOES = {
     "first_seat_edge": "seat_spread",
     "moves": "game_minutes",
@@ -48,7 +48,7 @@ def is_better(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> b
         return None
     if not on_one_scale(metric, rival.variant, baseline.variant):
         return None
-    if name in _OF_THE_SEATS and (rival.variant.has_mixed_bots or baseline.variant.has_mixed_bots):
+    if name in OF_THE_SEATS and (rival.variant.has_mixed_bots or baseline.variant.has_mixed_bots):
         return None
     before, after = baseline.metrics[name], rival.metrics[name]
     if not metric.signed:

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from spiaggia.measure.metric import Topic
 from spiaggia.measure.metrics import METRICS
+from spiaggia.measure.sameness import on_one_scale
 from spiaggia.present.blocks import Listing
 from spiaggia.stats.estimates import ZERO
 from spiaggia.store.manifest import View
-from spiaggia.story.phrases import joined
-from spiaggia.studies.comparison.findings import SLIGHT, change_size, changes_in_full, distinct_changes, is_better
+from spiaggia.story.phrases import counted, joined
+from spiaggia.studies.comparison.findings import (
+    OF_THE_SEATS,
+    SLIGHT,
+    change_size,
+    changes_in_full,
+    distinct_changes,
+    is_better,
+)
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.verdicts import verdicts
 
@@ -21,85 +31,116 @@ DECIDING = {  # the metrics behind each verdict
     "length": ("game_minutes",),
 }
 _USUAL = ("seat_spread", "stalemate_rate", "game_minutes")  # to show where nothing clearly changes
-_MOST_SAID = {True: 3, False: 2, None: 2}  # changes for the better, for the worse, and neither
+_BEFORE_BUT, _AFTER_BUT = 3, 2  # changes in a sentence, unless more turn a verdict
 
 
 def rows_each(rivals: int) -> int:
     """The more variants, the shorter each one's listing."""
-    return 7 if rivals == 1 else 5 if rivals <= 3 else 3
+    return 6 if rivals == 1 else 5 if rivals <= 3 else 3
 
 
-def _leading_changes(rival: MeasuredVariant, baseline: MeasuredVariant, view: View) -> list[str]:
-    """The clear changes: first any that turn a verdict, and then the largest. Slight ones count if they are all."""
-    before, after = verdicts(baseline, view), verdicts(rival, view)
-    turned = {
-        name
-        for one, names in DECIDING.items()
-        if {before[one].good, after[one].good} == {True, False}
-        for name in names
-    }
-    changes = distinct_changes(rival, baseline)
-    large = [name for name in changes if name in turned or change_size(name, rival, baseline) >= SLIGHT]
-    return sorted(large or changes, key=lambda name: name not in turned)
+def is_comparable(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> bool:
+    """Partners split each win, so the seats' figures shrink with teams though nothing is fairer."""
+    return name not in OF_THE_SEATS or on_one_scale(METRICS[name], rival.variant, baseline.variant)
 
 
-def _said(changes: Sequence[str], rival: MeasuredVariant, baseline: MeasuredVariant, most: int) -> list[str]:
-    """The changes for the sentence. A gain and a cost come first, so that neither crowds the other out."""
-    gains, costs, others = (
-        [name for name in changes if is_better(name, rival, baseline) is way][:count]
-        for way, count in _MOST_SAID.items()
-    )
-    firsts = [*gains[:1], *costs[:1]]
-    rest = [name for name in changes if name in (*gains[1:], *costs[1:])] if firsts else others
-    return [*firsts, *rest][:most]
+@dataclass(frozen=True)
+class Gist:
+    rival: MeasuredVariant
+    baseline: MeasuredVariant
+    view: View
+    rows: int  # of its listing, unless the sentence needs more
 
+    def _size(self, name: str) -> float:
+        return change_size(name, self.rival, self.baseline)
 
-def _sentence(name: str, said: Sequence[str], rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
-    def trends(*ways: bool | None) -> str:
-        chosen = (one for one in said if is_better(one, rival, baseline) in ways)
-        return joined([METRICS[one].trend_words(rival.differences[one].value > 0) for one in chosen])
+    def _is_better(self, name: str) -> bool | None:
+        return is_better(name, self.rival, self.baseline)
 
-    if not said:
-        return f"{name} makes no clear difference to the game as a whole, in {rival.games:,} games."
-    told = ", but ".join(filter(None, (trends(True, None), trends(False))))
-    if all(change_size(one, rival, baseline) < SLIGHT for one in distinct_changes(rival, baseline)):
-        return f"With {name}, the only clear changes are slight: {told}."
-    return f"With {name}, {told}."
+    @cached_property
+    def _clear(self) -> list[str]:
+        changes = distinct_changes(self.rival, self.baseline)
+        return [name for name in changes if is_comparable(name, self.rival, self.baseline)]
 
+    @cached_property
+    def _turning(self) -> list[str]:
+        """The gains and costs behind the verdicts that differ. A verdict may also come into doubt, or out of it."""
+        before, after = verdicts(self.baseline, self.view), verdicts(self.rival, self.view)
+        behind = {name for one, names in DECIDING.items() if before[one].good != after[one].good for name in names}
+        return [name for name in self._clear if name in behind and self._is_better(name) is not None]
 
-def _listing(names: Sequence[str], rival: MeasuredVariant, baseline: MeasuredVariant) -> Listing:
-    rows = [
-        (
-            METRICS[name].title,
-            *(METRICS[name].amount(side.metrics[name]) for side in (baseline, rival)),
-            METRICS[name].change(rival.differences[name]),
+    @cached_property
+    def _changes(self) -> list[str]:
+        """Those that turn a verdict, and then the largest. Slight ones count only if there are no others."""
+        large = [name for name in self._clear if self._size(name) >= SLIGHT]
+        return list(dict.fromkeys([*self._turning, *large])) or self._clear
+
+    @cached_property
+    def _said(self) -> tuple[list[str], list[str]]:
+        """The changes before the sentence's "but", and after it. Gains come first, unless more costs turn verdicts."""
+        gains, costs = ([name for name in self._changes if self._is_better(name) is way] for way in (True, False))
+        if not gains and not costs:
+            return self._changes[:_AFTER_BUT], []
+        won, lost = (len(set(self._turning).intersection(side)) for side in (gains, costs))
+        first, second = (costs, gains) if lost > won or not gains else (gains, costs)
+        leading, trailing = max(won, lost), min(won, lost)
+        first = first[: max(leading, min(_BEFORE_BUT, self.rows - bool(second)))]
+        room = 1 if leading >= _BEFORE_BUT else min(_AFTER_BUT, self.rows - len(first))
+        return first, second[: max(trailing, room)]
+
+    @property
+    def listed(self) -> list[str]:
+        """The changes that the sentence names, and as many more as there are rows for, with the largest first."""
+        said = [name for side in self._said for name in side]
+        listed = list(dict.fromkeys([*said, *self._changes]))[: max(self.rows, len(said))]
+        return sorted(listed, key=self._size, reverse=True)
+
+    def _sentence(self, name: str) -> str:
+        if not self._changes:
+            return f"{name} makes no clear difference to the game as a whole, in {counted(self.rival.games, 'game')}."
+        told = ", but ".join(
+            joined([METRICS[one].trend_words(self.rival.differences[one].value > 0) for one in side])
+            for side in self._said
+            if side
         )
-        for name in names
-    ]
-    return Listing(
-        f"The largest changes with {rival.name}", ("Metric", "Before", "After", "Change (95% interval)"), rows
-    )
+        if not self._turning and all(self._size(one) < SLIGHT for one in self._clear):
+            return f"With {name}, the only clear changes are slight: {told}."
+        return f"With {name}, {told}."
 
+    def _doubts(self, names: Sequence[str]) -> Iterator[str]:
+        """What a reader would otherwise misread in a listing of these metrics."""
+        rival, baseline = self.rival, self.baseline
+        if mixed := [one for one in (rival, baseline) if one.variant.has_mixed_bots]:
+            where = joined([one.name for one in mixed])
+            yield f"The bots differ by seat in {where}, so the seats' shares are theirs too."
+        if not is_comparable("seat_spread", rival, baseline):
+            yield "The teams differ, so single seats are not compared."
+        if scaled := [METRICS[one] for one in names if not on_one_scale(METRICS[one], rival.variant, baseline.variant)]:
+            yield f"Points are on another scale here, which alone may move {joined([one.phrase for one in scaled])}."
+        if any(rival.differences[one].direction and one not in rival.clear for one in names):
+            yield "Among so many metrics, an interval may exclude zero by chance."
+        if rival.games != baseline.games:
+            yield f"The changes are over the {counted(rival.games, 'game')} that both played."
 
-def listed_changes(rival: MeasuredVariant, baseline: MeasuredVariant, view: View, rows: int) -> list[str]:
-    """Those that the sentence names, and as many more as there are rows for, with the largest first."""
-    changes = _leading_changes(rival, baseline, view)
-    listed = list(dict.fromkeys([*_said(changes, rival, baseline, rows), *changes]))[:rows]
-    return sorted(listed, key=lambda name: -change_size(name, rival, baseline))
+    def _listing(self) -> Listing:
+        rival, baseline = self.rival, self.baseline
+        own = (name for name in rival.differences if METRICS[name].topic is Topic.OWN)
+        usual = (name for name in _USUAL if name in rival.differences and is_comparable(name, rival, baseline))
+        names = list(dict.fromkeys([*own, *(self.listed or usual)]))
+        rows = [
+            (
+                METRICS[name].title,
+                *(METRICS[name].amount(side.metrics[name]) for side in (baseline, rival)),
+                METRICS[name].change(rival.differences[name]),
+            )
+            for name in names
+        ]
+        header = ("Metric", "Before", "After", "Change (95% interval)")
+        return Listing(f"The largest changes with {rival.name}", header, rows, " ".join(self._doubts(names)))
 
-
-def gist(
-    rival: MeasuredVariant, baseline: MeasuredVariant, view: View, rows: int, name: str = ""
-) -> Iterator[str | Listing]:
-    """The listing has every change that the sentence names, and the user's own metrics."""
-    if all(difference == ZERO for difference in rival.differences.values()):
-        yield changes_in_full(rival, baseline)
-        return
-    said = _said(_leading_changes(rival, baseline, view), rival, baseline, rows)
-    sentence = _sentence(name or rival.name, said, rival, baseline)
-    if rival.variant.has_mixed_bots:
-        sentence += f" The bots are {rival.variant.bot_names}, so the seats' shares are theirs too."
-    yield sentence
-    own = (one for one in rival.differences if METRICS[one].topic is Topic.OWN)
-    listed = dict.fromkeys([*own, *(listed_changes(rival, baseline, view, rows) or _USUAL)])
-    yield _listing([one for one in listed if one in rival.differences], rival, baseline)
+    def told(self, name: str = "") -> Iterator[str | Listing]:
+        """`name` takes the place of the variant's own."""
+        if all(difference == ZERO for difference in self.rival.differences.values()):
+            yield changes_in_full(self.rival, self.baseline)
+        else:
+            yield from (self._sentence(name or self.rival.name), self._listing())

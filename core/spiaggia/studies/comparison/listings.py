@@ -13,7 +13,6 @@ from spiaggia.stats.units import Unit, written
 from spiaggia.studies.common.result import estimate_rows
 from spiaggia.studies.comparison.findings import HEADLINES, largest_changes
 from spiaggia.studies.comparison.measured import MeasuredVariant
-from spiaggia.variants.rivals import BASELINE
 
 _PAIRED = (
     "Each difference is variant minus baseline, on the same deals. Its paired 95% interval allows for the number of "
@@ -85,7 +84,7 @@ def overview(title: str, variants: Sequence[MeasuredVariant], names: Sequence[st
     def row(measured: MeasuredVariant) -> list[str]:
         metrics, differences = measured.metrics, measured.differences
         return [
-            measured.name if measured.comparison or measured.name == BASELINE else f"{measured.name} (baseline)",
+            measured.label,
             first.written(metrics[first.name]) if first.name in metrics else "",
             first.change(differences[first.name]) if first.name in differences else "",
             *(metric.amount(metrics[metric.name]) if metric.name in metrics else "" for metric in others),

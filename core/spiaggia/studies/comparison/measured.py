@@ -19,6 +19,7 @@ from spiaggia.stats.tally import Integers
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.comparison.spec import Design, SetKey, confidences
+from spiaggia.variants.rivals import BASELINE
 from spiaggia.variants.variant import Variant
 
 
@@ -62,6 +63,11 @@ class MeasuredVariant:
     @property
     def name(self) -> str:
         return self.variant.name
+
+    @property
+    def label(self) -> str:
+        """Its name among other variants. A sweep's baseline may be named for its settings."""
+        return self.name if self.comparison or self.name == BASELINE else f"{self.name} (baseline)"
 
     @property
     def differences(self) -> Mapping[str, Estimate]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from spiaggia.present.blocks import Listing, Marked
 from spiaggia.store.manifest import View
+from spiaggia.story.phrases import some_of
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.verdicts import goals, verdicts
 
@@ -31,7 +32,10 @@ def scorecard(variants: Sequence[MeasuredVariant], view: View, note: str = "") -
     if any(cell.good is None for row in cells for cell in row):
         why = ", or the seats have different bots" if any(one.variant.has_mixed_bots for one in variants) else ""
         note = f"? means that these games cannot tell{why}. {note}".strip()
-    rows = [[measured.name, *row] for measured, row in zip(variants, cells, strict=True)]
+    if teamed := [one.name for one in variants if one.variant.rules.teams]:
+        where = "" if len(teamed) == len(variants) else f" for {some_of(teamed, 3)}"
+        note = f"The spread{where} is between teams. {note}".strip()
+    rows = [[measured.label, *row] for measured, row in zip(variants, cells, strict=True)]
     return Listing(
         "Scorecard",
         ("Scorecard", *LABELS.values()),

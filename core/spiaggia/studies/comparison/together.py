@@ -13,7 +13,7 @@ from spiaggia.stats.units import Unit
 from spiaggia.store.manifest import View
 from spiaggia.studies.comparison.charts import EACH_ROW, POINTS_AXIS, SCORES_AXIS, course_charts, score_counts, shade_of
 from spiaggia.studies.comparison.findings import SLIGHT, change_size, is_better
-from spiaggia.studies.comparison.gist import DECIDING, listed_changes, rows_each
+from spiaggia.studies.comparison.gist import DECIDING, Gist, is_comparable, rows_each
 from spiaggia.studies.comparison.listings import shown
 from spiaggia.studies.comparison.measured import MeasuredVariant
 
@@ -26,8 +26,9 @@ def _charted_metrics(variants: Sequence[MeasuredVariant], view: View) -> list[Me
     baseline, *rivals = variants
     deciding = [name for names in DECIDING.values() for name in names]
     own = [metric.name for metric in shown(baseline.metrics, Topic.OWN)]
-    always = [name for name in dict.fromkeys([view.rank, *deciding, *own]) if name and name in baseline.metrics]
-    largest = itertools.zip_longest(*(listed_changes(one, baseline, view, rows_each(len(rivals))) for one in rivals))
+    measured = {name for one in variants for name in one.metrics}
+    always = [name for name in dict.fromkeys([view.rank, *deciding, *own]) if name and name in measured]
+    largest = itertools.zip_longest(*(Gist(one, baseline, view, rows_each(len(rivals))).listed for one in rivals))
     names = list(dict.fromkeys([*always, *filter(None, itertools.chain(*largest))]))
     return [METRICS[name] for name in names[: max(len(always), _MOST_BARS // len(variants))]]
 
@@ -37,12 +38,13 @@ def _changes_chart(variants: Sequence[MeasuredVariant], view: View, suffix: str,
         shade, better = shade_of(measured), is_better(name, measured, variants[0])
         if better is not None and change_size(name, measured, variants[0]) >= SLIGHT:
             shade = Shade.BETTER if better else Shade.WORSE
-        return Bar(measured.name, measured.metrics[name], shade)
+        return Bar(measured.label, measured.metrics[name], shade)
 
-    panels = [
-        Panel(metric.title, [bar(one, metric.name) for one in variants if metric.name in one.metrics], metric.unit)
-        for metric in _charted_metrics(variants, view)
-    ]
+    def bars(name: str) -> list[Bar]:
+        having = [one for one in variants if name in one.metrics]
+        return [bar(one, name) for one in having if is_comparable(name, one, having[0])]
+
+    panels = [Panel(metric.title, bars(metric.name), metric.unit) for metric in _charted_metrics(variants, view)]
     caption = (
         "Each metric has a scale of its own, from zero. “Better” and “worse” mark clear changes from the baseline, "
         f"unless they are slight. {WHISKERS}{more}"
@@ -53,7 +55,7 @@ def _changes_chart(variants: Sequence[MeasuredVariant], view: View, suffix: str,
 def _seats_chart(variants: Sequence[MeasuredVariant], suffix: str) -> Chart:
     panels = [
         Panel(
-            f"{one.name} ({one.variant.bot_names})" if one.variant.has_mixed_bots else one.name,
+            f"{one.label} ({one.variant.bot_names})" if one.variant.has_mixed_bots else one.label,
             [Bar(side, share, shade_of(one)) for side, share in one.side_shares.items()],
             Unit.SHARE,
             Line(one.fairness.fair_share),
@@ -70,7 +72,7 @@ def _scores_chart(variants: Sequence[MeasuredVariant], suffix: str) -> Chart:
     for one in variants:
         lowest, counts = score_counts(one)
         mean = fmean(one.metrics[f"score_{seat}"].value for seat in one.seats)
-        rows.append(Ridge(one.name, counts.sum(axis=0).tolist(), mean, lowest, shade_of(one)))
+        rows.append(Ridge(one.label, counts.sum(axis=0).tolist(), mean, lowest, shade_of(one)))
     caption = f"The scores of all seats. {EACH_ROW} A solid line marks the mean."
     return Ridges(title=f"Final scores{suffix}", caption=caption, rows=rows, axis=SCORES_AXIS)
 
@@ -80,7 +82,7 @@ def _points_chart(variants: Sequence[MeasuredVariant], suffix: str) -> Chart:
     panels = [
         Panel(
             metric.label.removesuffix(" a round"),
-            [Bar(one.name, one.metrics[name], shade_of(one)) for one in variants if name in one.metrics],
+            [Bar(one.label, one.metrics[name], shade_of(one)) for one in variants if name in one.metrics],
             Unit.PLAIN,
         )
         for name, metric in sources.items()

@@ -14,7 +14,7 @@ from spiaggia.present.charts.kinds import Chart
 from spiaggia.story.phrases import counted, some_of
 from spiaggia.studies.common.kind import StudyKind
 from spiaggia.studies.comparison.findings import changes_in_full
-from spiaggia.studies.comparison.gist import gist, rows_each
+from spiaggia.studies.comparison.gist import Gist, rows_each
 from spiaggia.studies.comparison.listings import difference_rows, differences_listings, overview, variant_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.result import VariantsResult
@@ -66,7 +66,8 @@ class CompareResult(VariantsResult):
 
     def own_brief(self) -> Iterator[str | Listing]:
         baseline, *rivals = self.variants
-        yield from self._told(lambda rival: gist(rival, baseline, self.view, rows_each(len(rivals))), in_full=False)
+        rows = rows_each(len(rivals))
+        yield from self._told(lambda rival: Gist(rival, baseline, self.view, rows).told(), in_full=False)
         if untold := rivals[_MOST_SENTENCES:]:
             yield Advised(f"The scorecard has {counted(len(untold), 'more variant')}.", "--all gives every change.")
 

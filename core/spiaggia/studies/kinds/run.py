@@ -45,7 +45,9 @@ class RunResult(VariantsResult):
         yield from self.adaptation_findings(self.variants[0], in_full=False)
 
     def brief_listings(self) -> Iterator[Listing]:
-        yield replace(seats_listing(self.variants[0]), title="", note="")
+        seats = seats_listing(self.variants[0])
+        width = 2 if self.variants[0].variant.rules.teams else None  # partners' scores would not fit
+        yield replace(seats, title="", header=seats.header[:width], rows=[row[:width] for row in seats.rows], note="")
         yield from own_metrics_listings(self.variants[0])
 
     def discussed_over_repeats(self) -> Iterable[MeasuredVariant]:

@@ -61,10 +61,12 @@ def _game_words(variant: Variant) -> str:
 
 def description(manifest: Manifest) -> str:
     kind, variant = kind_named(manifest.kind), manifest.first_variant
-    tables = kind.named_variants(manifest) if kind.players_vary else [variant]
-    players = numbers_in_words(sorted({one.rules.players for one in tables}))
-    who = f"{players} players" if kind.seats_vary else f"{players} {variant.bot_names} players"
-    if variant.has_mixed_bots and not kind.seats_vary:
+    variants = kind.named_variants(manifest) or [variant]
+    players = numbers_in_words(sorted({one.rules.players for one in variants}))
+    who = f"{players} {variant.bot_names} players"
+    if kind.seats_vary or len({one.bot_names for one in variants}) > 1:
+        who = f"{players} players"
+    elif variant.has_mixed_bots:
         who = f"{players} players ({', '.join(bot.name for bot in variant.bots)})"
     repeats = (words.format(manifest.design[key]) for key, words in _REPEATS.items() if manifest.design.get(key))
     return ", ".join([f"{kind.purpose(manifest)} {_game_words(variant)}", f"for {who}", *repeats])

@@ -9,7 +9,7 @@ from spiaggia.stats.units import Unit, written
 from spiaggia.store.manifest import View
 from spiaggia.story.phrases import joined, numbers_in_words
 from spiaggia.studies.comparison.adaptation import conclusions_words
-from spiaggia.studies.comparison.gist import gist, rows_each
+from spiaggia.studies.comparison.gist import Gist, rows_each
 from spiaggia.studies.kinds.audit.answers import ALL_QUESTIONS, Score, changed_conclusions, scores
 from spiaggia.studies.kinds.audit.habits import HABITS
 from spiaggia.studies.kinds.audit.rule_use import RULES
@@ -135,4 +135,4 @@ def rules_changes(
     """How a set of rules differs from the baseline, with the usual number of players."""
     table, baseline = usual_table(tables), usual_table(baselines)
     name = f"{table.name} for {table.players} players"
-    return gist(table.measured, baseline.measured, view, rows_each(rivals), name)
+    return Gist(table.measured, baseline.measured, view, rows_each(rivals)).told(name)

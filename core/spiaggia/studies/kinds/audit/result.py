@@ -37,6 +37,7 @@ from spiaggia.studies.kinds.audit.scorecard import (
     FIGURES,
     by_players,
     goals_note,
+    idle_words,
     intervals_listing,
     metrics_listing,
     scorecard,
@@ -149,7 +150,10 @@ class AuditResult(Result):
 
     def brief_findings(self) -> Iterator[str | Listing]:
         for name, tables in self.by_rules.items():
-            yield goals_sentence(name if len(self.by_rules) > 1 else "The game", tables, self.view)
+            if len(self.by_rules) > 1:
+                yield goals_sentence(name, tables, self.view) + idle_words(tables)
+            else:  # the scorecard names its idle rules
+                yield goals_sentence("The game", tables, self.view)
             if tables is not self._baselines:
                 yield from rules_changes(tables, self._baselines, self.view, len(self.by_rules) - 1)
             yield from self._about(name, *_blind(tables), *adapting_brief(tables, self._baselines, self.view))

@@ -64,7 +64,10 @@ def _rows(columns: Sequence[Sequence[Table]], view: View) -> Iterator[list[str]]
 
 
 def _card(title: str, header: Sequence[str], columns: Sequence[Sequence[Table]], view: View, note: str) -> Listing:
-    return Listing(title, header, [row for row in _rows(columns, view) if any(row[1:])], note)
+    rows = [row for row in _rows(columns, view) if any(row[1:])]
+    if note and any(cell.startswith("?") for row in rows for cell in row[1:]):
+        note = f"? marks an answer in doubt, or a figure that may be off by over 1 pp. {note}"
+    return Listing(title, header, rows, note)
 
 
 def by_players(title: str, tables: Sequence[Table], view: View, note: str = "") -> Listing:
@@ -72,13 +75,18 @@ def by_players(title: str, tables: Sequence[Table], view: View, note: str = "") 
     return _card(title, header, [[table] for table in tables], view, note)
 
 
+def idle_words(tables: Sequence[Table]) -> str:
+    """A sentence with a leading space, or nothing."""
+    idle = dict.fromkeys(RULES[use.rule].label for table in tables for use in table.idle_rules)
+    return f" Idle: {', '.join(idle)}." if idle else ""
+
+
 def scorecard(by_rules: Mapping[str, Sequence[Table]], view: View) -> Listing:
     """One set of rules gets a column for each number of players. Several get one each, with their worst answers."""
     first, *others = by_rules.values()
     note = "Learning gains and Heed give the win share won by learning the rules, and by not ignoring that one thing."
     if not others:
-        idle = dict.fromkeys(RULES[use.rule].label for table in first for use in table.idle_rules)
-        return by_players("Scorecard", first, view, note + (f" Idle: {', '.join(idle)}." if idle else ""))
+        return by_players("Scorecard", first, view, note + idle_words(first))
     names = list(by_rules)
     if sum(max(len(name) + 2, _NARROWEST) for name in names) > _WIDTH:
         letters = [string.ascii_uppercase[n % 26] * (1 + n // 26) for n in range(len(names))]

@@ -20,7 +20,7 @@ from spiaggia.stats.seats import Verdict
 from spiaggia.store.manifest import View
 from spiaggia.store.reader import StudyReader
 from spiaggia.studies.comparison.findings import HEADLINES, changes_in_full
-from spiaggia.studies.comparison.gist import gist, rows_each
+from spiaggia.studies.comparison.gist import Gist, rows_each
 from spiaggia.studies.comparison.listings import difference_rows, differences_listings, overview, variant_rows
 from spiaggia.studies.comparison.measured import MeasuredVariant, measure_variants
 from spiaggia.studies.comparison.repeats import read_repeats
@@ -160,7 +160,7 @@ class SweepResult(VariantsResult):
         yield from self._ranking_findings()
         yield from self._scale_findings()
         for best in self._told[:1]:
-            yield from gist(best, self.variants[0], self.view, rows_each(1))
+            yield from Gist(best, self.variants[0], self.view, rows_each(1)).told()
 
     def _scale_findings(self) -> Iterator[str]:
         if not all(on_one_scale(self.metric, one.variant, self.ranked[0].variant) for one in self.ranked):
