@@ -125,6 +125,7 @@ class AuditResult(Result):
         return {
             "variants": [self._table_json(*pair) for pair in pairs],
             "skipped": [{"players": players, "reason": reason} for players, reason in self.skipped.items()],
+            "goals": goals_note(self.view),
         }
 
     def scorecard(self) -> Listing:
