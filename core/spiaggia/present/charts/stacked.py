@@ -57,6 +57,8 @@ def _bar_row(bar: kinds.Bar, panel: kinds.Panel, scale: tuple[float, float], y: 
     return {
         **{end: (value - start) / span for end, value in ends.items()},
         "y": y,
+        "top": y - _BAR / 2,
+        "bottom": y + _BAR / 2,
         "fill": _FILLS[bar.shade],
         "text": amount(bar.estimate, panel.unit) + remark,
         "spoken": f"{name}: {written(bar.estimate, panel.unit)}{remark}",
@@ -93,7 +95,7 @@ def panels(chart: kinds.Panels) -> alt.LayerChart:
     base = data(bars).encode(_Y)
     values = base.mark_text(align="left", aria=True).encode(text="text:N", description="spoken:N")
     layers = [
-        base.mark_rule(strokeWidth=_BAR).encode(x, _FILL, x2="zero:Q"),
+        base.mark_rect().encode(x, alt.Y("top:Q", scale=None), _FILL, x2="zero:Q", y2="bottom:Q"),
         base.mark_rule(color=INK, strokeWidth=2).encode(alt.X("low:Q", scale=scale, axis=axis), x2="high:Q"),
         values.encode(x=alt.value(right + _GAP)),
         names.encode(_Y, x=alt.value(left - _GAP), text="lines:N"),
