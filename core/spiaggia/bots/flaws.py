@@ -128,8 +128,14 @@ def named_players(bot_names: list[str]) -> list[str]:
     return [name for name in PLAYERS if name in kinds]
 
 
+def players_as_bots(named: list[str]) -> str:
+    """As in `child is greedy+miss=0.3+slip=0.3`."""
+    return "; ".join(f"{name} is {PLAYERS[name]}" for name in named)
+
+
 def assumed_note(bot_names: list[str]) -> str:
     """The note on the named players among these bots, or nothing if there are none."""
     named = named_players(bot_names)
-    values = "; ".join(f"{name} is {PLAYERS[name]}" for name in named)
-    return f"The named players' values are assumed, not measured from people: {values}." if named else ""
+    return (
+        f"The named players' values are assumed, not measured from people: {players_as_bots(named)}." if named else ""
+    )

@@ -23,6 +23,11 @@ def format_value(value: object) -> str:
     return str(value)
 
 
+def choose_words(text: str, first: bool) -> str:
+    """Put the first or the second choice in place of each `[one|other]`."""
+    return re.sub(r"\[(.*?)\|(.*?)]", r"\1" if first else r"\2", text)
+
+
 class Words(NamedTuple):
     """A sentence that states a changed rule. `{}` stands for the value, and `[card|cards]` agrees with it."""
 
@@ -56,7 +61,7 @@ class Setting:
     def sentence(self, value: Value, *, italian: bool = False) -> str:
         """State the rule for a value other than the default."""
         words = self.words_for.get(value, self.words)
-        text = re.sub(r"\[(.*?)\|(.*?)]", r"\1" if value == 1 else r"\2", (italian and words.italian) or words.english)
+        text = choose_words((italian and words.italian) or words.english, first=value == 1)
         return text.format(", ".join(map(str, value)) if isinstance(value, tuple) else value)
 
     def steps(self, value: Value) -> list[Value]:

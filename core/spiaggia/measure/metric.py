@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from spiaggia.errors import InputError, did_you_mean, quoted
 from spiaggia.game.rules import SCORING, SETTINGS
+from spiaggia.game.settings import choose_words
 from spiaggia.measure.formulas import Counter, Formula
 from spiaggia.stats import units
 from spiaggia.stats.estimates import Estimate
@@ -68,7 +68,7 @@ class Metric:
     def trend_words(self, rises: bool) -> str:
         if not self.trend:
             return f"{self.phrase} {'rises' if rises else 'falls'}"
-        return re.sub(r"\[(.*?)\|(.*?)]", r"\1" if rises else r"\2", self.trend)
+        return choose_words(self.trend, first=rises)
 
     @property
     def signed(self) -> bool:

@@ -12,6 +12,7 @@ from spiaggia.stats.estimates import Estimate
 Cell: TypeAlias = str | int | float | bool | None
 Row: TypeAlias = Mapping[str, Cell]  # of a table to export
 Rows: TypeAlias = Callable[[], Iterable[Row]]
+MOST_BRIEF_ROWS = 64  # of a listing, in the terminal without --all and in a notebook
 
 
 class Advised(str):

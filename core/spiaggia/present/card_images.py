@@ -61,9 +61,12 @@ def _address(path: Path) -> str:
 
 def card_images(deck: Deck) -> dict[str, str]:
     """Each image's address, by its path. One error lists every problem."""
-    first_cards = {card.image: number for number, card in reversed(list(enumerate(deck.cards))) if card.image}
+    first_cards: dict[str, int] = {}  # for each image, the first card that has it
+    for number, card in enumerate(deck.cards):
+        if card.image:
+            first_cards.setdefault(card.image, number)
     addresses, problems = {}, []
-    for image, number in sorted(first_cards.items(), key=lambda pair: pair[1]):
+    for image, number in first_cards.items():
         try:
             addresses[image] = _address(Path(image))
         except (InputError, OSError) as error:

@@ -62,7 +62,7 @@ class Part:
     page: Page
     deck: Deck
     is_scored: bool  # whether its variants are on the report's scorecard, which then takes the place of its own
-    rule_sets: Mapping[str, Sequence[str]]  # the changes to the printed game in each that its own scorecard has
+    rule_sets: Mapping[str, Sequence[str]]  # an audit's sets of rules, each with its changes to the printed game
 
     @property
     def details(self) -> list[str]:

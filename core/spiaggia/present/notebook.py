@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from spiaggia.game.deck import default_deck
 from spiaggia.game.rules import Rules
-from spiaggia.present.blocks import Page
+from spiaggia.present.blocks import MOST_BRIEF_ROWS, Page
 from spiaggia.present.templating import templates
 from spiaggia.story.rules_text import rules_sections, settings_in_words
 
-_MOST_ROWS = 64
-
 
 def study_block(page: Page) -> str:
-    return templates().get_template("notebook_study.html").render(page=page, most_rows=_MOST_ROWS)
+    return templates().get_template("notebook_study.html").render(page=page, most_rows=MOST_BRIEF_ROWS)
 
 
 def rules_block(rules: Rules) -> str:

@@ -53,7 +53,7 @@ _RULEBOOK_SERIES = {
     _GULL: {"gabbiano", "gabbiani", "gull", "gulls", "seagull", "seagulls"},
 }
 _OTHER_INKS = ("#e07b00", "#8e44c9", "#d6409f", "#009aa6", "#7a5230", "#7d8a00")
-SPECIAL = Emblem("#8a8f94")
+_SPECIAL = Emblem("#8a8f94")
 
 
 def symbols(deck: Deck) -> dict[str, Symbol]:
@@ -71,7 +71,7 @@ def symbols(deck: Deck) -> dict[str, Symbol]:
 
 def emblems(deck: Deck) -> dict[str, Emblem]:
     """By series; the specials' is under the empty name. A name such as `luna nera` gets the rulebook's picture."""
-    found = {"": SPECIAL}
+    found = {"": _SPECIAL}
     for emblem, names in _RULEBOOK_SERIES.items():
         if named := [series for series in deck.series if names.intersection(re.findall("[a-z]+", series.lower()))]:
             found[min(named, key=len)] = emblem

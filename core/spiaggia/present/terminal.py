@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from spiaggia.present.blocks import Bars, Listing, Page
+from spiaggia.present.blocks import MOST_BRIEF_ROWS, Bars, Listing, Page
 from spiaggia.present.text import columns, terminal_width, wrapped
 
 _BAR, _INDENT = 24, "  "
-_MOST_ROWS = 64  # of a listing in a brief
 
 
 def _bars(bars: Bars, unicode: bool) -> tuple[str, list[str]]:
@@ -28,10 +27,13 @@ def _bars(bars: Bars, unicode: bool) -> tuple[str, list[str]]:
 def _fitted(header: Sequence[str], rows: Sequence[Sequence[str]], align: str, width: int) -> list[str]:
     """Aligned lines. If they are too wide, each long name in the first column gets a line of its own."""
     lines = list(columns(header, rows, align))
-    room = max(len(row[0]) for row in (header, *rows)) - (max(map(len, lines)) - width)
-    if room < 0 or align[0] == "r":  # the other columns are too wide by themselves
+    excess = max(map(len, lines)) - width
+    if excess <= 0 or align[0] == "r":  # a first column on the right holds numbers, not names
         return lines
     both = (header, *rows)
+    room = max(len(row[0]) for row in both) - excess
+    if room < 0:  # the other columns are too wide by themselves
+        return lines
     first, *others = ([row[0] if len(row[0]) <= room else "", *row[1:]] for row in both)
     fitted = []
     for row, line in zip(both, columns(first, others, align), strict=True):
@@ -79,7 +81,7 @@ def _finding_lines(findings: Sequence[str | Listing], unicode: bool) -> Iterator
 
 
 def page_lines(page: Page, unicode: bool, *, in_full: bool) -> Iterator[str]:
-    shown, most = (page, None) if in_full else (page.brief, _MOST_ROWS)
+    shown, most = (page, None) if in_full else (page.brief, MOST_BRIEF_ROWS)
     yield wrapped(shown.heading)
     for warning in page.warnings:
         yield from ("", wrapped(warning))
@@ -91,7 +93,9 @@ def page_lines(page: Page, unicode: bool, *, in_full: bool) -> Iterator[str]:
     for listing in shown.listings:
         yield from _listing_lines(listing, unicode, most)
     for number, note in enumerate(shown.notes):
-        yield from ("", wrapped(note)) if in_full or not number else (wrapped(note),)
+        if in_full or number == 0:  # a brief keeps its notes together
+            yield ""
+        yield wrapped(note)
     yield ""
     if not in_full and page.listings != page.brief.listings:
         yield "Add --all for every metric."

@@ -46,7 +46,7 @@ def text_in(cell: str) -> str:
 
 
 def path_in(cell: str) -> str:
-    """A file's name keeps its very spaces and accents. Windows copies a path in quotes, and with backslashes."""
+    """A path, with its spaces and accents unchanged. One copied from Windows may have quotes and backslashes."""
     return _unescaped(cell.strip()).strip('"').replace("\\", "/").replace("\0", "")
 
 

@@ -55,11 +55,11 @@ def winners_of(totals: Sequence[int], teams: int = 0) -> list[int]:
 
 def result_words(totals: Sequence[int], viewer: int | None = None, teams: int = 0) -> str:
     winners, points = winners_of(totals, teams), counted(max(_side_totals(totals, teams)), "point")
-    *others, last = (seat_name(seat, viewer) for seat in winners)
-    if not others:
-        return f"{last} won with {points}."
+    names = joined([seat_name(seat, viewer) for seat in winners])
+    if len(winners) == 1:
+        return f"{names} won with {points}."
     how = "won as a team" if len(winners) * teams == len(totals) else "shared the win"
-    return f"{', '.join(others)} and {last} {how} with {points}.".capitalize()
+    return f"{names} {how} with {points}.".capitalize()
 
 
 def corner_names(deck: Deck, card: int) -> str:

@@ -96,14 +96,19 @@ def _is_complete(headings: Collection[str]) -> bool:
 DECK_VOCABULARY = Vocabulary(_headings_of, _is_complete)
 
 
+def _numbered_columns(region: Region, spellings: Collection[str]) -> list[int]:
+    """The columns with one of these titles, which a number may follow, as in `tag 2`."""
+    return [column for column, title in enumerate(region.titles) if _spelling(title).rstrip("0123456789") in spellings]
+
+
 def tag_columns(region: Region) -> list[int]:
     """These get no heading, so that what they hold never decides what a row is, or whether the file opens."""
-    return [column for column, title in enumerate(region.titles) if _spelling(title).rstrip("0123456789") in _TAGS]
+    return _numbered_columns(region, _TAGS)
 
 
 def text_columns(region: Region) -> list[int]:
     """Like the tags' columns, these and the image's get no heading."""
-    return [column for column, title in enumerate(region.titles) if _spelling(title).rstrip("0123456789") in _TEXT]
+    return _numbered_columns(region, _TEXT)
 
 
 def image_columns(region: Region) -> list[int]:

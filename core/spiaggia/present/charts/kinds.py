@@ -28,7 +28,7 @@ class Chart:
 
 @dataclass(frozen=True, kw_only=True)
 class Intervals(Chart):
-    """A row for each estimate: a dot or a bar, its interval, and its value in words. `upto` ends the axis."""
+    """A row for each estimate: a dot or a bar, its interval, and its value in words."""
 
     rows: Sequence[tuple[str, Estimate]]
     axis: str
@@ -36,7 +36,6 @@ class Intervals(Chart):
     signed: bool = False
     bars: bool = False
     line: Line | None = None
-    upto: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,9 +148,7 @@ class BeforeAfter(Chart):
     names: tuple[str, str]
 
 
-def win_shares(
-    title: str, rows: Sequence[tuple[str, Estimate]], fair: float, caption: str = WHISKERS, upto: float | None = None
-) -> Intervals:
+def win_shares(title: str, rows: Sequence[tuple[str, Estimate]], fair: float, caption: str = WHISKERS) -> Intervals:
     return Intervals(
         title=title,
         caption=caption,
@@ -160,5 +157,4 @@ def win_shares(
         unit=Unit.SHARE,
         bars=True,
         line=Line(fair, f"fair: {fair:.1%}"),
-        upto=upto,
     )

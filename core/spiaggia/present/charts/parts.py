@@ -17,6 +17,7 @@ FURTHEST_LINE = 3  # times a histogram's end. Any further off, and its bars woul
 WIDTH = 380
 INK, MUTED, GRID, BLUE, PALE_BLUE = "#1b2730", "#4d5b66", "#e3e8ec", "#14608f", "#a9cde4"
 LINE_HEIGHT = 13
+LABEL_LETTERS = 23  # in a line of a row's label
 
 
 def label_lines(text: str, width: int, most: int = 6) -> list[str]:

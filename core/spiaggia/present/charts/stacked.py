@@ -13,6 +13,7 @@ from spiaggia.present.charts.kinds import Shade
 from spiaggia.present.charts.parts import (
     FURTHEST_LINE,
     INK,
+    LABEL_LETTERS,
     LINE_HEIGHT,
     MUTED,
     PALE_BLUE,
@@ -29,7 +30,7 @@ _FILLS = {Shade.USUAL: PALE_BLUE, Shade.BASELINE: "#c9ced2", Shade.BETTER: "#93c
 _REMARKS = {Shade.BETTER: " (better)", Shade.WORSE: " (worse)"}
 _SHORTEST_SCALE = 5  # percent, so that a tiny share does not look like a large one
 _LETTER = 6.4  # pixels
-_LABEL_LETTERS, _TITLE_LETTERS = 23, 44
+_TITLE_LETTERS = 44
 _MOST_LINES = 20  # so many that two names which differ only at their ends are still told apart
 _BAR, _RIDGE, _GAP = 14, 40, 8  # pixels
 _Y, _FILL = alt.Y("y:Q", scale=None), alt.Color("fill:N", scale=None)
@@ -76,7 +77,7 @@ def panels(chart: kinds.Panels) -> alt.LayerChart:
         titles.append({"y": y, "lines": label_lines(panel.title, _TITLE_LETTERS, _MOST_LINES)})
         top = y = y + LINE_HEIGHT * len(titles[-1]["lines"]) + 2
         for bar in panel.bars:
-            label = label_lines(bar.label, _LABEL_LETTERS, _MOST_LINES)
+            label = label_lines(bar.label, LABEL_LETTERS, _MOST_LINES)
             height = LINE_HEIGHT * len(label) + 5
             labels.append({"y": y + 3, "lines": label})
             bars.append(_bar_row(bar, panel, (least, most - least), y + height / 2))
@@ -110,6 +111,7 @@ def ridges(chart: kinds.Ridges) -> alt.LayerChart:
     titles: list[Json] = []
     bars: list[Json] = []
     means: list[Json] = []
+    spans: list[Json] = []  # each ridge's bottom and top
     y = 0.0
     for ridge, its_bins in zip(
         chart.rows, bins([(one.lowest, one.counts) for one in chart.rows], chart.step), strict=True
@@ -124,8 +126,9 @@ def ridges(chart: kinds.Ridges) -> alt.LayerChart:
             for one in its_bins
             if one["share"]
         ]
+        spans.append({"y": y, "top": y - _RIDGE})
         if ridge.mean is not None:
-            means.append({"from": ridge.mean, "y": y, "top": y - _RIDGE})
+            means.append({"from": ridge.mean, **spans[-1]})
         y += _GAP
     x = alt.X("from:Q", title=chart.axis, scale=alt.Scale(zero=False, nice=False, padding=4), axis=alt.Axis(grid=False))
     outline = alt.Stroke("fill:N", scale=None)  # which keeps a rare value from vanishing
@@ -134,11 +137,6 @@ def ridges(chart: kinds.Ridges) -> alt.LayerChart:
         data(means).mark_rule(color=INK, strokeWidth=1.5).encode(x, _Y, y2="top:Q"),
     ]
     if chart.line and chart.line.value <= FURTHEST_LINE * max(bar["to"] for bar in bars):
-        rows = data(
-            [
-                {"from": chart.line.value, "y": bottom, "top": bottom - _RIDGE}
-                for bottom in {bar["y"]: 0 for bar in bars}
-            ]
-        )
+        rows = data([{"from": chart.line.value, **span} for span in spans])
         layers.append(rows.mark_rule(strokeDash=[5, 3], color=MUTED).encode(x, _Y, y2="top:Q"))
     return alt.LayerChart(layer=[*layers, _titles(titles)], height=y)

@@ -18,6 +18,7 @@ from spiaggia.present.charts.parts import (
     FURTHEST_LINE,
     GRID,
     INK,
+    LABEL_LETTERS,
     LINE_HEIGHT,
     MUTED,
     PALE_BLUE,
@@ -45,11 +46,9 @@ THEME = {
     },
     "axisQuantitative": {"tickCount": 5, "labelFlush": False, "labelSeparation": 6},
     "legend": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal", "orient": "bottom"},
-    "header": {"labelFontSize": 12, "labelColor": INK},
     "text": {"fontSize": 12, "color": INK},
 }  # fmt: skip
 LABEL_LINES = "slice(split(datum.value, '\\n'), 1)"
-_LABEL_LETTERS = 23
 # For curves, which differ in the shape of their points too. The first is the baseline's.
 _COLOURS = ("#929ca3", BLUE, "#c4560a", "#008060", "#a0408a", "#8a6d00", "#2f9bd6", "#000000", "#7a52cc")
 _POINTS = (
@@ -65,7 +64,7 @@ _POINTS = (
 )
 
 
-def _keys(labels: Sequence[str], letters: int = _LABEL_LETTERS) -> list[str]:
+def _keys(labels: Sequence[str], letters: int = LABEL_LETTERS) -> list[str]:
     """Put a number before each label's lines, to keep shortened labels distinct and in order."""
     return ["\n".join([f"{number:05}", *label_lines(label, letters)]) for number, label in enumerate(labels)]
 
@@ -119,10 +118,7 @@ def _intervals(chart: kinds.Intervals) -> Drawing:
         text = amount(one, unit, signed=chart.signed)
         points.append({"row": row, "text": text, "spoken": spoken, **scaled(one, unit)})
     base = data(points).encode(y=_row_axis(rows))
-    if chart.upto:
-        x = _x("value", chart.axis, domain=[0, unit.scale * chart.upto], nice=True)
-    else:
-        x = _x("value", chart.axis, zero=bars, padding=0 if bars else 8)
+    x = _x("value", chart.axis, zero=bars, padding=0 if bars else 8)
     marks = base.mark_bar(color=PALE_BLUE, size=17) if bars else base.mark_circle(color=BLUE, size=70)
     layers = [
         marks.encode(x, opacity=alt.value(1)),

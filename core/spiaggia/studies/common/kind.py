@@ -60,7 +60,7 @@ class StudyKind:
     title: str  # of its report
     read_spec: Callable[[Options], Spec]
     read_result: Callable[[StudyReader, View], Result]
-    # What it is, for `spiaggia runs`. The words for its rules follow, as in "A run of" the printed rules.
+    # How `spiaggia runs` begins its description, such as "A run of". The study's rules come next.
     purpose: Callable[[Manifest], str] = lambda manifest: "A study of"
     options: tuple[str, ...] = ()  # beyond the `CommonOptions`
     without_flags: tuple[str, ...] = ("tolerance", "seconds_per_move")  # options that only Python and files can give it

@@ -109,6 +109,14 @@ def _lead_curve(measured: MeasuredVariant) -> list[tuple[float, Estimate]]:
     return [(100 * stage / len(ahead), Confidence().estimate(share)) for stage, share in enumerate(shares, 1)]
 
 
+def _sample_words(variants: Sequence[MeasuredVariant]) -> str:
+    """A variant that a race dropped early may have a smaller sample than the others."""
+    games = [int(one.histograms["winner_ahead"][1, 0]) for one in variants]
+    if min(games) == max(games):
+        return f"From the first {games[0]:,} games."
+    return f"From the first {min(games):,} to {max(games):,} games."
+
+
 def course_charts(variants: Sequence[MeasuredVariant], seconds_per_move: float, suffix: str = "") -> Iterator[Chart]:
     """The lengths of rounds, turns and waits, and when the winner leads."""
     moves = 60 * _RULEBOOK_MINUTES / seconds_per_move
@@ -123,8 +131,7 @@ def course_charts(variants: Sequence[MeasuredVariant], seconds_per_move: float, 
     yield _lengths_chart(variants, rounds, "moves", "moves")
     if not all("turn_lengths" in one.histograms and "longest_wait" in one.metrics for one in variants):
         return  # an earlier release's games lack them
-    counts = sorted({int(one.histograms["winner_ahead"][1, 0]) for one in variants})
-    sample = f"From the first {' to '.join(f'{games:,}' for games in dict.fromkeys((counts[0], counts[-1])))} games."
+    sample = _sample_words(variants)
     turns = Histogram(
         title=f"How long a turn lasts{suffix}",
         caption=f"A turn of no cards is a pass. {sample}",

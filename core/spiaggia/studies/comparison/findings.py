@@ -12,9 +12,9 @@ from spiaggia.studies.comparison.measured import MeasuredVariant
 COMMON_STALEMATES = 0.05
 HEADLINES = ("seat_spread", "first_seat_edge", "stalemate_rate", "minutes")
 _MOST_NAMED = {"Better": 4, "Worse": 3, "Also": 2}
-SLIGHT = 0.025  # a change of about 5%. A smaller one is named only if there is no other.
+_SLIGHT = 0.025  # a change of about 5%. A smaller one is named only if there is no other.
 _FLOOR = {Unit.PLAIN: 0.2, Unit.SHARE: 0.1, Unit.GAP: 0.05}  # so that doubling a tiny value is a small change
-OF_THE_SEATS = ("seat_spread", "team_spread", "first_seat_edge")  # which different bots would decide
+OF_THE_SEATS = ("seat_spread", "team_spread", "first_seat_edge")  # the metrics that compare the seats
 _ECHOES = {
     "first_seat_edge": "seat_spread",
     "moves": "game_minutes",
@@ -28,6 +28,15 @@ def change_size(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) ->
     """The relative size of a change, from 0 to 1, so that different metrics can be ranked."""
     before, after = baseline.metrics[name].value, rival.metrics[name].value
     return abs(after - before) / (abs(before) + abs(after) + _FLOOR[METRICS[name].unit])
+
+
+def is_slight(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> bool:
+    return change_size(name, rival, baseline) < _SLIGHT
+
+
+def changes_nothing(rival: MeasuredVariant) -> bool:
+    """Whether the rules guarantee that every difference is zero."""
+    return all(difference == ZERO for difference in rival.differences.values())
 
 
 def largest_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
@@ -80,16 +89,16 @@ def distinct_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[
 def named_changes(rival: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
     """The changes that are large enough for a sentence, and those in the user's own metrics."""
     changes = distinct_changes(rival, baseline)
-    return [one for one in changes if change_size(one, rival, baseline) >= SLIGHT or METRICS[one].topic is Topic.OWN]
+    return [one for one in changes if not is_slight(one, rival, baseline) or METRICS[one].topic is Topic.OWN]
 
 
 def changes_in_full(rival: MeasuredVariant, baseline: MeasuredVariant) -> str:
     """A finding with each large change, its before and after, and its interval."""
     differences = rival.differences
-    if all(difference == ZERO for difference in differences.values()):
+    if changes_nothing(rival):
         return f"{rival.name} changes nothing: under these rules, every difference from the baseline is exactly zero."
     changes = distinct_changes(rival, baseline)
-    large = [name for name in changes if change_size(name, rival, baseline) >= SLIGHT]
+    large = [name for name in changes if not is_slight(name, rival, baseline)]
     groups: dict[str, list[str]] = {verdict: [] for verdict in _MOST_NAMED}
     for metric in (METRICS[name] for name in named_changes(rival, baseline) or changes[:2]):
         verdict = {True: "Better", False: "Worse", None: "Also"}[is_better(metric.name, rival, baseline)]

@@ -10,17 +10,18 @@ from spiaggia.measure.metric import Topic
 from spiaggia.measure.metrics import METRICS
 from spiaggia.measure.sameness import on_one_scale
 from spiaggia.present.blocks import Listing
-from spiaggia.stats.estimates import ZERO
 from spiaggia.store.manifest import View
 from spiaggia.story.phrases import counted, joined
 from spiaggia.studies.comparison.findings import (
     OF_THE_SEATS,
-    SLIGHT,
     change_size,
     changes_in_full,
+    changes_nothing,
     distinct_changes,
     is_better,
+    is_slight,
 )
+from spiaggia.studies.comparison.listings import change_row
 from spiaggia.studies.comparison.measured import MeasuredVariant
 from spiaggia.studies.comparison.verdicts import verdicts
 
@@ -31,7 +32,7 @@ DECIDING = {  # the metrics behind each verdict
     "length": ("game_minutes",),
 }
 _USUAL = ("seat_spread", "stalemate_rate", "game_minutes")  # to show where nothing clearly changes
-_BEFORE_BUT, _AFTER_BUT = 3, 2  # changes in a sentence, unless more turn a verdict
+_BEFORE_BUT, _AFTER_BUT = 3, 2  # the most changes on each side of a sentence's "but", verdicts apart
 
 
 def rows_each(rivals: int) -> int:
@@ -40,7 +41,7 @@ def rows_each(rivals: int) -> int:
 
 
 def is_comparable(name: str, rival: MeasuredVariant, baseline: MeasuredVariant) -> bool:
-    """Partners split each win, so the seats' figures shrink with teams though nothing is fairer."""
+    """False for a metric of the seats if the teams differ: partners split each win, which shrinks those figures."""
     return name not in OF_THE_SEATS or on_one_scale(METRICS[name], rival.variant, baseline.variant)
 
 
@@ -50,9 +51,6 @@ class Gist:
     baseline: MeasuredVariant
     view: View
     rows: int  # of its listing, unless the sentence needs more
-
-    def _size(self, name: str) -> float:
-        return change_size(name, self.rival, self.baseline)
 
     def _is_better(self, name: str) -> bool | None:
         return is_better(name, self.rival, self.baseline)
@@ -70,30 +68,46 @@ class Gist:
         return [name for name in self._clear if name in behind and self._is_better(name) is not None]
 
     @cached_property
+    def _notable(self) -> list[str]:
+        """The changes behind a verdict that differs, and then the others that are not slight, from the largest."""
+        large = [name for name in self._clear if not is_slight(name, self.rival, self.baseline)]
+        return list(dict.fromkeys([*self._turning, *large]))
+
+    @property
     def _changes(self) -> list[str]:
-        """Those that turn a verdict, and then the largest. Slight ones count only if there are no others."""
-        large = [name for name in self._clear if self._size(name) >= SLIGHT]
-        return list(dict.fromkeys([*self._turning, *large])) or self._clear
+        """Slight changes count only if there are no others."""
+        return self._notable or self._clear
+
+    def _count_turning(self, changes: Sequence[str]) -> int:
+        return sum(name in self._turning for name in changes)
+
+    def _first_of(self, changes: list[str], most: int) -> list[str]:
+        """The first `most`, or all those behind a verdict if they are more. Those come first in any list."""
+        return changes[: max(most, self._count_turning(changes))]
 
     @cached_property
     def _said(self) -> tuple[list[str], list[str]]:
-        """The changes before the sentence's "but", and after it. Gains come first, unless more costs turn verdicts."""
+        """The changes that the sentence names before its "but", and after it.
+
+        Gains come first, unless more verdicts get worse than better. Every change behind a verdict is named.
+        """
         gains, costs = ([name for name in self._changes if self._is_better(name) is way] for way in (True, False))
         if not gains and not costs:
             return self._changes[:_AFTER_BUT], []
-        won, lost = (len(set(self._turning).intersection(side)) for side in (gains, costs))
-        first, second = (costs, gains) if lost > won or not gains else (gains, costs)
-        leading, trailing = max(won, lost), min(won, lost)
-        first = first[: max(leading, min(_BEFORE_BUT, self.rows - bool(second)))]
-        room = 1 if leading >= _BEFORE_BUT else min(_AFTER_BUT, self.rows - len(first))
-        return first, second[: max(trailing, room)]
+        costs_lead = not gains or self._count_turning(costs) > self._count_turning(gains)
+        before, after = (costs, gains) if costs_lead else (gains, costs)
+        rows_before = self.rows - 1 if after else self.rows  # so that the other side has a row
+        before = self._first_of(before, min(_BEFORE_BUT, rows_before))
+        if self._count_turning(before) >= _BEFORE_BUT:  # two small changes should not seem to balance so many verdicts
+            return before, self._first_of(after, 1)
+        return before, self._first_of(after, min(_AFTER_BUT, self.rows - len(before)))
 
     @property
     def listed(self) -> list[str]:
         """The changes that the sentence names, and as many more as there are rows for, with the largest first."""
         said = [name for side in self._said for name in side]
         listed = list(dict.fromkeys([*said, *self._changes]))[: max(self.rows, len(said))]
-        return sorted(listed, key=self._size, reverse=True)
+        return sorted(listed, key=lambda name: change_size(name, self.rival, self.baseline), reverse=True)
 
     def _sentence(self, name: str) -> str:
         if not self._changes:
@@ -103,7 +117,7 @@ class Gist:
             for side in self._said
             if side
         )
-        if not self._turning and all(self._size(one) < SLIGHT for one in self._clear):
+        if not self._notable:
             return f"With {name}, the only clear changes are slight: {told}."
         return f"With {name}, {told}."
 
@@ -127,20 +141,13 @@ class Gist:
         own = (name for name in rival.differences if METRICS[name].topic is Topic.OWN)
         usual = (name for name in _USUAL if name in rival.differences and is_comparable(name, rival, baseline))
         names = list(dict.fromkeys([*own, *(self.listed or usual)]))
-        rows = [
-            (
-                METRICS[name].title,
-                *(METRICS[name].amount(side.metrics[name]) for side in (baseline, rival)),
-                METRICS[name].change(rival.differences[name]),
-            )
-            for name in names
-        ]
+        rows = [change_row(METRICS[name], rival, baseline, starred=False) for name in names]
         header = ("Metric", "Before", "After", "Change (95% interval)")
         return Listing(f"The largest changes with {rival.name}", header, rows, " ".join(self._doubts(names)))
 
     def told(self, name: str = "") -> Iterator[str | Listing]:
         """`name` takes the place of the variant's own."""
-        if all(difference == ZERO for difference in self.rival.differences.values()):
+        if changes_nothing(self.rival):
             yield changes_in_full(self.rival, self.baseline)
         else:
             yield from (self._sentence(name or self.rival.name), self._listing())

@@ -96,12 +96,12 @@ def overview(title: str, variants: Sequence[MeasuredVariant], names: Sequence[st
     return Listing(title, header, list(map(row, variants)), _PAIRED)
 
 
-def _difference_cells(metric: Metric, measured: MeasuredVariant, baseline: MeasuredVariant) -> list[str]:
-    """A cell is empty where a side lacks the metric, as when it has fewer seats."""
+def change_row(metric: Metric, measured: MeasuredVariant, baseline: MeasuredVariant, *, starred: bool) -> list[str]:
+    """The metric, before, after and the change. A cell is empty where a variant lacks the metric."""
     name, difference = metric.name, measured.differences.get(metric.name)
     sides = (metric.amount(side.metrics[name]) if name in side.metrics else "" for side in (baseline, measured))
     change = metric.change(difference) if difference else ""
-    return [metric.title, *sides, f"{change} *" if name in measured.clear else change]
+    return [metric.title, *sides, f"{change} *" if starred and name in measured.clear else change]
 
 
 def differences_listings(rivals: Sequence[MeasuredVariant], baseline: MeasuredVariant) -> Iterator[Listing]:
@@ -113,7 +113,7 @@ def differences_listings(rivals: Sequence[MeasuredVariant], baseline: MeasuredVa
         yield Listing(
             f"{measured.name} against the baseline",
             ("Metric", "Baseline", "Variant", "Difference"),
-            [_difference_cells(METRICS[name], measured, baseline) for name in names],
+            [change_row(METRICS[name], measured, baseline, starred=True) for name in names],
             _STARS if measured is rivals[-1] else "",
         )
 

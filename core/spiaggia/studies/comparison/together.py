@@ -12,7 +12,7 @@ from spiaggia.present.charts.kinds import WHISKERS, Bar, Chart, Line, Panel, Pan
 from spiaggia.stats.units import Unit
 from spiaggia.store.manifest import View
 from spiaggia.studies.comparison.charts import EACH_ROW, POINTS_AXIS, SCORES_AXIS, course_charts, score_counts, shade_of
-from spiaggia.studies.comparison.findings import SLIGHT, change_size, is_better
+from spiaggia.studies.comparison.findings import is_better, is_slight
 from spiaggia.studies.comparison.gist import DECIDING, Gist, is_comparable, rows_each
 from spiaggia.studies.comparison.listings import shown
 from spiaggia.studies.comparison.measured import MeasuredVariant
@@ -36,7 +36,7 @@ def _charted_metrics(variants: Sequence[MeasuredVariant], view: View) -> list[Me
 def _changes_chart(variants: Sequence[MeasuredVariant], view: View, suffix: str, more: str) -> Chart:
     def bar(measured: MeasuredVariant, name: str) -> Bar:
         shade, better = shade_of(measured), is_better(name, measured, variants[0])
-        if better is not None and change_size(name, measured, variants[0]) >= SLIGHT:
+        if better is not None and not is_slight(name, measured, variants[0]):
             shade = Shade.BETTER if better else Shade.WORSE
         return Bar(measured.label, measured.metrics[name], shade)
 

@@ -28,7 +28,7 @@ class Answer:
     good: bool | None  # None where the games cannot tell
     short: str  # the figure that decides it
     text: str
-    gist: str = ""  # a shorter text, if that has more than it takes to answer
+    gist: str = ""  # what to say in place of `text` without --all, if it is shorter
 
     def to_json(self) -> Json:
         return {"good": self.good, "text": str(self.text)}

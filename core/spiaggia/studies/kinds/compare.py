@@ -27,8 +27,8 @@ from spiaggia.variants.rivals import with_rivals
 from spiaggia.variants.variant import Variant
 
 _MOST_SENTENCES = 12  # one for each variant
+_MOST_DISCUSSED = 4  # variants that get sentences about --decks and --tables
 Told = TypeVar("Told")
-_MOST_APART = 4  # variants that get sentences about --decks and --tables
 
 
 def _read_spec(options: Options) -> VariantsSpec:
@@ -75,7 +75,7 @@ class CompareResult(VariantsResult):
         return ()
 
     def discussed_over_repeats(self) -> Iterable[MeasuredVariant]:
-        return self.variants[1 : 1 + _MOST_APART]
+        return self.variants[1 : 1 + _MOST_DISCUSSED]
 
     def own_listings(self) -> Iterator[Listing]:
         baseline, *others = self.variants

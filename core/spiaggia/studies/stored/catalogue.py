@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,9 +44,14 @@ def studies_under(top: Path) -> Iterator[Path]:
             yield Path(folder)
 
 
+@functools.cache
+def _presets_for(players: int) -> dict[str, Rules]:
+    return {name: load_settings(name).rules({"players": players}) for name in presets()}
+
+
 def _rules_words(rules: Rules) -> str:
-    """As the preset that takes the fewest changes."""
-    near = {name: rules.differences(load_settings(name).rules({"players": rules.players})) for name in presets()}
+    """Name the preset that is nearest to these rules, and the settings that differ from it."""
+    near = {name: rules.differences(preset) for name, preset in _presets_for(rules.players).items()}
     name = min(near, key=lambda one: (len(near[one]), one != PRINTED))
     return f"the {name} rules (but {label(near[name])})" if near[name] else f"the {name} rules"
 
@@ -85,7 +91,7 @@ class Entry:
     """One stored study. Its files' sizes are checked but not their contents, so that a long list is quick."""
 
     folder: Path
-    written: datetime  # when its manifest last was
+    written: datetime  # when its manifest was last written
     size: int  # in bytes
     words: str  # what it is, or why it cannot be read
     reader: StudyReader | None

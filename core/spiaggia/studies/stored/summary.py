@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from spiaggia.bots.flaws import PLAYERS, named_players
+from spiaggia.bots.flaws import named_players, players_as_bots
 from spiaggia.engine.support import lanes_obstacle
 from spiaggia.execute.same_mods import unchecked_mod_notes
 from spiaggia.game.deck import default_deck
@@ -41,11 +42,12 @@ class Summary:
         return cls(reader, kind, view, kind.read_result(reader, view))
 
     def findings(self) -> list[str]:
-        return [*self.result.findings(), *self._blind_findings()] if self.result.games else []
+        return [*self.result.findings(), *self._blind_findings] if self.result.games else []
 
-    def _blind_findings(self) -> Iterable[str]:
+    @cached_property
+    def _blind_findings(self) -> list[str]:
         manifest = self.reader.manifest
-        return self.result.blind_findings(self.kind.named_variants(manifest) or manifest.variants)
+        return list(self.result.blind_findings(self.kind.named_variants(manifest) or manifest.variants))
 
     def warnings(self) -> Iterator[str]:
         reader, manifest = self.reader, self.reader.manifest
@@ -65,7 +67,11 @@ class Summary:
         yield from mod_warnings(manifest.variants)
         yield from blind_answer_warnings(reader)
 
-    def _brief_notes(self) -> Iterator[str]:
+    @cached_property
+    def _brief_notes(self) -> list[str]:
+        return list(self._find_brief_notes())
+
+    def _find_brief_notes(self) -> Iterator[str]:
         manifest = self.reader.manifest
         variants = manifest.variants
         if manifest.precision and manifest.finished:
@@ -81,18 +87,22 @@ class Summary:
         yield from unchecked_mod_notes(manifest)
 
     def notes(self) -> Iterator[str]:
-        yield from self._brief_notes()
+        yield from self._brief_notes
         if obstacle := next(filter(None, map(lanes_obstacle, self.reader.manifest.variants)), None):
             yield Advised("", f"The lanes engine cannot {obstacle}, so the slower scalar engine played those games.")
-        yield from self.caveats()
+        yield from self.caveats
 
-    def caveats(self) -> Iterator[str]:
+    @cached_property
+    def caveats(self) -> list[str]:
+        return list(self._find_caveats())
+
+    def _find_caveats(self) -> Iterator[str]:
         """The ways in which these games may differ from those that people play with the real deck."""
         manifest = self.reader.manifest
         if named := named_players([bot.name for variant in manifest.variants for bot in set(variant.bots)]):
             yield Advised(
                 f"The mistakes of {joined(named)} players are assumed, not measured from people.",
-                f"As bots: {'; '.join(f'{name} is {PLAYERS[name]}' for name in named)}.",
+                f"As bots: {players_as_bots(named)}.",
             )
         given = [variant.deck for variant in self.kind.named_variants(manifest) or manifest.variants]
         for deck in dict.fromkeys(deck for deck in given if deck.drawn):
@@ -134,9 +144,9 @@ class Summary:
         result = self.result
         return Brief(
             heading=self.heading(in_full=False),
-            findings=[*result.brief_findings(), *self._blind_findings()] if result.games else [],
+            findings=[*result.brief_findings(), *self._blind_findings] if result.games else [],
             listings=list(result.brief_listings()) if result.games else [],
-            notes=[*self._brief_notes(), *(Advised.of(caveat).statement for caveat in self.caveats())],
+            notes=[*self._brief_notes, *(Advised.of(caveat).statement for caveat in self.caveats)],
         )
 
     def page(self) -> Page:
@@ -154,7 +164,7 @@ class Summary:
             command=self.reader.manifest.command,
             whereabouts=[f"Stored in {path}", *result.next_steps(path)],
             card_facts=result.card_facts(),
-            caveats=list(self.caveats()),
+            caveats=self.caveats,
         )
 
     def to_json(self) -> Json:

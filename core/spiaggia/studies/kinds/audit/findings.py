@@ -36,9 +36,16 @@ def _with(tables: Sequence[Table]) -> str:
     return f"with {numbers_in_words([table.players for table in tables])} players"
 
 
+def _answered(
+    question: str, tables: Sequence[Table], scored: Sequence[Mapping[str, Score]]
+) -> list[tuple[Table, Score]]:
+    """The tables that have an answer to the question, each with its answer."""
+    return [(table, its[question]) for table, its in zip(tables, scored, strict=True) if question in its]
+
+
 def _answer(question: str, tables: Sequence[Table], scored: Sequence[Mapping[str, Score]]) -> Iterator[str]:
     """The worst table's answer in full, and then which tables meet the goal."""
-    answered = [(table, its[question]) for table, its in zip(tables, scored, strict=True) if question in its]
+    answered = _answered(question, tables, scored)
     if not answered:
         return
     table, worst = max(answered, key=lambda pair: pair[1].rank)
@@ -102,13 +109,11 @@ def rules_findings(tables: Sequence[Table], baselines: Sequence[Table], view: Vi
 
 
 def goals_sentence(subject: str, tables: Sequence[Table], view: View) -> str:
-    """A goal is met only if it is with every number of players."""
+    """How many goals are met, and which are missed. A goal counts as met only if every table meets it."""
     scored = [scores(table, view) for table in tables]
     met, doubted, missed = 0, 0, []
     for question, words in _MISSED.items():
-        asked = [
-            (table, its[question].answer.good) for table, its in zip(tables, scored, strict=True) if question in its
-        ]
+        asked = [(table, score.answer.good) for table, score in _answered(question, tables, scored)]
         if missing := [table for table, good in asked if good is False]:
             missed.append(f"{words} ({_with(missing)})" if len(tables) > 1 else words)
         elif asked and all(good for _, good in asked):

@@ -132,7 +132,7 @@ class AuditResult(Result):
         return replace(scorecard(self.by_rules, self.view), fine_print=goals_note(self.view))
 
     def scored_rules(self) -> Iterator[Variant]:
-        """Some settings, such as a preset's rounds, may differ with the number of players."""
+        """A set's name gets its number of players if some setting, such as a preset's rounds, depends on that."""
         for name, tables in self.by_rules.items():
             usual = usual_table(tables).measured.variant
             differing = {key for one in tables for key in one.measured.variant.rules.differences(usual.rules)}
@@ -141,7 +141,7 @@ class AuditResult(Result):
             )
 
     def _about(self, name: str, *texts: str) -> Iterator[str]:
-        """With several sets of rules, each finding begins with the name of its own."""
+        """With several sets of rules, begin each finding with the name of the set that it is about."""
         for told in map(Advised.of, texts):
             yield Advised(f"{name}. {told.statement}", told.advice) if len(self.by_rules) > 1 else told
 

@@ -116,12 +116,13 @@ def intervals_listing(title: str, tables: Sequence[Table]) -> Listing:
 
 def metrics_listing(title: str, tables: Sequence[Table]) -> Listing:
     measured = [table.measured.metrics for table in tables]
+    names = dict.fromkeys(name for its in reversed(measured) for name in its)  # the last table has the most seats
     rows = [
         [
             metric.title if metric.unit is Unit.PLAIN else f"{metric.title} ({metric.unit})",
             *(metric.interval(its[metric.name]) if metric.name in its else "" for its in measured),
         ]
-        for metric in map(METRICS.__getitem__, {name: None for its in reversed(measured) for name in its})
+        for metric in map(METRICS.__getitem__, names)
     ]
     return Listing(title, ["Players", *(str(table.players) for table in tables)], rows)
 

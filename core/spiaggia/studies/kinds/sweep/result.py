@@ -186,8 +186,9 @@ class SweepResult(VariantsResult):
 
     def _ranking(self, *, in_full: bool) -> Listing:
         names = list(dict.fromkeys((self.metric.name, "seat_spread", "stalemate_rate", "minutes")))
-        order, ranked = "highest" if self.view.highest_first else "lowest", self.ranked
-        ranked, width = (ranked, None) if in_full else (ranked[:_MOST_RANKED], 2)
+        order = "highest" if self.view.highest_first else "lowest"
+        ranked = self.ranked if in_full else self.ranked[:_MOST_RANKED]
+        width = None if in_full else 2  # columns: the variant, and the metric that ranks it
         listing = overview(f"Variants by {self.metric.phrase}, {order} first", ranked, names)
         header, best = [*listing.header[:width], "Best"], {one.name for one in self.best_group}
         rows = [
