@@ -12,6 +12,7 @@ from spiaggia.present.blocks import Listing
 from spiaggia.present.charts.kinds import Curves, Panels, Ridges, Shade
 from spiaggia.present.charts.vega import vega_lite
 from spiaggia.stats.estimates import Estimate
+from spiaggia.studies.comparison.charts import course_charts
 from spiaggia.studies.comparison.findings import is_better
 from spiaggia.studies.stored.opened import OpenedStudy
 
@@ -173,3 +174,13 @@ def test_names_that_differ_only_at_their_ends_differ_in_the_chart(scratch):
     study = spiaggia.compare([f"{start},turn_limit={cards}" for cards in (3, 9)], games=20)
     drawn = str(vega_lite(study._opened.summary().page().charts[0]))
     assert "turn_limit=3']" in drawn and "turn_limit=9']" in drawn
+
+
+def test_an_older_folder_without_mean_waits_keeps_its_charts_of_turns_waits_and_leads():
+    summary = OpenedStudy(DATA / "target-score" / "run").summary()
+    (measured,) = summary.result.variants
+    assert "longest_wait" not in measured.metrics
+    titles = ["How long a turn lasts", "How long a player waits", "When the winner leads"]
+    assert [chart.title for chart in summary.page().charts[-3:]] == titles
+    *_, waits, _ = course_charts([measured, measured], 5)
+    assert waits.title == titles[1] and [row.mean for row in waits.rows] == [None, None]

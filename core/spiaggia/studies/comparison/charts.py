@@ -129,7 +129,7 @@ def course_charts(variants: Sequence[MeasuredVariant], seconds_per_move: float, 
         line=Line(moves, "ten minutes"),
     )
     yield _lengths_chart(variants, rounds, "moves", "moves")
-    if not all("turn_lengths" in one.histograms and "longest_wait" in one.metrics for one in variants):
+    if not all("turn_lengths" in one.histograms for one in variants):
         return  # an earlier release's games lack them
     sample = _sample_words(variants)
     turns = Histogram(
@@ -148,7 +148,8 @@ def course_charts(variants: Sequence[MeasuredVariant], seconds_per_move: float, 
         share_axis="Players' rounds (%)",
         step=seconds_per_move / 60,
     )
-    yield _lengths_chart(variants, waits, "longest_waits", "longest_wait")
+    has_means = all("longest_wait" in one.metrics for one in variants)  # an older folder may have only the counts
+    yield _lengths_chart(variants, waits, "longest_waits", "longest_wait" if has_means else None)
     yield Curves(
         title=f"When the winner leads{suffix}",
         caption=f"The sooner a line rises, the sooner a game is decided. Its band is a 95% interval. {sample}",
